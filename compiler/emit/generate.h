@@ -1,0 +1,30 @@
+/* The whole back end: from a module's IR to the text of its C and device sources. */
+#ifndef STREAMCC_EMIT_GENERATE_H
+#define STREAMCC_EMIT_GENERATE_H
+
+#include "base/text.h"
+#include "ir/module.h"
+#include "passes/target.h"
+
+typedef struct generate_options {
+    uint32_t targets; /* bit t asks for target_id t */
+    math_mode math;
+    const char *prefix;      /* of the exported functions; not null */
+    const char *header_name; /* as the C source includes it */
+    bool verify;             /* run the verifier after every pass */
+    uint64_t schedule_seed;  /* for tests: unless it is 0, schedules are drawn at random */
+} generate_options;
+
+/* The caller gives each text its arena. Those of targets that were not asked for stay empty. */
+typedef struct generate_output {
+    text c;
+    text cuda;
+    text opencl;
+} generate_output;
+
+/* Each returns null, or a message, in the module's memory, about a limit or an internal fault. */
+const char *generate_sources(ir_module *module, const generate_options *options,
+                             generate_output *output);
+const char *generate_ir(ir_module *module, const generate_options *options, text *output);
+
+#endif

@@ -1,0 +1,72 @@
+/* The table of operations, and the lifetime and traversal of functions. */
+#include "ir/ir.h"
+
+#define ANY IR_OPERANDS_ANY
+const ir_op_info ir_ops[IR_OP_COUNT] = {
+#define IR_OP(id, name, operands, class) {name, operands, IR_CLASS_##class},
+#include "ir/ops.def"
+#undef IR_OP
+};
+#undef ANY
+
+static const struct {
+    const char *name;
+    uint32_t size;
+} kinds[IR_KIND_COUNT] = {
+    [IR_VOID] = {"void", 0}, [IR_BOOL] = {"bool", 1}, [IR_I32] = {"i32", 4}, [IR_U32] = {"u32", 4},
+    [IR_I64] = {"i64", 8},   [IR_U64] = {"u64", 8},   [IR_F32] = {"f32", 4}, [IR_F64] = {"f64", 8},
+    [IR_I8] = {"i8", 1},     [IR_U8] = {"u8", 1},     [IR_I16] = {"i16", 2}, [IR_U16] = {"u16", 2},
+};
+
+uint32_t ir_kind_size(ir_kind kind) {
+    return kinds[kind].size;
+}
+
+const char *ir_kind_name(ir_kind kind) {
+    return kinds[kind].name;
+}
+
+ir_function *ir_function_new(const char *name) {
+    arena memory = {0};
+    ir_function *function = ARENA_NEW(&memory, ir_function);
+    function->name = name;
+    function->body = ARENA_NEW(&memory, ir_region);
+    function->memory = memory;
+    return function;
+}
+
+void ir_function_free(ir_function *function) {
+    if (function)
+        arena_release(&function->memory);
+}
+
+void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *state),
+             void *state) {
+    IR_EACH (node, region) {
+        visit(node, state);
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            ir_walk(node->control->regions[i], visit, state);
+    }
+}
+
+bool ir_contains(const ir_region *region, bool (*test)(const ir_node *node)) {
+    IR_EACH (node, region) {
+        if (test(node))
+            return true;
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            if (ir_contains(node->control->regions[i], test))
+                return true;
+    }
+    return false;
+}
+
+static void count_node(const ir_node *node, void *count) {
+    (void)node;
+    ++*(uint32_t *)count;
+}
+
+uint32_t ir_size(const ir_region *region) {
+    uint32_t count = 0;
+    ir_walk(region, count_node, &count);
+    return count;
+}

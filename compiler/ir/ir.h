@@ -1,0 +1,251 @@
+/* The IR: typed SSA over scalars, with structured control flow.
+ *
+ * The front end splits vectors and structs into scalars and keeps variables in LOCAL nodes. Passes
+ * do not edit a function: each builds a new one (see rewrite.h). ops.def lists the operations. */
+#ifndef STREAMCC_IR_IR_H
+#define STREAMCC_IR_IR_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* ---- Types ---- */
+
+/* The kinds from IR_I8 on exist only in memory: they are read as, and written from, IR_I32. */
+typedef enum ir_kind {
+    IR_VOID,
+    IR_BOOL,
+    IR_I32,
+    IR_U32,
+    IR_I64,
+    IR_U64,
+    IR_F32,
+    IR_F64,
+    IR_I8,
+    IR_U8,
+    IR_I16,
+    IR_U16,
+    IR_KIND_COUNT
+} ir_kind;
+
+/* Where an address points. Loads from IR_SOURCE and IR_CONSTANT always give the same value. */
+typedef enum ir_space { IR_VALUE, IR_SOURCE, IR_DESTINATION, IR_CONSTANT, IR_PRIVATE } ir_space;
+
+typedef struct ir_type {
+    uint8_t kind;  /* an ir_kind */
+    uint8_t lanes; /* 1 for a scalar */
+    uint8_t space; /* an ir_space; unless it is IR_VALUE, this is the address of a `kind` */
+} ir_type;
+
+static inline ir_type ir_scalar(ir_kind kind) {
+    return (ir_type){(uint8_t)kind, 1, IR_VALUE};
+}
+
+static inline bool ir_same_type(ir_type a, ir_type b) {
+    return a.kind == b.kind && a.lanes == b.lanes && a.space == b.space;
+}
+
+static inline bool ir_is_real(ir_kind kind) {
+    return kind == IR_F32 || kind == IR_F64;
+}
+
+static inline bool ir_is_integer(ir_kind kind) {
+    return kind >= IR_I32 && kind <= IR_U64;
+}
+
+static inline bool ir_is_signed(ir_kind kind) {
+    return kind == IR_I32 || kind == IR_I64;
+}
+
+/* The kind of the value that memory of this kind holds. */
+static inline ir_kind ir_value_kind(ir_kind kind) {
+    return kind >= IR_I8 ? IR_I32 : kind;
+}
+
+uint32_t ir_kind_size(ir_kind kind);
+const char *ir_kind_name(ir_kind kind); /* "f32" */
+
+/* ---- Operations ---- */
+
+typedef enum ir_op {
+#define IR_OP(id, name, operands, class) IR_##id,
+#include "ir/ops.def"
+#undef IR_OP
+    IR_OP_COUNT
+} ir_op;
+
+typedef enum ir_class {
+    IR_CLASS_LEAF,       /* stands in no region's list */
+    IR_CLASS_ARITHMETIC, /* pure, works lane by lane, and arith.c evaluates it */
+    IR_CLASS_PURE,       /* may be shared, dropped, and run wherever its operands are known */
+    IR_CLASS_PINNED,     /* may be dropped, but stays where it is */
+    IR_CLASS_CHECK,      /* stays where it is, unless the same check came before */
+    IR_CLASS_EFFECT,
+    IR_CLASS_CONTROL
+} ir_class;
+
+enum { IR_OPERANDS_ANY = -1 };
+
+typedef struct ir_op_info {
+    const char *name;
+    int operands;
+    ir_class class;
+} ir_op_info;
+
+extern const ir_op_info ir_ops[IR_OP_COUNT];
+
+typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
+
+/* What the library's source may ask about the compilation. The reference has FMA and STRICT. */
+typedef enum ir_feature {
+    IR_FEATURE_FMA,    /* the hardware has a fused multiply-add */
+    IR_FEATURE_STRICT, /* results may not depend on any other feature */
+    IR_FEATURE_FAST,
+    IR_FEATURE_SIMD /* lanes run in lockstep on a CPU, and RSQRT_ESTIMATE is one instruction */
+} ir_feature;
+
+/* The front end uses the first three. `param` is the kernel's parameter. */
+typedef enum ir_input {
+    IR_INPUT_VALUE,  /* field `index` of a value */
+    IR_INPUT_EXTENT, /* i64: of an array, along axis `index` */
+    IR_INPUT_DOMAIN, /* i64: the domain's extent along axis `index` */
+    IR_INPUT_DATA,
+    IR_INPUT_STRIDE, /* i64, in bytes */
+    IR_INPUT_BOX_LO,
+    IR_INPUT_BOX_HI,
+    IR_INPUT_INTERIOR_LO,
+    IR_INPUT_INTERIOR_HI,
+    IR_INPUT_STEPS,
+    IR_INPUT_PARTIAL,    /* the address of the partial result of fold `index` */
+    IR_INPUT_THREAD,     /* i32: within its group, along axis `index` of a device's grid */
+    IR_INPUT_GROUP,      /* i32 */
+    IR_INPUT_GROUP_SIZE, /* i32 */
+    IR_INPUT_COUNT
+} ir_input;
+
+enum { IR_AXES = 4 };
+
+/* ---- Functions ---- */
+
+/* A line of the user's source. One object stands for each line, so pointers compare. */
+typedef struct ir_place {
+    const char *file;
+    const char *text;
+    uint32_t line;
+} ir_place;
+
+/* Constant scalars. */
+typedef struct ir_table {
+    const char *name;
+    ir_kind kind; /* a number's, not one of memory */
+    uint32_t length;
+    const uint64_t *bits;
+} ir_table;
+
+typedef struct ir_node ir_node;
+typedef struct ir_region ir_region;
+typedef struct ir_function ir_function;
+
+struct ir_region {
+    ir_node *first;
+    ir_node *last;
+    ir_node **arguments;
+    ir_node **yields;
+    uint32_t argument_count;
+    uint32_t yield_count;
+    ir_node *owner; /* null for a function's body */
+    ir_region *parent;
+    uint32_t depth;
+    bool open; /* still being built */
+};
+
+/* What CALL and the control operations have besides operands. */
+typedef struct ir_control {
+    ir_region *regions[2];
+    ir_node **results;
+    uint32_t region_count;
+    uint32_t result_count;
+} ir_control;
+
+/* What tells two nodes apart besides operation, type and operands. ops.def says which apply. */
+typedef struct ir_detail {
+    union {
+        /* A 32-bit value has zeros above it, a bool is 0 or 1, a real is its IEEE encoding. */
+        uint64_t bits;
+        struct {
+            uint16_t kind;
+            uint16_t param;
+            uint32_t index;
+        };
+    };
+    union {
+        const void *pointer;
+        const ir_function *callee;
+        const ir_table *table;
+        const char *format;
+        const uint8_t *pattern;
+    };
+} ir_detail;
+
+struct ir_node {
+    uint8_t op; /* an ir_op */
+    ir_type type;
+    uint32_t id; /* below the function's node_count; passes index their tables with it */
+    uint32_t operand_count;
+    uint32_t site : 31;   /* of a check: an index into the kernel's sites */
+    uint32_t no_wrap : 1; /* signed arithmetic that is known not to overflow */
+    ir_node **operands;
+    ir_detail detail;
+    ir_control *control;
+    ir_region *region;
+    ir_node *next;
+    const char *name;      /* the user's, where there is one */
+    const ir_place *place; /* or null */
+};
+
+/* A kernel's body has no arguments or yields. Those of other functions are its interface. */
+struct ir_function {
+    arena memory; /* holds the function and its nodes; names and places live in the module's */
+    const char *name;
+    ir_region *body;
+    uint32_t node_count;
+    bool rare; /* calls stay calls */
+};
+
+#define IR_EACH(node, region) for (const ir_node *node = (region)->first; node; node = node->next)
+
+static inline ir_class ir_class_of(const ir_node *node) {
+    return ir_ops[node->op].class;
+}
+
+static inline bool ir_is_const(const ir_node *node) {
+    return node->op == IR_CONST;
+}
+
+static inline bool ir_is_loop(const ir_node *node) {
+    return node->op == IR_LOOP || node->op == IR_FOR;
+}
+
+/* Where a loop's carried values start among its operands, and among its region's arguments. */
+static inline uint32_t ir_first_initial(const ir_node *loop) {
+    return loop->op == IR_FOR ? 2 : 0;
+}
+
+static inline uint32_t ir_first_carried(const ir_node *loop) {
+    return loop->op == IR_FOR ? 1 : 0;
+}
+
+ir_function *ir_function_new(const char *name);
+void ir_function_free(ir_function *function);
+
+/* Calls `visit` on every node of a region and those within it, in order, outer nodes first. */
+void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *state), void *state);
+
+/* Whether a region, or one within it, has a node that `test` accepts. */
+bool ir_contains(const ir_region *region, bool (*test)(const ir_node *node));
+
+/* The number of nodes in a region and those within it. */
+uint32_t ir_size(const ir_region *region);
+
+#endif

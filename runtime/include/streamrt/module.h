@@ -1,0 +1,255 @@
+/* The contract between generated code and the runtime. Programs do not include this file.
+ *
+ * A module describes each kernel with constant tables, and each generated function hands its
+ * arguments to sk_launch. Every array of four is fastest dimension first: x, y, z, w. */
+#ifndef STREAMRT_MODULE_H
+#define STREAMRT_MODULE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <streamrt.h>
+
+/* Generated code refuses to compile against another value. */
+#define SK_MODULE_ABI 1
+
+/* ---- What a running kernel sees ---- */
+
+/* Element (x, y, z, w) lies at data + x * stride[0] + y * stride[1] + ..., in bytes.
+ *
+ * stride[0] is the element's size, except in an input stream, where a broadcast dimension, x
+ * included, has stride 0. An empty gather array has strides of 0 and points at one zeroed element.
+ * On a device, data and strides are multiples of the largest power of two, up to 16, that divides
+ * the element's size. A source never overlaps a destination, except that an input stream may be the
+ * very same elements as an output: an instance reads all its inputs before it writes. */
+typedef struct sk_array {
+    void *data;
+    int64_t extent[4]; /* of the caller's stream, also where it is broadcast or resized */
+    int64_t stride[4];
+} sk_array;
+
+/* The positions from lo up to, and not including, hi. Generated code never gets an empty box. */
+typedef struct sk_box {
+    int64_t lo[4];
+    int64_t hi[4];
+} sk_box;
+
+typedef struct sk_frame {
+    int64_t extent[4];      /* the domain */
+    const sk_array *arrays; /* by parameter; entries of values are not read */
+    void *const *args;      /* by parameter, as given to sk_launch */
+} sk_frame;
+
+/* The first failed check. Device code has the same layout, and claims it by swapping `site`. */
+typedef struct sk_fault {
+    uint32_t site; /* 0 for none, else 1 + an index into the kernel's sites */
+    uint32_t tag;  /* on a device, the launch's SK_INPUT_TAG */
+    int64_t index; /* of a subscript */
+    int64_t limit;
+    int64_t position[4]; /* position[0] is -1 where no single instance is to blame */
+} sk_fault;
+
+/* The partial result of one fold. */
+typedef union sk_cell {
+    int32_t i32;
+    uint32_t u32;
+    int64_t i64;
+    uint64_t u64;
+    float f32;
+    double f64;
+} sk_cell;
+
+/* ---- What the compiler says of a kernel ---- */
+
+typedef enum sk_role {
+    SK_ROLE_VALUE,         /* the argument points at the value */
+    SK_ROLE_IN,            /* from here to SK_ROLE_REDUCE_STREAM the argument is the sk_stream */
+    SK_ROLE_OUT,           /* every element is written, none is read */
+    SK_ROLE_INOUT,         /* every element is read, then written */
+    SK_ROLE_GATHER,        /* any element may be read */
+    SK_ROLE_REDUCE_STREAM, /* each element takes the fold of one box of the domain */
+    SK_ROLE_REDUCE,        /* the argument points at the result */
+    SK_ROLE_DOMAIN         /* the argument points at the sk_shape of a kernel with no stream */
+} sk_role;
+
+typedef struct sk_param {
+    const char *name;
+    const char *type_name; /* as the kernel spells it */
+    sk_type type;
+    sk_role role;
+    uint8_t rank; /* of a gather array: its extents past this many are 1 */
+} sk_param;
+
+typedef enum sk_site_kind {
+    SK_SITE_SUBSCRIPT,
+    SK_SITE_ASSERT,
+    SK_SITE_DIVIDE_BY_ZERO,
+    SK_SITE_NAN
+} sk_site_kind;
+
+/* A place in the source that can fail a call. */
+typedef struct sk_site {
+    sk_site_kind kind;
+    const char *file;
+    uint32_t line;
+    const char *text;  /* the array's name, or the source of the condition or operation */
+    uint8_t dimension; /* which subscript, counting from 0 at the left */
+    uint8_t rank;
+} sk_site;
+
+typedef enum sk_fold_op {
+    SK_FOLD_ADD,
+    SK_FOLD_MUL,
+    SK_FOLD_AND,
+    SK_FOLD_OR,
+    SK_FOLD_XOR,
+    SK_FOLD_MIN, /* of floats: ignores one NaN operand, and keeps the left of equals */
+    SK_FOLD_MAX
+} sk_fold_op;
+
+/* One scalar of a reduce parameter. Types narrower than 32 bits use the cell's i32.
+ *
+ * A partial result starts as the identity, except that float min and max start as NaN, so that a
+ * stream of nothing but NaN gives NaN. Only an empty domain gives their infinite identity. */
+typedef struct sk_fold {
+    uint16_t param;
+    uint32_t offset; /* within the element, in bytes */
+    sk_type type;    /* a scalar type */
+    sk_fold_op op;
+} sk_fold;
+
+enum sk_kernel_flag {
+    /* No instance knows its position, so dimensions that are contiguous in every stream may be
+     * merged. Faults of such a kernel must still be reported in the caller's dimensions. */
+    SK_KERNEL_POSITION_FREE = 1 << 0,
+    /* Positions or subscripts are ints: no extent may pass 2^31 - 1. */
+    SK_KERNEL_INT_EXTENTS = 1 << 1,
+    /* Positions pass through indexof's floats: no extent of the domain may pass 2^24. */
+    SK_KERNEL_FLOAT_POSITIONS = 1 << 2,
+    /* Brook's rule: an input of another size is resized, not refused. */
+    SK_KERNEL_RESIZES_INPUTS = 1 << 3,
+    /* The code does not fold: it writes each instance's term to the reduce parameter's array, as
+     * to an output stream. The runtime folds the terms in row-major order by a binary tree of
+     * neighbours, (0 1) (2 3) ..., in which a term with no partner moves up unchanged. */
+    SK_KERNEL_WRITES_TERMS = 1 << 4,
+    SK_KERNEL_USES_DOUBLE = 1 << 5,
+    SK_KERNEL_PRINTS = 1 << 6,
+    /* Instances may differ widely in cost. */
+    SK_KERNEL_UNEVEN = 1 << 7
+};
+
+/* ---- Code for the CPU ---- */
+
+/* Runs the instances of a box, and folds their terms into partials, one cell for each sk_fold. At
+ * a failed check it fills in the fault and returns. */
+typedef void sk_box_function(const sk_frame *frame, const sk_box *box, sk_cell *partials,
+                             sk_fault *fault);
+
+/* A lane adds up SK_FOLD_RUN vectors of a row, then adds that sum to the box's. For the accuracy of
+ * a pairwise sum, a box holds no more than SK_FOLD_RUN such runs, each SK_FOLD_RUN * tile[0] long
+ * or cut short by the end of a row. */
+#define SK_FOLD_RUN 16
+
+/* One schedule of a kernel. The runtime gives the first variant as much of a box as it can take,
+ * and what is left to those after it. The last takes any box. */
+typedef struct sk_variant {
+    sk_box_function *run;
+    uint16_t tile[2]; /* the box's width and height are multiples of these */
+    bool interior;    /* the box lies within one that the kernel's `fits` accepts */
+} sk_variant;
+
+/* ---- Code for devices ---- */
+
+/* What the runtime passes for one parameter of a device function. */
+typedef enum sk_input_kind {
+    SK_INPUT_VALUE,       /* `size` bytes of value `param`, from byte `part` */
+    SK_INPUT_DATA,        /* the buffer of array `param` */
+    SK_INPUT_EXTENT,      /* int64: of array `param`, in dimension `part` */
+    SK_INPUT_STRIDE,      /* int64: likewise, in bytes */
+    SK_INPUT_DOMAIN,      /* int64: the domain's extent in dimension `part` */
+    SK_INPUT_BOX_LO,      /* int64: the box that this grid covers, in dimension `part` */
+    SK_INPUT_BOX_HI,      /* int64 */
+    SK_INPUT_INTERIOR_LO, /* int64: a box that `fits` accepts, or an empty one */
+    SK_INPUT_INTERIOR_HI, /* int64 */
+    SK_INPUT_STEPS,       /* int32: see sk_device_entry */
+    SK_INPUT_PARTIALS,    /* a buffer of cells: group g writes those from g * fold_count */
+    SK_INPUT_FAULT,       /* a buffer that holds an sk_fault */
+    SK_INPUT_TAG          /* uint32: copied to the fault, to tell which launch failed */
+} sk_input_kind;
+
+typedef struct sk_input {
+    uint8_t kind; /* an sk_input_kind */
+    uint8_t size; /* in bytes; 0 for a buffer */
+    uint16_t param;
+    uint32_t part;
+} sk_input;
+
+#define SK_MAX_GROUP 256
+
+/* A group is gx by gy threads, of any sizes with gx * gy <= SK_MAX_GROUP. It covers
+ * gx * tile[0] * steps by gy * tile[1] positions of one plane, from the box's low corner on.
+ * The grid's third dimension counts the box's planes, z fastest, and groups are numbered x fastest.
+ * Steps is 1 in a kernel that does not fold, and otherwise up to SK_FOLD_RUN squared. */
+typedef struct sk_device_entry {
+    const char *name;
+    const sk_input *inputs;
+    uint32_t input_count;
+    uint16_t tile[2];
+} sk_device_entry;
+
+/* ---- Modules ---- */
+
+/* CPU targets come first, from the least capable up. */
+typedef enum sk_target_id {
+    SK_TARGET_SCALAR,
+    SK_TARGET_SSE,
+    SK_TARGET_AVX2,   /* with FMA */
+    SK_TARGET_AVX512, /* F, VL, BW, DQ and CD */
+    SK_TARGET_OPENCL,
+    SK_TARGET_CUDA,
+    SK_TARGET_COUNT
+} sk_target_id;
+
+/* A kernel's code for one target: variants on the CPU, an entry on a device. */
+typedef struct sk_code {
+    const sk_variant *variants;
+    uint32_t variant_count;
+    const sk_device_entry *entry;
+} sk_code;
+
+typedef enum sk_math_mode { SK_MATH_DEFAULT, SK_MATH_STRICT, SK_MATH_FAST } sk_math_mode;
+
+typedef struct sk_module {
+    const char *name; /* of the source file */
+    uint32_t targets; /* bit t is set where the module has code for target t */
+    sk_math_mode math;
+    uint32_t kernel_count;
+    const char *source[SK_TARGET_COUNT]; /* device source, ending in a zero byte */
+    void **state;                        /* the runtime's: one pointer, which starts null */
+} sk_module;
+
+typedef struct sk_kernel {
+    const char *name;
+    const sk_module *module;
+    uint32_t index; /* within the module */
+    uint32_t flags; /* of sk_kernel_flag */
+    const sk_param *params;
+    uint32_t param_count;
+    const sk_site *sites;
+    uint32_t site_count;
+    const sk_fold *folds;
+    uint32_t fold_count;
+    /* The next three run on the host, read no array's data, and may be null.
+     * `check` makes the checks that shapes and scalars decide, before anything is written. */
+    void (*check)(const sk_frame *frame, sk_fault *fault);
+    /* Whether interior code may run on the box. Null accepts every box. */
+    bool (*fits)(const sk_frame *frame, const sk_box *box);
+    /* About how many scalar operations an instance takes. */
+    float (*cost)(const sk_frame *frame);
+    sk_code code[SK_TARGET_COUNT];
+} sk_kernel;
+
+/* Runs a kernel. `args` has one entry for each parameter, as its role says. */
+SK_API sk_status sk_launch(const sk_kernel *kernel, void *const *args);
+
+#endif
