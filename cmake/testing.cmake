@@ -1,0 +1,34 @@
+# What the folders under tests/ share.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(CHECK REQUIRED check)
+
+# Check is linked statically, so that test programs also run on machines that lack it.
+add_library(streamcc_check INTERFACE)
+target_include_directories(streamcc_check SYSTEM INTERFACE ${CHECK_INCLUDE_DIRS})
+target_link_directories(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARY_DIRS})
+list(TRANSFORM CHECK_STATIC_LIBRARIES REPLACE "^(check.*|subunit)$" ":lib\\1.a")
+target_link_libraries(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARIES} Threads::Threads)
+
+# streamcc_add_test(name COMMAND program argument... [ENVIRONMENT NAME=value...])
+#
+# Registers a test. It is reported as skipped if it exits with 77.
+function(streamcc_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  # Check's own limit of 4 seconds fails sound tests on a busy machine.
+  set_property(TEST ${name} PROPERTY ENVIRONMENT CK_DEFAULT_TIMEOUT=300 ${arg_ENVIRONMENT})
+endfunction()
+
+# streamcc_add_check_test(name SOURCES file... [LIBRARIES library...] [ARGUMENTS argument...]
+#                         [ENVIRONMENT NAME=value...])
+#
+# Builds the program `name` with Check, and registers it as a test of that name.
+function(streamcc_add_check_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGUMENTS;ENVIRONMENT")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} streamcc_check)
+  streamcc_add_test(${name} COMMAND ${name} ${arg_ARGUMENTS} ENVIRONMENT ${arg_ENVIRONMENT})
+endfunction()
