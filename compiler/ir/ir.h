@@ -227,6 +227,12 @@ static inline bool ir_is_loop(const ir_node *node) {
     return node->op == IR_LOOP || node->op == IR_FOR;
 }
 
+/* Names a value that has no name yet. */
+static inline void ir_suggest_name(ir_node *node, const char *name) {
+    if (!node->name && !ir_is_const(node))
+        node->name = name;
+}
+
 /* Where a loop's carried values start among its operands, and among its region's arguments. */
 static inline uint32_t ir_first_initial(const ir_node *loop) {
     return loop->op == IR_FOR ? 2 : 0;

@@ -7,4 +7,6 @@
 
 void ir_print(text *out, const ir_function *function);
 
+const char *ir_input_name(ir_input input); /* "box_lo" */
+
 #endif

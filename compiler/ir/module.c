@@ -1,0 +1,30 @@
+/* Modules: their lifetime, and where their folds start. */
+#include "ir/module.h"
+
+#include "ir/arith.h"
+
+#include <math.h>
+
+static uint64_t extreme_start(ir_op op, ir_kind kind) {
+    if (ir_is_real(kind))
+        return ir_bits_of_real(kind, NAN);
+    const bool is_signed = ir_is_signed(kind) || kind == IR_I8 || kind == IR_I16;
+    const uint64_t largest = UINT64_MAX >> (64 - 8 * ir_kind_size(kind) + (is_signed ? 1 : 0));
+    const uint64_t smallest = is_signed ? ~largest : 0;
+    return ir_bits_of_int(ir_value_kind(kind), (int64_t)(op == IR_MIN ? largest : smallest));
+}
+
+uint64_t ir_fold_start(ir_op op, ir_kind kind) {
+    if (op == IR_MIN || op == IR_MAX)
+        return extreme_start(op, kind);
+    return ir_bits_of_int(ir_value_kind(kind), op == IR_MUL ? 1 : op == IR_AND ? -1 : 0);
+}
+
+void ir_module_release(ir_module *module) {
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        ir_function_free(module->kernels[i].body);
+    for (uint32_t i = 0; i < module->function_count; i++)
+        ir_function_free(module->functions[i]);
+    arena_release(&module->memory);
+    *module = (ir_module){0};
+}
