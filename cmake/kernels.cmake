@@ -33,7 +33,6 @@ function(streamcc_add_kernels target)
       COMMAND streamcc::streamcc "${source}" ${options} -o "${folder}" -MF "${stem}.d"
       DEPENDS "${source}" streamcc::streamcc
       DEPFILE "${stem}.d"
-      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Compiling kernels ${name} for ${target}"
       VERBATIM)
     target_sources(${target} PRIVATE "${stem}.c" "${stem}.h")

@@ -24,7 +24,7 @@ static const char keywords[] =
 static const char macros[] =
     " linux unix i386 errno stdin stdout stderr math_errhandling noreturn NULL EOF BUFSIZ NAN"
     " INFINITY HUGE_VAL HUGE_VALF RAND_MAX EXIT_SUCCESS EXIT_FAILURE SIZE_MAX PTRDIFF_MIN"
-    " PTRDIFF_MAX BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN STREAMRT_H ";
+    " PTRDIFF_MAX INT_MIN INT_MAX UINT_MAX BYTE_ORDER BIG_ENDIAN LITTLE_ENDIAN STREAMRT_H ";
 
 /* What the C library declares at file scope without a symbol in its shared objects. */
 static const char library_names[] =
@@ -45,8 +45,9 @@ static const char device_names[] =
 static const char device_scalars[] =
     " bool char double float half int long longlong quad short uchar uint ulong ulonglong ushort ";
 
-static const char *const header_types[] = {"size_t", "ptrdiff_t", "int*_t", "uint*_t"};
-static const char *const limit_macros[] = {"INT*_MIN", "INT*_MAX", "UINT*_MAX"};
+static const char *const header_types[] = {"size_t",   "ptrdiff_t", "int[0-9_]*_t", "uint[0-9_]*_t",
+                                           "intptr_t", "uintptr_t", "intmax_t",     "uintmax_t"};
+static const char *const limit_macros[] = {"INT[0-9]*_MIN", "INT[0-9]*_MAX", "UINT[0-9]*_MAX"};
 
 /* Whole families that belong to the implementation or to streamcc. */
 static const char *const owned_prefixes[] = {"__*", "_[A-Z]*", "sk_*", "SK_*", "_mm*"};

@@ -1,0 +1,128 @@
+/* One kernel file, from its source to its outputs. */
+#include "driver/compile.h"
+
+#include "driver/outputs.h"
+#include "emit/header.h"
+#include "emit/reserved.h"
+
+#include <string.h>
+
+typedef struct job {
+    arena *owner;
+    const options *chosen;
+    front_result front;
+    text messages;
+} job;
+
+/* Takes null, or a fault that has no place in the source, and tells whether it was null. */
+static bool succeeded(job *self, const char *problem) {
+    if (problem)
+        text_format(&self->messages, "%s: error: %s\n", self->chosen->front.path, problem);
+    return !problem;
+}
+
+static bool check_exported_names(job *self) {
+    const char *prefix = self->chosen->generate.prefix;
+    const ir_module *module = &self->front.module;
+    bool usable = true;
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
+        const char *name = arena_format(self->owner, "%s%s", prefix, module->kernels[i].name);
+        const char *reason = reserved_export_reason(name);
+        if (!reason)
+            continue;
+        front_error_at_kernel(&self->front, i, "'%s' %s; rename the kernel, or compile with %s",
+                              name, reason, *prefix ? "another -prefix" : "-prefix=NAME_");
+        usable = false;
+    }
+    return usable;
+}
+
+static const char *output_name(const job *self, const char *extension) {
+    const char *path = self->chosen->front.path;
+    const char *slash = strrchr(path, '/');
+    return arena_format(self->owner, "%s.%s", slash ? slash + 1 : path, extension);
+}
+
+static const char *output_path(const job *self, const char *extension) {
+    const char *folder = self->chosen->output_folder;
+    const char *name = output_name(self, extension);
+    if (!folder)
+        return name;
+    return arena_format(self->owner, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                        name);
+}
+
+/* An #include has no escapes for quotes, line ends or trigraphs. */
+static bool can_be_included(const char *name) {
+    return !strpbrk(name, "\"\\\r\n") && !strstr(name, "??");
+}
+
+static bool generate_files(job *self, outputs *files) {
+    text header = {.owner = self->owner};
+    generate_output sources = {header, header, header};
+    generate_options settings = self->chosen->generate;
+    header_write(&header, &self->front.module, settings.prefix);
+
+    settings.header_name = output_name(self, "h");
+    text c = {.owner = self->owner};
+    if (!can_be_included(settings.header_name)) {
+        text_put(&c, text_string(&header));
+        settings.header_name = "streamrt.h";
+    }
+    if (!succeeded(self, generate_sources(&self->front.module, &settings, &sources)))
+        return false;
+    text_put(&c, text_string(&sources.c));
+
+    outputs_add(files, output_path(self, "c"), c);
+    outputs_add(files, output_path(self, "h"), header);
+    if (settings.targets & 1U << TARGET_CUDA)
+        outputs_add(files, output_path(self, "cu"), sources.cuda);
+    if (settings.targets & 1U << TARGET_OPENCL)
+        outputs_add(files, output_path(self, "cl"), sources.opencl);
+    return true;
+}
+
+static bool write_files(job *self) {
+    const options *chosen = self->chosen;
+    outputs files = {.owner = self->owner};
+    if (!check_exported_names(self) || !generate_files(self, &files))
+        return false;
+
+    outputs_add_input(&files, chosen->front.path);
+    for (uint32_t i = 0; i < self->front.included_count; i++)
+        outputs_add_input(&files, self->front.included[i]);
+    if (chosen->write_dependencies)
+        outputs_add_make_rule(&files, chosen->dependency_path ? chosen->dependency_path
+                                                              : output_path(self, "d"));
+    return succeeded(self, outputs_write(&files));
+}
+
+static bool print_ir(job *self) {
+    text listing = {.owner = self->owner};
+    if (!succeeded(self, generate_ir(&self->front.module, &self->chosen->generate, &listing)))
+        return false;
+    fputs(text_string(&listing), stdout);
+    return true;
+}
+
+static bool run(job *self) {
+    if (!front_compile(&self->chosen->front, &self->messages, &self->front))
+        return false;
+    switch (self->chosen->action) {
+    case ACTION_PRINT_AST:
+        fputs(self->front.ast, stdout);
+        return true;
+    case ACTION_PRINT_IR:
+        return print_ir(self);
+    default:
+        return write_files(self);
+    }
+}
+
+bool compile_file(arena *owner, const options *chosen) {
+    job self = {.owner = owner, .chosen = chosen, .messages.owner = owner};
+    const bool done = run(&self);
+    fputs(text_string(&self.messages), stderr);
+    front_release(&self.front);
+    return done;
+}

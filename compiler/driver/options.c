@@ -1,0 +1,254 @@
+/* Reads the command line, and the two variables of the environment that steer the compiler. */
+#include "driver/options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OPERAND = 1, /* getopt's code for an argument that is not an option */
+    OPTION_TARGET = 256,
+    OPTION_PREFIX,
+    OPTION_MD,
+    OPTION_MF,
+    OPTION_STRICT,
+    OPTION_FAST,
+    OPTION_CHECK,
+    OPTION_EMIT,
+    OPTION_VERSION
+};
+
+static const char short_options[] = "-:ho:I:D:";
+
+static const struct option long_options[] = {
+    {"target", required_argument, NULL, OPTION_TARGET},
+    {"prefix", required_argument, NULL, OPTION_PREFIX},
+    {"MD", no_argument, NULL, OPTION_MD},
+    {"MF", required_argument, NULL, OPTION_MF},
+    {"strict", no_argument, NULL, OPTION_STRICT},
+    {"fast", no_argument, NULL, OPTION_FAST},
+    {"check", no_argument, NULL, OPTION_CHECK},
+    {"emit", required_argument, NULL, OPTION_EMIT},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+void options_print_help(FILE *out) {
+    fputs("usage: streamcc FILE.sk [OPTION...]   write FILE.sk.h, FILE.sk.c and device sources\n"
+          "       streamcc targets               list what this machine can run\n"
+          "\n"
+          "  -target=LIST   targets, with commas between them (default: cpu)\n"
+          "                   cpu      sse, avx2 and avx512, chosen at run time\n"
+          "                   scalar   plain C, for debuggers\n"
+          "                   cuda     also writes FILE.sk.cu\n"
+          "                   opencl   also writes FILE.sk.cl\n"
+          "  -o DIR         write into DIR (default: the current folder)\n"
+          "  -prefix=P      put P before the name of each exported function\n"
+          "  -I DIR         search DIR for #include files\n"
+          "  -D NAME[=V]    define a macro\n"
+          "  -MD            also write FILE.sk.d, a make rule that lists the files read\n"
+          "  -MF FILE       write that rule to FILE\n"
+          "  -strict        give the same bits on every target\n"
+          "  -fast          allow approximations, and assume finite values\n"
+          "  -check         also report integer division by zero and the first NaN made\n"
+          "  -emit=ast|ir   print the syntax tree or the IR, and write no files\n"
+          "  -help, -version\n"
+          "\n"
+          "Options take one dash or two. The exit status is 1 for a fault in the input, and 2 for\n"
+          "wrong usage. To build a program:\n"
+          "  cc -O2 main.c FILE.sk.c $(pkg-config --cflags --libs streamrt)\n",
+          out);
+}
+
+typedef struct parser {
+    arena *owner;
+    options *result;
+    const char **include_dirs;
+    const char **defines;
+    const char **operands;
+    uint32_t operand_count;
+} parser;
+
+/* ---- Single options. Each returns null, or what is wrong. ---- */
+
+static size_t identifier_length(const char *string) {
+    if (*string >= '0' && *string <= '9')
+        return 0;
+    return strspn(string, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+}
+
+static uint32_t target_set(const char *name) {
+    for (uint32_t id = 0; id < TARGET_COUNT; id++)
+        if (strcmp(name, targets[id].name) == 0)
+            return 1U << id;
+    return strcmp(name, "cpu") == 0 ? TARGET_CPU_SET : 0;
+}
+
+static const char *unknown_target(arena *owner, const char *name) {
+    text message = {.owner = owner};
+    text_format(&message, "unknown target '%s'; the targets are cpu", name);
+    for (uint32_t id = 0; id < TARGET_COUNT; id++)
+        text_format(&message, ", %s", targets[id].name);
+    return text_string(&message);
+}
+
+static const char *add_targets(parser *self, const char *list) {
+    for (char *rest = arena_format(self->owner, "%s", list); rest;) {
+        const char *name = strsep(&rest, ",");
+        const uint32_t set = target_set(name);
+        if (!set)
+            return unknown_target(self->owner, name);
+        self->result->generate.targets |= set;
+    }
+    return NULL;
+}
+
+static const char *set_prefix(parser *self, const char *prefix) {
+    if (prefix[identifier_length(prefix)] != '\0')
+        return arena_format(self->owner, "the prefix '%s' cannot start a C name", prefix);
+    self->result->generate.prefix = prefix;
+    return NULL;
+}
+
+static const char *add_define(parser *self, const char *definition) {
+    const size_t length = identifier_length(definition);
+    if (length == 0 || !strchr("=(", definition[length]))
+        return arena_format(self->owner, "-D takes NAME or NAME=VALUE, not '%s'", definition);
+    ARENA_PUSH(self->owner, self->defines, self->result->front.define_count, definition);
+    return NULL;
+}
+
+static const char *set_math(parser *self, math_mode mode) {
+    math_mode *current = &self->result->generate.math;
+    if (*current != MATH_DEFAULT && *current != mode)
+        return "-strict and -fast exclude each other";
+    *current = mode;
+    return NULL;
+}
+
+static const char *set_emit(parser *self, const char *form) {
+    if (strcmp(form, "ast") == 0)
+        self->result->action = ACTION_PRINT_AST;
+    else if (strcmp(form, "ir") == 0)
+        self->result->action = ACTION_PRINT_IR;
+    else
+        return arena_format(self->owner, "-emit takes ast or ir, not '%s'", form);
+    return NULL;
+}
+
+static const char *apply(parser *self, int code, const char *value) {
+    options *result = self->result;
+    switch (code) {
+    case OPTION_TARGET:
+        return add_targets(self, value);
+    case OPTION_PREFIX:
+        return set_prefix(self, value);
+    case 'D':
+        return add_define(self, value);
+    case OPTION_STRICT:
+        return set_math(self, MATH_STRICT);
+    case OPTION_FAST:
+        return set_math(self, MATH_FAST);
+    case OPTION_EMIT:
+        return set_emit(self, value);
+    case 'o':
+        result->output_folder = value;
+        return *value ? NULL : "-o needs a folder";
+    case OPTION_MF:
+        result->write_dependencies = true;
+        result->dependency_path = value;
+        return *value ? NULL : "-MF needs a file";
+    case OPTION_MD:
+        result->write_dependencies = true;
+        return NULL;
+    case OPTION_CHECK:
+        result->front.check = true;
+        return NULL;
+    case 'I':
+        ARENA_PUSH(self->owner, self->include_dirs, result->front.include_dir_count, value);
+        return NULL;
+    default:
+        ARENA_PUSH(self->owner, self->operands, self->operand_count, value);
+        return NULL;
+    }
+}
+
+/* ---- The whole line ---- */
+
+/* getopt would take the -c of a C compiler for -check, and -s for -strict. */
+static bool is_abbreviated(const char *argument, const struct option *option) {
+    return strcspn(argument + strspn(argument, "-"), "=") != strlen(option->name);
+}
+
+static bool asks_only_for_text(const options *result) {
+    return result->action == ACTION_HELP || result->action == ACTION_VERSION;
+}
+
+static const char *read_arguments(parser *self, int count, char **arguments) {
+    const char *problem = NULL;
+    while (!problem && !asks_only_for_text(self->result)) {
+        const char *argument = arguments[optind];
+        int index = -1;
+        const int code = getopt_long_only(count, arguments, short_options, long_options, &index);
+        if (code == -1)
+            break;
+        if (code == '?' || (index >= 0 && is_abbreviated(argument, &long_options[index])))
+            problem = arena_format(self->owner, "unknown option '%s'", argument);
+        else if (code == ':')
+            problem = arena_format(self->owner, "option '%s' needs a value", argument);
+        else if (code == 'h' || code == OPTION_VERSION)
+            self->result->action = code == 'h' ? ACTION_HELP : ACTION_VERSION;
+        else
+            problem = apply(self, code, optarg);
+    }
+    for (int i = optind; i < count; i++)
+        apply(self, OPERAND, arguments[i]);
+    return problem;
+}
+
+static const char *read_operands(parser *self, int argument_count) {
+    if (self->operand_count == 0)
+        return "no kernel file was given";
+    if (strcmp(self->operands[0], "targets") == 0) {
+        self->result->action = ACTION_LIST_TARGETS;
+        return argument_count > 2 ? "'targets' takes no arguments" : NULL;
+    }
+    if (self->operand_count > 1)
+        return arena_format(self->owner, "expected one kernel file, but got '%s' and '%s'",
+                            self->operands[0], self->operands[1]);
+    self->result->front.path = self->operands[0];
+    return NULL;
+}
+
+static const char *read_environment(arena *owner, generate_options *generate) {
+    const char *verify = getenv("STREAMCC_VERIFY");
+    generate->verify = verify && *verify && strcmp(verify, "0") != 0;
+
+    const char *seed = getenv("STREAMCC_SCHEDULE_SEED");
+    if (!seed)
+        return NULL;
+    errno = 0;
+    generate->schedule_seed = strtoull(seed, NULL, 10);
+    if (errno || seed[strspn(seed, "0123456789")] != '\0')
+        return arena_format(owner, "STREAMCC_SCHEDULE_SEED must be a 64-bit number, not '%s'",
+                            seed);
+    return NULL;
+}
+
+const char *options_parse(arena *owner, int count, char **arguments, options *result) {
+    *result = (options){.generate.prefix = ""};
+    parser self = {.owner = owner, .result = result};
+    const char *problem = read_arguments(&self, count, arguments);
+    if (problem || asks_only_for_text(result))
+        return problem;
+
+    result->front.include_dirs = self.include_dirs;
+    result->front.defines = self.defines;
+    result->front.want_ast = result->action == ACTION_PRINT_AST;
+    if (!result->generate.targets)
+        result->generate.targets = TARGET_CPU_SET;
+    problem = read_operands(&self, count);
+    return problem ? problem : read_environment(owner, &result->generate);
+}

@@ -1,0 +1,157 @@
+/* Writes the files of one compilation.
+ *
+ * Each goes to a temporary file beside its place, and none is renamed until all are complete. So a
+ * full disk leaves the earlier outputs as they were, and a reader never sees half a file. */
+#include "driver/outputs.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void outputs_add_input(outputs *set, const char *path) {
+    ARENA_PUSH(set->owner, set->inputs, set->input_count, path);
+}
+
+void outputs_add(outputs *set, const char *path, text content) {
+    ARENA_PUSH(set->owner, set->files, set->file_count, ((output){path, content, NULL}));
+}
+
+/* ---- The make rule ---- */
+
+static void put_make_path(text *rule, const char *path) {
+    for (; *path; path++) {
+        if (*path == '$')
+            text_put(rule, "$");
+        else if (strchr(" \t#:", *path))
+            text_put(rule, "\\");
+        text_append(rule, path, 1);
+    }
+}
+
+void outputs_add_make_rule(outputs *set, const char *path) {
+    text rule = {.owner = set->owner};
+    for (uint32_t i = 0; i < set->file_count; i++) {
+        put_make_path(&rule, set->files[i].path);
+        text_put(&rule, i + 1 < set->file_count ? " " : ":");
+    }
+    for (uint32_t i = 0; i < set->input_count; i++) {
+        text_put(&rule, i == 0 ? " " : " \\\n  ");
+        put_make_path(&rule, set->inputs[i]);
+    }
+    text_put(&rule, "\n");
+    /* With an empty rule for each included file, make carries on after one has been deleted. */
+    for (uint32_t i = 1; i < set->input_count; i++) {
+        put_make_path(&rule, set->inputs[i]);
+        text_put(&rule, ":\n");
+    }
+    outputs_add(set, path, rule);
+}
+
+/* ---- Writing. Functions that return false leave the reason in errno. ---- */
+
+static bool is_same_file(const char *first, const char *second) {
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static const char *find_clash(const outputs *set, uint32_t index) {
+    const char *path = set->files[index].path;
+    for (uint32_t i = 0; i < set->input_count; i++)
+        if (is_same_file(path, set->inputs[i]))
+            return arena_format(set->owner, "the output '%s' would replace an input", path);
+    for (uint32_t i = 0; i < index; i++)
+        if (strcmp(path, set->files[i].path) == 0)
+            return arena_format(set->owner, "two outputs are both called '%s'", path);
+    return NULL;
+}
+
+static const char *folder_of(arena *owner, const char *path) {
+    return dirname(arena_format(owner, "%s", path));
+}
+
+static bool make_folder(arena *owner, const char *path) {
+    if (access(path, F_OK) == 0)
+        return true;
+    const char *parent = folder_of(owner, path);
+    return errno == ENOENT && strcmp(parent, path) != 0 && make_folder(owner, parent) &&
+           (mkdir(path, 0777) == 0 || errno == EEXIST);
+}
+
+static bool write_and_close(FILE *file, const text *content) {
+    if (!file)
+        return false;
+    const bool written = fwrite(text_string(content), 1, content->length, file) == content->length;
+    return fclose(file) == 0 && written;
+}
+
+static mode_t new_file_mode(void) {
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static bool write_temporary(output *file) {
+    arena *owner = file->content.owner;
+    const char *folder = folder_of(owner, file->path);
+    char *name = arena_format(owner, "%s/.streamcc-XXXXXX", folder);
+    const int descriptor = make_folder(owner, folder) ? mkstemp(name) : -1;
+    if (descriptor < 0)
+        return false;
+    file->temporary = name;
+    /* Some file systems have no modes, and the output is still good there. */
+    (void)fchmod(descriptor, new_file_mode());
+    return write_and_close(fdopen(descriptor, "w"), &file->content);
+}
+
+/* A device, a pipe or a link, such as /dev/stdout, is written through and never replaced. */
+static bool prepare(output *file) {
+    struct stat status;
+    if (lstat(file->path, &status) != 0)
+        return errno == ENOENT && write_temporary(file);
+    if (S_ISREG(status.st_mode))
+        return write_temporary(file);
+    errno = EISDIR;
+    return !S_ISDIR(status.st_mode);
+}
+
+static bool write_through(output *file) {
+    return file->temporary || write_and_close(fopen(file->path, "w"), &file->content);
+}
+
+static bool put_in_place(output *file) {
+    if (file->temporary && rename(file->temporary, file->path) != 0)
+        return false;
+    file->temporary = NULL;
+    return true;
+}
+
+static const char *for_each_file(outputs *set, bool (*step)(output *file)) {
+    for (uint32_t i = 0; i < set->file_count; i++)
+        if (!step(&set->files[i]))
+            return arena_format(set->owner, "cannot write '%s': %s", set->files[i].path,
+                                strerror(errno));
+    return NULL;
+}
+
+const char *outputs_write(outputs *set) {
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < set->file_count && !problem; i++)
+        problem = find_clash(set, i);
+    if (!problem)
+        problem = for_each_file(set, prepare);
+    if (!problem)
+        problem = for_each_file(set, write_through);
+    if (!problem)
+        problem = for_each_file(set, put_in_place);
+    for (uint32_t i = 0; i < set->file_count; i++)
+        if (set->files[i].temporary)
+            unlink(set->files[i].temporary);
+    return problem;
+}
