@@ -6,5 +6,6 @@ function(streamcc_stage folder)
   target_link_libraries(streamcc_${folder} PUBLIC ${ARGN})
 endfunction()
 
+add_subdirectory(stdlib)
 streamcc_stage(base)
 streamcc_stage(ir streamcc_base m)
