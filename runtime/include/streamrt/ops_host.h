@@ -10,6 +10,12 @@
 #error "kernels cannot use x87 arithmetic; compile them with -msse2 -mfpmath=sse"
 #endif
 
+/* clang has no macro for the lesser of those flags, but refuses this pragma under them. */
+#if defined(__clang__) && defined(__x86_64__)
+#pragma float_control(except, on, push) /* compile kernels without -ffast-math and the like */
+#pragma float_control(pop)
+#endif
+
 /* streamcc has already fused what may be fused. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
