@@ -1,0 +1,121 @@
+/* What the samples and the benchmarks share: inputs, a comparison of results, and a clock. */
+#include "data.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { CACHE_LINE = 64 };
+
+numbers data_numbers(sk_type element, size_t element_count, void *data) {
+    static const sk_type scalars[] = {SK_INT, SK_UINT, SK_FLOAT, SK_DOUBLE};
+    const sk_type scalar_bits = 0xf;
+    for (size_t i = 0; i < sizeof scalars / sizeof scalars[0]; i++) {
+        const size_t width = sk_type_size(element) / sk_type_size(scalars[i]);
+        if ((element & scalar_bits) == (scalars[i] & scalar_bits))
+            return (numbers){scalars[i], element_count * width, data};
+    }
+    fputs("only int, uint, float and double can be filled or compared\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
+void *data_allocate(size_t bytes) {
+    void *memory = aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+    if (!memory) {
+        fprintf(stderr, "no memory for %zu bytes\n", bytes);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+static double get(sk_type type, const void *data, size_t i) {
+    switch (type) {
+    case SK_INT:
+        return ((const int32_t *)data)[i];
+    case SK_UINT:
+        return ((const uint32_t *)data)[i];
+    case SK_FLOAT:
+        return ((const float *)data)[i];
+    default:
+        return ((const double *)data)[i];
+    }
+}
+
+static void set(numbers to, size_t i, double value) {
+    switch (to.type) {
+    case SK_INT:
+        ((int32_t *)to.data)[i] = (int32_t)value;
+        break;
+    case SK_UINT:
+        ((uint32_t *)to.data)[i] = (uint32_t)value;
+        break;
+    case SK_FLOAT:
+        ((float *)to.data)[i] = (float)value;
+        break;
+    default:
+        ((double *)to.data)[i] = value;
+    }
+}
+
+/* In [0, 1). SplitMix64 needs no state, so threads can fill an array together. */
+static double draw(uint64_t seed, size_t index) {
+    uint64_t bits = ((seed << 40) + index + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return (double)(int64_t)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+}
+
+void data_fill(numbers to, uint64_t seed, double low, double high) {
+#pragma omp parallel for
+    for (size_t i = 0; i < to.count; i++)
+        set(to, i, low + (high - low) * draw(seed, i));
+}
+
+bool data_agree(numbers actual, const void *expected, tolerance allowed) {
+    double largest = 0;
+#pragma omp parallel for reduction(max : largest)
+    for (size_t i = 0; i < actual.count; i++) {
+        const double magnitude = fabs(get(actual.type, expected, i));
+        largest = magnitude > largest ? magnitude : largest;
+    }
+    size_t close = 0;
+#pragma omp parallel for reduction(+ : close)
+    for (size_t i = 0; i < actual.count; i++)
+        close += fabs(get(actual.type, actual.data, i) - get(actual.type, expected, i)) <=
+                 allowed.error * largest;
+    return isfinite(largest) &&
+           (double)(actual.count - close) <= allowed.outliers * (double)actual.count;
+}
+
+void data_sparse(sparsity pattern, int *row_start, int *columns) {
+    for (int row = 0; row <= pattern.rows; row++) {
+        const bool shifted = pattern.uneven && row % 2 == 1 && row < pattern.rows;
+        const double shift = shifted ? 2 * draw(0, (size_t)row) - 1 : 0;
+        row_start[row] = row * pattern.per_row + (int)(shift * pattern.per_row);
+    }
+#pragma omp parallel for
+    for (int row = 0; row < pattern.rows; row++) {
+        const int first = row_start[row];
+        const int count = row_start[row + 1] - first;
+        for (int k = first; k < first + count; k++) {
+            const double across_band = (k - first + draw(1, (size_t)k)) / count;
+            columns[k] = (row + (int)(across_band * pattern.band)) % pattern.rows;
+        }
+    }
+}
+
+void data_twiddles(numbers to) {
+#pragma omp parallel for
+    for (size_t i = 0; i < to.count; i += 2) {
+        const double angle = -M_PI * (double)i / (double)to.count;
+        set(to, i, cos(angle));
+        set(to, i + 1, sin(angle));
+    }
+}
+
+double data_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,55 @@
+/* Each sample's computation as a C loop, threaded with OpenMP. The samples check their results
+ * against these, and the benchmarks time them. Arrays are packed and row-major. */
+#ifndef STREAMCC_SAMPLES_PLAIN_H
+#define STREAMCC_SAMPLES_PLAIN_H
+
+#include <streamrt.h>
+
+/* The EuroBen samples are built in both precisions. */
+#ifdef DOUBLE_PRECISION
+typedef double real;
+typedef sk_double2 real2;
+#define SK_REAL SK_DOUBLE
+#define SK_REAL2 SK_DOUBLE2
+#define REAL_ERROR 1e-13
+#else
+typedef float real;
+typedef sk_float2 real2;
+#define SK_REAL SK_FLOAT
+#define SK_REAL2 SK_FLOAT2
+#define REAL_ERROR 1e-5
+#endif
+
+/* The benchmarks also try each loop with `omp simd`. */
+#ifdef WITH_OMP_SIMD
+#define MAYBE_SIMD simd
+#define MAYBE_SIMD_LOOP _Pragma("omp simd")
+#else
+#define MAYBE_SIMD
+#define MAYBE_SIMD_LOOP
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void plain_saxpy(int n, float a, const float *x, const float *y, float *r);
+void plain_potential(int points, int functions, const float *alpha, const float *x, const float *y,
+                     const float *z, float *basis);
+void plain_mxm(int rows, int inner, int columns, const real *a, const real *b, real *c);
+void plain_spmv(int rows, const real *values, const int *columns, const int *row_start,
+                const real *x, real *y);
+void plain_fft_pass(int n, int span, const real2 *twiddles, const real2 *from, real2 *to);
+void plain_black_scholes(int n, float rate, float volatility, const float *spot,
+                         const float *strike, const float *years, float *call, float *put);
+void plain_metropolis(int walkers, int warm_up, int steps, const uint32_t *seeds, float *means);
+void plain_mandelbrot(int width, int height, float left, float top, float pixel, int limit,
+                      int *counts);
+void plain_convolve(int width, int height, const float *image, const float *weights, float *result);
+void plain_gravity(int n, float softening, const sk_float4 *bodies, sk_float3 *accelerations);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
