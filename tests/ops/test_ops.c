@@ -133,7 +133,7 @@ static void check_arithmetic(const arithmetic_case *test) {
     const size_t count = edge_values(test->from, edges);
     uint64_t state = 1;
     for (size_t next = 0; next < count * count + RANDOM_ROUNDS * test->lane_count;) {
-        lanes in[3];
+        lanes in[3] = {{{0}}};
         for (uint32_t lane = 0; lane < test->lane_count; lane++, next++) {
             for (size_t i = 0; i < 3; i++)
                 set_lane(&in[i], test->from, lane, random_value(test->from, &state));

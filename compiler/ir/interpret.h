@@ -1,0 +1,48 @@
+/* The reference that every target is compared with: it runs a kernel as the front end gives it,
+ * one instance at a time, and gets the bits that -strict promises. */
+#ifndef STREAMCC_IR_INTERPRET_H
+#define STREAMCC_IR_INTERPRET_H
+
+#include "base/text.h"
+#include "ir/module.h"
+
+/* Element (x, y, z, w) lies at data + x * stride[0] + y * stride[1] + ..., in bytes. Of a value,
+ * only `data` counts. The result of a reduction to one value has extents of 1. */
+typedef struct ir_array {
+    void *data;
+    int64_t extent[IR_AXES];
+    int64_t stride[IR_AXES];
+} ir_array;
+
+/* The caller has checked the shapes, and no destination overlaps another array. An input stream of
+ * another extent than the domain's is resized by Brook's rule, which includes broadcasting. */
+typedef struct ir_launch {
+    int64_t domain[IR_AXES];
+    const ir_array *arrays; /* by parameter */
+    text *printed;          /* takes what the kernel prints, unless it is null */
+    uint64_t turn_limit;    /* how often all loops together may go round; 0 for no limit */
+} ir_launch;
+
+typedef enum ir_ending { IR_FINISHED, IR_CHECK_FAILED, IR_OUT_OF_TURNS } ir_ending;
+
+/* The rest describes the first instance, in row-major order, that did not finish. */
+typedef struct ir_outcome {
+    ir_ending ending;
+    int64_t position[IR_AXES];
+    const ir_site *site; /* of a failed check */
+    int64_t index;       /* of a failed subscript */
+    int64_t limit;
+} ir_outcome;
+
+ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch);
+
+/* Between a field of the element at an address, and the bits of its value. */
+uint64_t ir_load_field(const ir_field *field, const void *element);
+void ir_store_field(const ir_field *field, void *element, uint64_t bits);
+
+/* Steps to the next position in row-major order. After the last it gives false, and all zeros. */
+bool ir_next_position(int64_t *position, const int64_t *extent);
+int64_t ir_position_count(const int64_t *extent);
+void *ir_element_at(const ir_array *array, const int64_t *position);
+
+#endif
