@@ -207,6 +207,10 @@ uint64_t ir_evaluate(const ir_node *node, const uint64_t *operands) {
         return less(kind, b, a) || !equal(kind, a, a) ? b : a;
     case IR_MAX:
         return less(kind, a, b) || !equal(kind, a, a) ? b : a;
+    case IR_LESSER:
+        return less(kind, a, b) ? a : b;
+    case IR_GREATER:
+        return less(kind, b, a) ? a : b;
     case IR_EQ:
         return equal(kind, a, b);
     case IR_NE:

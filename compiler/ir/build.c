@@ -78,43 +78,51 @@ static void make_room(ir_builder *b) {
     }
 }
 
-static bool is_pure(const ir_node *node) {
-    return ir_class_of(node) == IR_CLASS_ARITHMETIC || ir_class_of(node) == IR_CLASS_PURE;
-}
-
 static bool may_share(const ir_node *node) {
     if (node->op == IR_LOAD || node->op == IR_GATHER) {
         const ir_space space = node->operands[0]->type.space;
         return space == IR_SOURCE || space == IR_CONSTANT;
     }
-    return ir_is_const(node) || is_pure(node) || ir_class_of(node) == IR_CLASS_CHECK;
+    return ir_is_const(node) || ir_is_pure(node) || ir_class_of(node) == IR_CLASS_CHECK;
 }
 
 /* ---- Placement ---- */
 
-/* A pure node goes in front of the outermost loop that none of its operands is made in. A loop
- * joins its region only when it is closed, so appending there puts the node before it. */
-static ir_region *home_of(const ir_builder *b, const ir_node *model) {
-    if (ir_is_const(model))
-        return b->function->body;
-    if (!b->optimise || !is_pure(model))
-        return b->region;
-    if (model->operand_count == 0)
-        return b->function->body;
+static uint32_t deepest_operand(const ir_node *node) {
     uint32_t depth = 0;
-    for (uint32_t i = 0; i < model->operand_count; i++)
-        if (model->operands[i]->region->depth > depth)
-            depth = model->operands[i]->region->depth;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (node->operands[i]->region->depth > depth)
+            depth = node->operands[i]->region->depth;
+    return depth;
+}
+
+/* A pure node goes in front of the outermost loop that none of its operands is made in, and so does
+ * a check that a LOOP is sure to reach. A loop joins its region only when it is closed, so
+ * appending there puts the node before it. */
+static ir_region *home_of(const ir_builder *b, const ir_node *model) {
     ir_region *home = b->region;
-    for (const ir_region *region = b->region; region->depth > depth; region = region->parent)
+    if (ir_is_const(model) || (b->optimise && ir_is_pure(model) && model->operand_count == 0))
+        return b->function->body;
+    const uint32_t depth = deepest_operand(model);
+    if (!b->optimise || home->depth == depth)
+        return home;
+    if (ir_class_of(model) == IR_CLASS_CHECK)
+        return home->owner->op == IR_LOOP && !home->impure ? home->parent : home;
+    if (!ir_is_pure(model))
+        return home;
+    for (const ir_region *region = b->region; region->depth > depth; region = region->parent) {
         if (ir_is_loop(region->owner))
             home = region->parent;
+        else if (region->owner->detail.kind == IR_FENCE)
+            break;
+    }
     return home;
 }
 
 static void append(ir_region *region, ir_node *node) {
     *(region->last ? &region->last->next : &region->first) = node;
     region->last = node;
+    region->impure |= !ir_is_pure(node);
 }
 
 static ir_node *new_node(ir_builder *b, const ir_node *model, ir_region *region) {
@@ -169,11 +177,6 @@ ir_node *ir_make(ir_builder *b, ir_op op, ir_type type, ir_detail detail, ir_nod
     return ir_emit(b, &model);
 }
 
-static ir_type with_kind(ir_type type, ir_kind kind) {
-    type.kind = (uint8_t)kind;
-    return type;
-}
-
 ir_node *ir_const(ir_builder *b, ir_type type, uint64_t bits) {
     return ir_make(b, IR_CONST, type, (ir_detail){.bits = bits}, NULL, 0);
 }
@@ -188,9 +191,9 @@ ir_node *ir_bool(ir_builder *b, bool value) {
 
 static ir_type result_type(ir_op op, ir_type operand) {
     if ((op >= IR_EQ && op <= IR_LE) || op == IR_INSIDE)
-        return with_kind(operand, IR_BOOL);
+        return ir_with_kind(operand, IR_BOOL);
     if (op == IR_INDEXOF || op == IR_FLOAT_INDEX)
-        return with_kind(operand, op == IR_INDEXOF ? IR_F32 : IR_I32);
+        return ir_with_kind(operand, op == IR_INDEXOF ? IR_F32 : IR_I32);
     return op == IR_ANY ? ir_scalar(IR_BOOL) : operand;
 }
 
@@ -202,6 +205,18 @@ ir_node *ir_binary(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
     return ir_make(b, op, result_type(op, x->type), IR_NO_DETAIL, IR_LIST(x, y));
 }
 
+ir_node *ir_exact(ir_builder *b, ir_op op, ir_node *x, ir_node *y) {
+    return ir_emit(b, &(ir_node){.op = (uint8_t)op,
+                                 .type = x->type,
+                                 .operands = (ir_node *[]){x, y},
+                                 .operand_count = 2,
+                                 .no_wrap = true});
+}
+
+ir_node *ir_with_int(ir_builder *b, ir_op op, ir_node *x, int64_t y) {
+    return ir_binary(b, op, x, ir_const(b, x->type, ir_bits_of_int(x->type.kind, y)));
+}
+
 ir_node *ir_select(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y) {
     return ir_make(b, IR_SELECT, x->type, IR_NO_DETAIL, IR_LIST(condition, x, y));
 }
@@ -209,7 +224,7 @@ ir_node *ir_select(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y) {
 static ir_node *change_kind(ir_builder *b, ir_op op, ir_kind kind, ir_node *x) {
     return x->type.kind == kind
                ? x
-               : ir_make(b, op, with_kind(x->type, kind), IR_NO_DETAIL, IR_LIST(x));
+               : ir_make(b, op, ir_with_kind(x->type, kind), IR_NO_DETAIL, IR_LIST(x));
 }
 
 ir_node *ir_convert(ir_builder *b, ir_kind kind, ir_node *x) {
@@ -227,6 +242,10 @@ ir_node *ir_input_of(ir_builder *b, ir_type type, ir_input input, uint32_t param
 
 ir_node *ir_position(ir_builder *b, uint32_t axis) {
     return ir_make(b, IR_POSITION, ir_scalar(IR_I64), (ir_detail){.index = axis}, NULL, 0);
+}
+
+ir_node *ir_launch_input(ir_builder *b, ir_input input, uint32_t param, uint32_t axis) {
+    return ir_input_of(b, ir_scalar(input >= IR_INPUT_STEPS ? IR_I32 : IR_I64), input, param, axis);
 }
 
 ir_node *ir_local(ir_builder *b, ir_type type, uint32_t length, const char *name) {
@@ -313,9 +332,8 @@ ir_node *ir_open_loop(ir_builder *b, ir_node *const *initials, uint32_t count) {
     return open_control(b, IR_LOOP, initials, count);
 }
 
-/* The lists `front` and `rest`, joined. */
-static ir_node **join(ir_builder *b, ir_node *const *front, uint32_t front_count,
-                      ir_node *const *rest, uint32_t rest_count) {
+ir_node **ir_join(ir_builder *b, ir_node *const *front, uint32_t front_count, ir_node *const *rest,
+                  uint32_t rest_count) {
     ir_node **all = ARENA_ARRAY(memory_of(b), ir_node *, front_count + rest_count);
     for (uint32_t i = 0; i < front_count + rest_count; i++)
         all[i] = i < front_count ? front[i] : rest[i - front_count];
@@ -325,7 +343,7 @@ static ir_node **join(ir_builder *b, ir_node *const *front, uint32_t front_count
 ir_node *ir_open_for(ir_builder *b, ir_node *start, ir_node *stop, uint32_t step,
                      ir_node *const *initials, uint32_t count) {
     ir_node *loop =
-        open_control(b, IR_FOR, join(b, IR_LIST(start, stop), initials, count), count + 2);
+        open_control(b, IR_FOR, ir_join(b, IR_LIST(start, stop), initials, count), count + 2);
     loop->detail.index = step;
     return loop;
 }
@@ -346,7 +364,17 @@ ir_node *ir_close(ir_builder *b, ir_node *const *yields, uint32_t count) {
     return node;
 }
 
+ir_node **ir_close_if(ir_builder *b, ir_node *const *yields, uint32_t count) {
+    const ir_node *node = ir_close(b, yields, count);
+    ir_node *const *then = node->control->regions[0]->yields;
+    ir_node **results = arena_copy(memory_of(b), node->control->results, count, sizeof(ir_node *));
+    for (uint32_t i = 0; i < count; i++)
+        if (then[i]->region->open && yields[i]->region->open && then[i]->type.lanes == 1)
+            results[i] = ir_select(b, node->operands[0], then[i], yields[i]);
+    return results;
+}
+
 void ir_exit(ir_builder *b, ir_node *condition, ir_node *const *results, uint32_t count) {
-    ir_make(b, IR_EXIT, ir_scalar(IR_VOID), IR_NO_DETAIL, join(b, &condition, 1, results, count),
+    ir_make(b, IR_EXIT, ir_scalar(IR_VOID), IR_NO_DETAIL, ir_join(b, &condition, 1, results, count),
             count + 1);
 }

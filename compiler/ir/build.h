@@ -41,11 +41,19 @@ ir_node *ir_bool(ir_builder *b, bool value);
 /* The type follows from the operands. */
 ir_node *ir_unary(ir_builder *b, ir_op op, ir_node *x);
 ir_node *ir_binary(ir_builder *b, ir_op op, ir_node *x, ir_node *y);
+ir_node *ir_exact(ir_builder *b, ir_op op, ir_node *x, ir_node *y); /* known not to overflow */
+ir_node *ir_with_int(ir_builder *b, ir_op op, ir_node *x, int64_t y);
 ir_node *ir_select(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y);
 ir_node *ir_convert(ir_builder *b, ir_kind kind, ir_node *x); /* x itself, if it has that kind */
 ir_node *ir_bitcast(ir_builder *b, ir_kind kind, ir_node *x);
 ir_node *ir_input_of(ir_builder *b, ir_type type, ir_input input, uint32_t param, uint32_t index);
 ir_node *ir_position(ir_builder *b, uint32_t axis);
+/* An input that is an integer: an extent, a stride, a corner of a box or a thread's number. */
+ir_node *ir_launch_input(ir_builder *b, ir_input input, uint32_t param, uint32_t axis);
+
+/* The lists `front` and `rest` as one, in the function's memory. */
+ir_node **ir_join(ir_builder *b, ir_node *const *front, uint32_t front_count, ir_node *const *rest,
+                  uint32_t rest_count);
 
 /* A variable is a LOCAL of one element. */
 ir_node *ir_local(ir_builder *b, ir_type type, uint32_t length, const char *name);
@@ -71,6 +79,9 @@ void ir_else(ir_builder *b, ir_node *const *yields, uint32_t count);
 
 /* Ends the innermost control node and returns it, with its results. */
 ir_node *ir_close(ir_builder *b, ir_node *const *yields, uint32_t count);
+
+/* Ends an IF and returns its values: a SELECT serves where neither choice was made inside. */
+ir_node **ir_close_if(ir_builder *b, ir_node *const *yields, uint32_t count);
 
 void ir_exit(ir_builder *b, ir_node *condition, ir_node *const *results, uint32_t count);
 

@@ -70,3 +70,27 @@ uint32_t ir_size(const ir_region *region) {
     ir_walk(region, count_node, &count);
     return count;
 }
+
+uint32_t ir_exit_count(const ir_node *loop) {
+    uint32_t count = 0;
+    IR_EACH (node, ir_body(loop))
+        count += node->op == IR_EXIT;
+    return count;
+}
+
+static void count_uses(const ir_region *region, uint32_t *uses) {
+    IR_EACH (node, region) {
+        for (uint32_t i = 0; i < node->operand_count; i++)
+            uses[node->operands[i]->id]++;
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            count_uses(node->control->regions[i], uses);
+    }
+    for (uint32_t i = 0; i < region->yield_count; i++)
+        uses[region->yields[i]->id]++;
+}
+
+uint32_t *ir_count_uses(const ir_function *function, arena *memory) {
+    uint32_t *uses = ARENA_ARRAY(memory, uint32_t, function->node_count);
+    count_uses(function->body, uses);
+    return uses;
+}

@@ -97,6 +97,15 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 
 typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 
+enum { IR_FENCE = 1 };
+
+/* How a vectorized loop ends. */
+typedef enum ir_tail {
+    IR_TAIL_NONE,   /* its count is a multiple of the lanes */
+    IR_TAIL_MASKED, /* every iteration runs under a mask */
+    IR_TAIL_SPLIT   /* whole iterations first, then single vectors under a mask */
+} ir_tail;
+
 /* What the library's source may ask about the compilation. The reference has FMA and STRICT. */
 typedef enum ir_feature {
     IR_FEATURE_FMA,    /* the hardware has a fused multiply-add */
@@ -117,7 +126,6 @@ typedef enum ir_input {
     IR_INPUT_INTERIOR_LO,
     IR_INPUT_INTERIOR_HI,
     IR_INPUT_STEPS,
-    IR_INPUT_PARTIAL,    /* the address of the partial result of fold `index` */
     IR_INPUT_THREAD,     /* i32: within its group, along axis `index` of a device's grid */
     IR_INPUT_GROUP,      /* i32 */
     IR_INPUT_GROUP_SIZE, /* i32 */
@@ -157,7 +165,8 @@ struct ir_region {
     ir_node *owner; /* null for a function's body */
     ir_region *parent;
     uint32_t depth;
-    bool open; /* still being built */
+    bool open;   /* still being built */
+    bool impure; /* holds more than pure nodes */
 };
 
 /* What CALL and the control operations have besides operands. */
@@ -227,6 +236,19 @@ static inline bool ir_is_loop(const ir_node *node) {
     return node->op == IR_LOOP || node->op == IR_FOR;
 }
 
+static inline bool ir_is_pure(const ir_node *node) {
+    return ir_class_of(node) == IR_CLASS_ARITHMETIC || ir_class_of(node) == IR_CLASS_PURE;
+}
+
+static inline ir_region *ir_body(const ir_node *loop) {
+    return loop->control->regions[0];
+}
+
+static inline ir_type ir_with_kind(ir_type type, ir_kind kind) {
+    type.kind = (uint8_t)kind;
+    return type;
+}
+
 /* Names a value that has no name yet. */
 static inline void ir_suggest_name(ir_node *node, const char *name) {
     if (!node->name && !ir_is_const(node))
@@ -250,6 +272,12 @@ void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *s
 
 /* Whether a region, or one within it, has a node that `test` accepts. */
 bool ir_contains(const ir_region *region, bool (*test)(const ir_node *node));
+
+/* The number of EXIT nodes of a loop. */
+uint32_t ir_exit_count(const ir_node *loop);
+
+/* How often each node is an operand or a yield, by id. */
+uint32_t *ir_count_uses(const ir_function *function, arena *memory);
 
 /* The number of nodes in a region and those within it. */
 uint32_t ir_size(const ir_region *region);

@@ -16,7 +16,6 @@ static const char *const input_names[IR_INPUT_COUNT] = {
     [IR_INPUT_INTERIOR_LO] = "interior_lo",
     [IR_INPUT_INTERIOR_HI] = "interior_hi",
     [IR_INPUT_STEPS] = "steps",
-    [IR_INPUT_PARTIAL] = "partial",
     [IR_INPUT_THREAD] = "thread",
     [IR_INPUT_GROUP] = "group",
     [IR_INPUT_GROUP_SIZE] = "group_size",
@@ -68,6 +67,7 @@ static void print_detail(text *out, const ir_node *node) {
         break;
     case IR_READ:
     case IR_WRITE:
+    case IR_WRITE_AT:
         text_format(out, " #%u.%u", detail->param, detail->index);
         break;
     case IR_BOUNDARY:

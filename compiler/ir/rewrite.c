@@ -59,17 +59,14 @@ static void copy_if(ir_rewriter *r, const ir_node *node) {
         ir_map_list(r, old->results, ir_rewrite_region(r, taken), count);
         return;
     }
-    const ir_node *copy = ir_open_if(r->b, condition);
-    ir_node **then = ir_rewrite_region(r, old->regions[0]);
-    ir_else(r->b, then, count);
-    ir_node **otherwise = ir_rewrite_region(r, old->regions[1]);
-    ir_close(r->b, otherwise, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const bool made_outside = then[i]->region->open && otherwise[i]->region->open;
-        ir_map(r, old->results[i],
-               made_outside ? ir_select(r->b, condition, then[i], otherwise[i])
-                            : copy->control->results[i]);
-    }
+    ir_reopen_if(r, node);
+    ir_else(r->b, ir_rewrite_region(r, old->regions[0]), count);
+    ir_map_list(r, old->results, ir_close_if(r->b, ir_rewrite_region(r, old->regions[1]), count),
+                count);
+}
+
+void ir_reopen_if(ir_rewriter *r, const ir_node *old) {
+    ir_open_if(r->b, ir_mapped(r, old->operands[0]))->detail = old->detail;
 }
 
 ir_node **ir_reopen_loop(ir_rewriter *r, const ir_node *old, ir_node *const *initials,
@@ -77,7 +74,8 @@ ir_node **ir_reopen_loop(ir_rewriter *r, const ir_node *old, ir_node *const *ini
     if (old->op == IR_LOOP)
         return ir_open_loop(r->b, initials, count)->control->regions[0]->arguments;
     ir_node **bounds = ir_mapped_list(r, old->operands, 2);
-    ir_open_for(r->b, bounds[0], bounds[1], old->detail.index, initials, count);
+    ir_open_for(r->b, bounds[0], bounds[1], old->detail.index, initials, count)->detail =
+        old->detail;
     ir_map(r, old->control->regions[0]->arguments[0], r->b->region->arguments[0]);
     return r->b->region->arguments + 1;
 }
@@ -125,14 +123,22 @@ void ir_copy_node(ir_rewriter *r, const ir_node *node) {
         copy_plain(r, node);
 }
 
+ir_node **ir_inline(ir_builder *b, const ir_function *source, ir_node *const *arguments,
+                    ir_visitor *visit, void *state) {
+    const ir_region *body = source->body;
+    ir_rewriter r = ir_rewriter_start(b, source, visit, state);
+    ir_map_list(&r, body->arguments, arguments, body->argument_count);
+    ir_node **yields = ir_join(b, ir_rewrite_region(&r, body), body->yield_count, NULL, 0);
+    ir_rewriter_end(&r);
+    return yields;
+}
+
 ir_function *ir_rewrite(const ir_function *source, ir_visitor *visit, void *state) {
     const ir_region *body = source->body;
     ir_builder b = ir_builder_start(source->name, true);
     b.function->rare = source->rare;
-    ir_rewriter r = ir_rewriter_start(&b, source, visit, state);
     for (uint32_t i = 0; i < body->argument_count; i++)
-        ir_map(&r, body->arguments[i], ir_argument(&b, body->arguments[i]->type, NULL));
-    ir_function *result = ir_builder_finish(&b, ir_rewrite_region(&r, body), body->yield_count);
-    ir_rewriter_end(&r);
-    return result;
+        ir_argument(&b, body->arguments[i]->type, NULL);
+    return ir_builder_finish(&b, ir_inline(&b, source, b.region->arguments, visit, state),
+                             body->yield_count);
 }

@@ -23,6 +23,10 @@ struct ir_rewriter {
 /* The whole of a pass: a new function made from `source`. `visit` may be null. */
 ir_function *ir_rewrite(const ir_function *source, ir_visitor *visit, void *state);
 
+/* Rewrites a whole function into the builder's current region, and returns its yields. */
+ir_node **ir_inline(ir_builder *b, const ir_function *source, ir_node *const *arguments,
+                    ir_visitor *visit, void *state);
+
 ir_rewriter ir_rewriter_start(ir_builder *b, const ir_function *source, ir_visitor *visit,
                               void *state);
 void ir_rewriter_end(ir_rewriter *r);
@@ -42,6 +46,9 @@ void ir_rewrite_node(ir_rewriter *r, const ir_node *node);
 
 /* Copies one node. The nodes within it are still visited. */
 void ir_copy_node(ir_rewriter *r, const ir_node *node);
+
+/* Opens an IF like `old`. */
+void ir_reopen_if(ir_rewriter *r, const ir_node *old);
 
 /* Opens a loop of the same kind as `old`, with its bounds and other initial values, and maps its
  * counter. Returns the new carried arguments. */

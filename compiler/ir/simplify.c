@@ -172,6 +172,16 @@ static ir_node *negation(ir_builder *b, const ir_node *x) {
     return ir_binary(b, x->op == IR_LT ? IR_LE : IR_LT, x->operands[1], x->operands[0]);
 }
 
+/* A choice between the two sides of a `<`. */
+static ir_node *extreme(ir_builder *b, const ir_node *less, ir_node *x, ir_node *y) {
+    const bool real = ir_is_real(x->type.kind);
+    if (less->operands[0] == x && less->operands[1] == y)
+        return ir_binary(b, real ? IR_LESSER : IR_MIN, x, y);
+    if (less->operands[0] == y && less->operands[1] == x)
+        return ir_binary(b, real ? IR_GREATER : IR_MAX, x, y);
+    return NULL;
+}
+
 static ir_node *selection(ir_builder *b, const ir_node *model) {
     ir_node *condition = model->operands[0];
     ir_node *x = model->operands[1];
@@ -185,7 +195,7 @@ static ir_node *selection(ir_builder *b, const ir_node *model) {
     if (y->op == IR_SELECT && y->operands[0] == condition)
         return ir_select(b, condition, x, y->operands[2]);
     if (!ir_same_type(condition->type, model->type))
-        return NULL;
+        return condition->op == IR_LT ? extreme(b, condition, x, y) : NULL;
     if (x == condition || is_int(x, 1))
         return ir_binary(b, IR_OR, condition, y);
     if (y == condition || is_int(y, 0))
@@ -252,6 +262,7 @@ static ir_node *of_constant(ir_builder *b, const ir_node *model) {
     case IR_ASSERT:
         return bits ? x : NULL;
     case IR_EXIT:
+    case IR_FAIL:
         return bits ? NULL : x;
     default:
         return NULL;

@@ -50,6 +50,8 @@ static bool kind_suits(ir_op op, ir_kind kind) {
     case IR_TRUNC:
     case IR_RINT:
     case IR_RSQRT_ESTIMATE:
+    case IR_LESSER:
+    case IR_GREATER:
     case IR_FMA:
     case IR_FLOAT_INDEX:
         return ir_is_real(kind);
@@ -97,7 +99,7 @@ static bool arithmetic_is_typed(const ir_node *node) {
 
 static bool subscripts_are_typed(const ir_node *node) {
     for (uint32_t i = 0; i < node->operand_count; i++)
-        if (!is_scalar(node->operands[i], IR_I32))
+        if (!is_scalar(node->operands[i], IR_I32) && !is_scalar(node->operands[i], IR_I64))
             return false;
     return node->operand_count <= IR_AXES;
 }
@@ -133,6 +135,7 @@ static bool is_typed(const ir_node *node) {
         return ir_is_integer(operands[0]->type.kind) && is_scalar(operands[1], IR_I32) &&
                is_scalar(node, IR_I32);
     case IR_ASSERT:
+    case IR_FAIL:
         return is_scalar(operands[0], IR_BOOL);
     case IR_READ:
     case IR_LOOKUP:
