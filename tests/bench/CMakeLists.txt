@@ -1,0 +1,63 @@
+# The benchmark is one program, which loads a module for each kernel and for each peer. It finds
+# them beside itself, so this folder still works after a copy to another machine.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(samples "${PROJECT_SOURCE_DIR}/samples")
+set(bench_includes "${CMAKE_CURRENT_SOURCE_DIR}" "${samples}/common" "${samples}/metropolis"
+                   "${PROJECT_SOURCE_DIR}/runtime/include")
+include_directories(${bench_includes})
+set(CMAKE_SHARED_MODULE_PREFIX "")
+set(STREAMCC_BENCH_TARGETS "cpu;cuda;opencl" CACHE STRING "The targets of the benchmark's kernels")
+
+add_library(bench_data STATIC "${samples}/common/data.c")
+set_target_properties(bench_data PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(bench_data PUBLIC streamrt OpenMP::OpenMP_C m)
+
+add_custom_target(bench_problems)
+
+# add_problem(name kernel_file)
+#
+# A name that ends in _double is the same problem with DOUBLE_PRECISION defined.
+function(add_problem name kernel_file)
+  string(REGEX REPLACE "_double$" "" stem ${name})
+  if(NOT stem STREQUAL name)
+    set(precision -DDOUBLE_PRECISION)
+  endif()
+  add_library(bench_${name} MODULE problems/${stem}.c)
+  streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
+                       OPTIONS "-I${samples}/metropolis" ${precision})
+  target_compile_definitions(bench_${name} PRIVATE ${precision})
+  # The level at which users are told to compile generated code.
+  target_compile_options(bench_${name} PRIVATE -O2)
+  target_link_libraries(bench_${name} PRIVATE bench_data)
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name}
+                                                 LIBRARY_OUTPUT_DIRECTORY problems)
+  add_dependencies(bench_problems bench_${name})
+  set(kernel_names "${kernel_names}\"${name}\"," PARENT_SCOPE)
+endfunction()
+
+add_problem(axpy problems/axpy.sk)
+add_problem(saxpy "${samples}/saxpy/saxpy.sk")
+add_problem(sum problems/sum.sk)
+add_problem(potential "${samples}/potential/potential.sk")
+add_problem(black_scholes "${samples}/black_scholes/black_scholes.sk")
+add_problem(walk problems/walk.sk)
+add_problem(metropolis "${samples}/metropolis/metropolis.sk")
+add_problem(mandelbrot "${samples}/mandelbrot/mandelbrot.sk")
+add_problem(mxm "${samples}/mod2am/mod2am.sk")
+add_problem(mxm_double "${samples}/mod2am/mod2am.sk")
+add_problem(atb_double problems/atb.sk)
+add_problem(spmv "${samples}/mod2as/mod2as.sk")
+add_problem(spmv_double "${samples}/mod2as/mod2as.sk")
+add_problem(convolution "${samples}/convolution/convolution.sk")
+add_problem(nbody "${samples}/nbody/nbody.sk")
+add_problem(fft "${samples}/mod2f/mod2f.sk")
+add_problem(fft_double "${samples}/mod2f/mod2f.sk")
+add_problem(call problems/call.sk)
+
+add_executable(bench harness/contender.c harness/entrants.c harness/main.c harness/measure.c
+                     harness/module.c harness/report.c)
+target_compile_definitions(bench PRIVATE "BENCH_KERNELS=${kernel_names}")
+target_link_libraries(bench PRIVATE bench_data ${CMAKE_DL_LIBS})
+
+add_subdirectory(peers)

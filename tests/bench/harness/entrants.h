@@ -1,0 +1,31 @@
+/* Who takes part: the kernel on each chosen target, and the peers. */
+#ifndef STREAMCC_BENCH_ENTRANTS_H
+#define STREAMCC_BENCH_ENTRANTS_H
+
+#include "module.h"
+#include "problem.h"
+
+enum { MOST_ENTRANTS = 24 };
+
+typedef struct entrant {
+    const char *name;
+    const char *family; /* of a family, the fastest is reported */
+    const char *target; /* null for a peer */
+    bool one_thread;    /* takes part only in rows of kind ROW_SCALING */
+    bool on_device;
+    module single, twice; /* a peer's modules, for float and double */
+} entrant;
+
+typedef struct entrants {
+    entrant list[MOST_ENTRANTS]; /* the targets come first */
+    int count;
+} entrants;
+
+/* Takes lists with commas, of targets and of families of peers; null stands for the suite's own.
+ * Prints who is there and who is missing. Fails if the first target is missing. */
+bool entrants_gather(entrants *all, suite which, char *targets, const char *families);
+
+/* Sets how many threads the entrant's OpenMP runtime or BLAS uses. */
+void entrant_use_threads(const entrant *self, int count);
+
+#endif

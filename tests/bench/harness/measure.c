@@ -1,0 +1,92 @@
+/* Times one row. Results are checked first, and then the contenders take turns. */
+#include "measure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const double batch_seconds = 0.002; /* long enough to hide the clock and a device's wait */
+static const double turn_seconds = 0.015;
+static const double slow_seconds = 0.25;
+
+static int compare_doubles(const void *first, const void *second) {
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+spread measure_spread(const double *values, int count) {
+    double sorted[MOST_ROUNDS];
+    memcpy(sorted, values, (size_t)count * sizeof *values);
+    qsort(sorted, (size_t)count, sizeof *sorted, compare_doubles);
+    return (spread){sorted[0], (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                    sorted[count - 1]};
+}
+
+/* Idle threads of OpenMP and OpenBLAS spin for a while, which would slow the next contender. */
+static void wait_for_idle_threads(void) {
+    const struct timespec nap = {.tv_nsec = 5000000};
+    const clock_t quiet = CLOCKS_PER_SEC / 2000;
+    for (int naps = 0; naps < 60; naps++) {
+        const clock_t before = clock();
+        nanosleep(&nap, NULL);
+        if (clock() - before < quiet)
+            return;
+    }
+}
+
+/* Calls that are quick are first run unmeasured, to wake the threads and to fill the caches. */
+static double take_turn(const contender *self) {
+    if (!self->entrant->on_device)
+        wait_for_idle_threads();
+    const double first = contender_time(self, 1);
+    if (!(first < turn_seconds))
+        return first;
+    long calls = 1;
+    while (contender_time(self, calls) < batch_seconds)
+        calls *= 2;
+
+    double batches[MOST_ROUNDS];
+    int count = 0;
+    for (double spent = 0; count < MOST_ROUNDS && spent < turn_seconds; spent += batches[count++])
+        batches[count] = contender_time(self, calls);
+    return measure_spread(batches, count).median / (double)calls;
+}
+
+static void check(const contender *self, timing *result) {
+    if (!self->entrant->on_device)
+        wait_for_idle_threads();
+    result->seconds[0] = contender_check(self);
+    result->outcome = isnan(result->seconds[0]) ? OUTCOME_WRONG : OUTCOME_TIMED;
+}
+
+/* A slow peer on the CPU has no set-up worth naming, so the call that was checked is its time. */
+static void time_round(const contender *self, int round, timing *result) {
+    const bool slow =
+        !self->entrant->target && !self->entrant->on_device && result->seconds[0] > slow_seconds;
+    result->seconds[round] = slow ? result->seconds[0] : take_turn(self);
+    if (isnan(result->seconds[round]))
+        result->outcome = OUTCOME_WRONG;
+}
+
+void measure_row(workload *work, const entrants *all, int rounds, timing *timings) {
+    contender contenders[MOST_ENTRANTS];
+    for (int i = 0; i < all->count; i++)
+        timings[i].outcome = OUTCOME_ABSENT;
+    /* The peers go first, so that one of them gives the expected results. */
+    for (int targets = 0; targets < 2; targets++)
+        for (int i = 0; i < all->count; i++)
+            if ((all->list[i].target != NULL) == targets &&
+                contender_open(&contenders[i], &all->list[i], work))
+                check(&contenders[i], &timings[i]);
+
+    for (int round = 0; round < rounds; round++)
+        for (int i = 0; i < all->count; i++)
+            if (timings[i].outcome == OUTCOME_TIMED)
+                time_round(&contenders[i], round, &timings[i]);
+
+    for (int i = 0; i < all->count; i++)
+        if (timings[i].outcome != OUTCOME_ABSENT)
+            contender_close(&contenders[i]);
+}

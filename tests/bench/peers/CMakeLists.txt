@@ -1,0 +1,106 @@
+# A module for each peer and precision. One whose tools are missing is left out, and the benchmark
+# says so.
+
+set(tools "${PROJECT_SOURCE_DIR}/build-tools/bin") # where ./dev puts what Debian lacks
+find_program(STREAMCC_GCC gcc)
+find_program(STREAMCC_CLANG clang HINTS "${tools}")
+find_program(STREAMCC_ISPC ispc HINTS "${tools}")
+find_program(STREAMCC_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
+
+add_custom_target(bench_cpu_peers)
+add_custom_target(bench_gpu_peers)
+list(TRANSFORM bench_includes PREPEND -I OUTPUT_VARIABLE include_flags)
+set(headers peers.h device.cuh "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
+
+# These functions read `suffix` and `precision` from the loop at the end.
+
+# add_foreign_peer(cpu|gpu name SOURCES file... COMMAND compiler flag... [LIBRARIES flag...])
+function(add_foreign_peer suite name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;COMMAND;LIBRARIES")
+  add_custom_command(
+    OUTPUT ${name}${suffix}.so
+    COMMAND ${arg_COMMAND} ${precision} ${include_flags} -shared ${arg_SOURCES} ${arg_LIBRARIES}
+            -o "${CMAKE_CURRENT_BINARY_DIR}/${name}${suffix}.so"
+    DEPENDS ${arg_SOURCES} ${headers}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
+  add_custom_target(peer_${name}${suffix} DEPENDS ${name}${suffix}.so)
+  add_dependencies(bench_${suite}_peers peer_${name}${suffix})
+endfunction()
+
+function(add_c_peers name compiler)
+  file(GLOB sources "${samples}/*/plain.c")
+  if(precision)
+    list(FILTER sources INCLUDE REGEX "/mod2[a-z]*/plain.c$")
+  endif()
+  set(command "${compiler}" -O3 -march=native -ffast-math -fopenmp -fPIC -w)
+  add_foreign_peer(cpu ${name} SOURCES plain.c ${sources} COMMAND ${command} LIBRARIES -lm)
+  add_foreign_peer(cpu ${name}_simd SOURCES plain.c ${sources} COMMAND ${command} -DWITH_OMP_SIMD
+                   LIBRARIES -lm)
+endfunction()
+
+function(add_module_peer name)
+  add_library(peer_${name}${suffix} MODULE EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(peer_${name}${suffix} PROPERTIES OUTPUT_NAME ${name}${suffix})
+  target_compile_definitions(peer_${name}${suffix} PRIVATE ${precision})
+  add_dependencies(bench_cpu_peers peer_${name}${suffix})
+endfunction()
+
+function(add_ispc_peer name isa)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}${suffix}.ispc")
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(
+    OUTPUT "${folder}/natural.o" "${folder}/natural.ispc.h"
+    COMMAND "${STREAMCC_ISPC}" -O3 --opt=fast-math --pic --woff --target=${isa} ${precision}
+            "${CMAKE_CURRENT_SOURCE_DIR}/natural.ispc" -o "${folder}/natural.o"
+            -h "${folder}/natural.ispc.h"
+    DEPENDS natural.ispc
+    VERBATIM)
+  add_module_peer(${name} threads.c "${folder}/natural.o")
+  target_include_directories(peer_${name}${suffix} SYSTEM PRIVATE "${folder}")
+  target_compile_definitions(peer_${name}${suffix} PRIVATE "ISPC_TARGET=\"${isa}\"")
+  target_link_libraries(peer_${name}${suffix} PRIVATE OpenMP::OpenMP_C)
+endfunction()
+
+# One register of lanes, and two.
+file(STRINGS /proc/cpuinfo avx512 REGEX "^flags.* avx512vl" LIMIT_COUNT 1)
+if(avx512)
+  set(narrow avx512skx-i32x16)
+  set(wide avx512skx-i16x32)
+else()
+  set(narrow avx2-i32x8)
+  set(wide avx2-i32x16)
+endif()
+
+# Machine code for Hopper, and PTX for every other card.
+set(nvcc "${STREAMCC_NVCC}" -O3 -Xcompiler=-fPIC -gencode=arch=compute_90,code=sm_90
+         -gencode=arch=compute_75,code=compute_75)
+
+foreach(suffix "" _double)
+  string(REPLACE _double -DDOUBLE_PRECISION precision "${suffix}")
+  if(STREAMCC_GCC)
+    add_c_peers(gcc "${STREAMCC_GCC}")
+  endif()
+  if(STREAMCC_CLANG)
+    add_c_peers(clang "${STREAMCC_CLANG}")
+  endif()
+  if(STREAMCC_ISPC)
+    add_ispc_peer(ispc_narrow ${narrow})
+    add_ispc_peer(ispc_wide ${wide})
+  endif()
+  if(OPENBLAS_FOUND)
+    add_module_peer(openblas openblas.c)
+    target_link_libraries(peer_openblas${suffix} PRIVATE PkgConfig::OPENBLAS)
+  endif()
+  if(STREAMCC_NVCC)
+    add_foreign_peer(gpu natural SOURCES natural.cu COMMAND ${nvcc})
+    add_foreign_peer(gpu libraries SOURCES libraries.cu COMMAND ${nvcc}
+                     LIBRARIES -lcublas -lcusparse)
+  endif()
+endforeach()
+
+# Never built: it tells the linter how plain.c is compiled.
+add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c)
+target_link_libraries(peer_plain PRIVATE OpenMP::OpenMP_C)

@@ -1,0 +1,75 @@
+/* What the harness knows of one kernel: its sizes, its arrays, and how to call it and its peers.
+ *
+ * Each file in problems/ is built into a module of its own, so that one can be rebuilt alone. */
+#ifndef STREAMCC_BENCH_PROBLEM_H
+#define STREAMCC_BENCH_PROBLEM_H
+
+#include "data.h"
+#include "peers/peers.h"
+
+enum { MOST_ARRAYS = 5 };
+
+typedef enum suite { SUITE_CPU, SUITE_GPU } suite;
+
+typedef enum row_kind {
+    ROW_PLAIN,
+    ROW_ONE_THREAD, /* every contender has one thread */
+    ROW_SCALING,    /* the kernel is also timed on one thread */
+    ROW_OVERHEAD    /* it times the call, not the kernel, so it is no part of a mean */
+} row_kind;
+
+typedef struct row {
+    const char *name;
+    suite suite;
+    int size[4]; /* their meaning is up to the problem */
+    row_kind kind;
+} row;
+
+typedef enum array_role {
+    ARRAY_NONE,
+    ARRAY_INPUT,
+    ARRAY_OUTPUT,
+    ARRAY_IN_PLACE,
+    ARRAY_SCRATCH, /* written, but not compared */
+    ARRAY_VALUE    /* the result of a reduction, which is in host memory for every contender */
+} array_role;
+
+typedef struct array_plan {
+    array_role role;
+    sk_type type;
+    sk_shape shape;
+    double low, high; /* the range of its random numbers */
+} array_plan;
+
+typedef struct plan {
+    array_plan arrays[MOST_ARRAYS];
+    double flops; /* of one call; with 0, the rate is given in bytes */
+} plan;
+
+/* A contender's copy of one array. */
+typedef struct argument {
+    void *data;
+    sk_stream *stream; /* for the kernel only, and not for an ARRAY_VALUE */
+} argument;
+
+/* Any function of peers.h, to be cast to its own type. */
+typedef void peer_function(void);
+
+typedef struct problem {
+    const row *rows; /* ends with a null name */
+    const char *peer_name;
+    tolerance allowed;
+    plan (*describe)(const int *size);
+    void (*fill)(const int *size, void *const *arrays); /* what is not random; may be null */
+    void (*call_peer)(peer_function *function, const int *size, const argument *arrays);
+    sk_status (*call_kernel)(const int *size, const argument *arrays);
+} problem;
+
+/* The one symbol that the harness looks up. */
+extern const problem bench_problem;
+
+/* Declares `variable` as `function`, with the type that peers.h gives `name`. */
+#define PEER_DECLARE(variable, name, function)                                                     \
+    __typeof__(&(name)) variable = (__typeof__(&(name)))(function)
+
+#endif
