@@ -55,8 +55,8 @@ add_problem(fft "${samples}/mod2f/mod2f.sk")
 add_problem(fft_double "${samples}/mod2f/mod2f.sk")
 add_problem(call problems/call.sk)
 
-add_executable(bench harness/contender.c harness/entrants.c harness/main.c harness/measure.c
-                     harness/module.c harness/report.c)
+add_executable(bench harness/contender.c harness/cores.c harness/entrants.c harness/main.c
+                     harness/measure.c harness/module.c harness/report.c)
 target_compile_definitions(bench PRIVATE "BENCH_KERNELS=${kernel_names}")
 target_link_libraries(bench PRIVATE bench_data ${CMAKE_DL_LIBS})
 

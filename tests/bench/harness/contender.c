@@ -172,7 +172,7 @@ static bool result_agrees(workload *work, int index) {
     return true;
 }
 
-double contender_check(const contender *self) {
+bool contender_check(const contender *self) {
     workload *work = self->work;
     bool right = take_over(self);
     for (int i = 0; i < work->array_count && right; i++) {
@@ -180,11 +180,10 @@ double contender_check(const contender *self) {
             fill_array(work, i);
         right = upload(self, i);
     }
-    const double seconds = right ? contender_time(self, 1) : NAN;
-    right = !isnan(seconds);
+    right = right && !isnan(contender_time(self, 1));
     for (int i = 0; i < work->array_count && right; i++)
         if (is_result(&work->plan.arrays[i]))
             right = download(self, i) && result_agrees(work, i);
     work->has_expected |= right;
-    return right ? seconds : NAN;
+    return right;
 }

@@ -39,8 +39,7 @@ void contender_close(contender *self);
 /* Gives the seconds that so many calls take in all, or NaN if one fails. */
 double contender_time(const contender *self, long calls);
 
-/* Makes one call on fresh arrays, and compares its results. Gives its seconds, or NaN if it failed
- * or was wrong. */
-double contender_check(const contender *self);
+/* Makes one call on fresh arrays, and tells whether its results are right. */
+bool contender_check(const contender *self);
 
 #endif

@@ -1,10 +1,11 @@
 /* Times one row. Results are checked first, and then the contenders take turns. */
 #include "measure.h"
 
+#include "cores.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const double batch_seconds = 0.002; /* long enough to hide the clock and a device's wait */
 static const double turn_seconds = 0.015;
@@ -24,22 +25,8 @@ spread measure_spread(const double *values, int count) {
                     sorted[count - 1]};
 }
 
-/* Idle threads of OpenMP and OpenBLAS spin for a while, which would slow the next contender. */
-static void wait_for_idle_threads(void) {
-    const struct timespec nap = {.tv_nsec = 5000000};
-    const clock_t quiet = CLOCKS_PER_SEC / 2000;
-    for (int naps = 0; naps < 60; naps++) {
-        const clock_t before = clock();
-        nanosleep(&nap, NULL);
-        if (clock() - before < quiet)
-            return;
-    }
-}
-
 /* Calls that are quick are first run unmeasured, to wake the threads and to fill the caches. */
-static double take_turn(const contender *self) {
-    if (!self->entrant->on_device)
-        wait_for_idle_threads();
+static double time_batches(const contender *self) {
     const double first = contender_time(self, 1);
     if (!(first < turn_seconds))
         return first;
@@ -54,17 +41,20 @@ static double take_turn(const contender *self) {
     return measure_spread(batches, count).median / (double)calls;
 }
 
-static void check(const contender *self, timing *result) {
-    if (!self->entrant->on_device)
-        wait_for_idle_threads();
-    result->seconds[0] = contender_check(self);
-    result->outcome = isnan(result->seconds[0]) ? OUTCOME_WRONG : OUTCOME_TIMED;
+static double take_turn(const contender *self) {
+    if (self->entrant->on_device)
+        return time_batches(self);
+    cores_wait_until_idle();
+    cores_bind_threads();
+    const double seconds = time_batches(self);
+    cores_free_threads();
+    return seconds;
 }
 
-/* A slow peer on the CPU has no set-up worth naming, so the call that was checked is its time. */
+/* A slow peer on the CPU is timed only once. */
 static void time_round(const contender *self, int round, timing *result) {
-    const bool slow =
-        !self->entrant->target && !self->entrant->on_device && result->seconds[0] > slow_seconds;
+    const bool slow = round > 0 && !self->entrant->target && !self->entrant->on_device &&
+                      result->seconds[0] > slow_seconds;
     result->seconds[round] = slow ? result->seconds[0] : take_turn(self);
     if (isnan(result->seconds[round]))
         result->outcome = OUTCOME_WRONG;
@@ -79,7 +69,8 @@ void measure_row(workload *work, const entrants *all, int rounds, timing *timing
         for (int i = 0; i < all->count; i++)
             if ((all->list[i].target != NULL) == targets &&
                 contender_open(&contenders[i], &all->list[i], work))
-                check(&contenders[i], &timings[i]);
+                timings[i].outcome =
+                    contender_check(&contenders[i]) ? OUTCOME_TIMED : OUTCOME_WRONG;
 
     for (int round = 0; round < rounds; round++)
         for (int i = 0; i < all->count; i++)

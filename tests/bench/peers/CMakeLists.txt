@@ -7,6 +7,7 @@ find_program(STREAMCC_CLANG clang HINTS "${tools}")
 find_program(STREAMCC_ISPC ispc HINTS "${tools}")
 find_program(STREAMCC_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin)
 find_package(PkgConfig REQUIRED)
+set(CMAKE_PREFIX_PATH "${tools}/..")
 pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 
 add_custom_target(bench_cpu_peers)

@@ -142,7 +142,7 @@ export void ispc_atb(uniform int rows, uniform int inner, uniform int columns,
     }
 }
 
-// The lanes share a row, which is faster than a row for each lane.
+// The lanes share a row.
 export void ispc_spmv(RANGE, const uniform real values[], const uniform int columns[],
                       const uniform int row_start[], const uniform real x[], uniform real y[]) {
     for (uniform int row = first; row < last; row++) {
