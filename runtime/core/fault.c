@@ -1,0 +1,59 @@
+/* The messages of failed checks: the line, what went wrong there, and the instance. */
+#include "core/fault.h"
+
+#include "core/error.h"
+#include "core/layout.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+fault_context fault_context_of(const launch *call) {
+    fault_context context = {.kernel = call->kernel, .rank = call->rank};
+    memcpy(context.extent, call->frame.extent, sizeof context.extent);
+    memcpy(context.merged_extent, call->extent, sizeof context.merged_extent);
+    return context;
+}
+
+static sk_status draft_subscript(const sk_site *site, const sk_fault *fault) {
+    error_draft("index %" PRId64 " is out of range for '%s', whose extent is %" PRId64,
+                fault->index, site->text, fault->limit);
+    if (site->rank > 1) {
+        error_draft("%s in subscript %d of %d", error_drafted(), site->dimension + 1, site->rank);
+    }
+    return SK_ERROR_RANGE;
+}
+
+static sk_status draft_cause(const sk_site *site, const sk_fault *fault) {
+    switch (site->kind) {
+    case SK_SITE_SUBSCRIPT:
+        return draft_subscript(site, fault);
+    case SK_SITE_ASSERT:
+        return ERROR_SET(SK_ERROR_ASSERT, "assert(%s) failed", site->text);
+    case SK_SITE_DIVIDE_BY_ZERO:
+        return ERROR_SET(SK_ERROR_CHECK, "integer division by zero in '%s'", site->text);
+    case SK_SITE_NAN:
+        break;
+    }
+    return ERROR_SET(SK_ERROR_CHECK, "'%s' made a NaN", site->text);
+}
+
+/* Merging keeps the row-major order, so the instance's number leads back to the caller's shape. */
+static void append_position(const fault_context *context, const sk_fault *fault) {
+    int64_t position[4];
+    layout_position(layout_index(fault->position, context->merged_extent), context->extent,
+                    position);
+    for (int dimension = 0; dimension < context->rank; dimension++) {
+        error_draft("%s%s%c=%" PRId64, error_drafted(), dimension == 0 ? ", at position " : " ",
+                    "xyzw"[dimension], position[dimension]);
+    }
+}
+
+sk_status fault_report(const fault_context *context, const sk_fault *fault) {
+    const sk_site *const site = &context->kernel->sites[fault->site - 1];
+    const sk_status status = draft_cause(site, fault);
+    error_draft("%s:%" PRIu32 ": %s", site->file, site->line, error_drafted());
+    if (fault->position[0] >= 0) {
+        append_position(context, fault);
+    }
+    return status;
+}

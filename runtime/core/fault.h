@@ -1,0 +1,20 @@
+/* Turns the fault that a kernel recorded into a status and a message. */
+#ifndef STREAMRT_CORE_FAULT_H
+#define STREAMRT_CORE_FAULT_H
+
+#include "core/launch.h"
+
+/* As much of a launch as it takes to explain a fault, perhaps long after the call has returned. */
+typedef struct fault_context {
+    const sk_kernel *kernel;
+    int rank;
+    int64_t extent[4];
+    int64_t merged_extent[4];
+} fault_context;
+
+fault_context fault_context_of(const launch *call);
+
+/* Drafts the message. The status is never SK_OK. */
+sk_status fault_report(const fault_context *context, const sk_fault *fault);
+
+#endif

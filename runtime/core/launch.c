@@ -1,0 +1,102 @@
+/* sk_launch: what every target does before and after it runs a kernel. */
+#include "core/launch.h"
+
+#include "core/error.h"
+#include "core/fault.h"
+#include "core/fold.h"
+#include "core/layout.h"
+#include "core/process.h"
+#include "core/target.h"
+#include "cpu/launch.h"
+#include "device/launch.h"
+
+#include <string.h>
+
+/* The extents of the scratch that stands in for a parameter. */
+static void find_staged_extent(const launch *call, uint32_t param, int64_t extent[4]) {
+    const launch_operand *const operand = &call->operands[param];
+    const bool holds_terms = launch_role_is_result(call->kernel->params[param].role);
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t own = holds_terms ? 0 : operand->stream->layout.extent[dimension];
+        if (holds_terms || (operand->resized && own != 1)) {
+            extent[dimension] = call->frame.extent[dimension];
+        } else {
+            extent[dimension] = operand->stream->count == 0 ? 1 : own;
+        }
+    }
+}
+
+sk_status launch_stage(launch *call, uint32_t param) {
+    launch_operand *const operand = &call->operands[param];
+    sk_array *const array = &call->arrays[param];
+    const sk_role role = call->kernel->params[param].role;
+    const size_t size = sk_type_size(call->kernel->params[param].type);
+    int64_t extent[4];
+    find_staged_extent(call, param, extent);
+    ERROR_TRY(memory_allocate(&operand->scratch, (size_t)layout_count(extent), size));
+    operand->staged = call->has_scratch = true;
+
+    const sk_array staged = layout_packed(operand->scratch.data, extent, size);
+    array->data = staged.data;
+    memcpy(array->stride, staged.stride, sizeof array->stride);
+    if (role == SK_ROLE_OUT || launch_role_is_result(role)) {
+        return SK_OK;
+    }
+    if (operand->stream->count == 0) {
+        memset(array->data, 0, size);
+        memset(array->stride, 0, sizeof array->stride);
+        return SK_OK;
+    }
+    ERROR_TRY(stream_read_on_host(operand->stream));
+    layout_copy(&staged, &operand->stream->layout, size);
+    return SK_OK;
+}
+
+static sk_status check_in_advance(const launch *call) {
+    if (call->kernel->check == NULL) {
+        return SK_OK;
+    }
+    sk_fault fault = {.position = {-1}};
+    call->kernel->check(&call->frame, &fault);
+    if (fault.site == 0) {
+        return SK_OK;
+    }
+    const fault_context context = fault_context_of(call);
+    return fault_report(&context, &fault);
+}
+
+/* Not inlined, so that none of its arithmetic can move outside the floating-point guard. */
+__attribute__((noinline)) static sk_status run(launch *call) {
+    sk_target_id target = SK_TARGET_SCALAR;
+    ERROR_TRY(launch_bind(call));
+    ERROR_TRY(target_choose(call->kernel, &target));
+    if (call->count == 0) {
+        fold_write_identities(call);
+        return SK_OK;
+    }
+    ERROR_TRY(check_in_advance(call));
+    return target_is_device(target) ? device_launch(call, target) : cpu_launch(call, target);
+}
+
+sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
+    sk_array arrays[kernel->param_count + 1];
+    launch_operand operands[kernel->param_count + 1];
+    /* The rest is set on the way. Zeroing it all would double the time of a small call. */
+    launch call;
+    call.kernel = kernel;
+    call.frame.arrays = call.arrays = arrays;
+    call.frame.args = args;
+    call.operands = operands;
+    call.has_scratch = false;
+
+    const process_floats floats = process_enter_floats();
+    const sk_status status = run(&call);
+    process_leave_floats(floats);
+
+    for (uint32_t param = 0; call.has_scratch && param < kernel->param_count; param++) {
+        if (operands[param].staged) {
+            memory_release(&operands[param].scratch);
+        }
+    }
+    return status == SK_OK ? SK_OK : error_publish(kernel->name, status);
+}

@@ -1,0 +1,61 @@
+/* One call of a kernel, on its way from the user's arguments to a target. */
+#ifndef STREAMRT_CORE_LAUNCH_H
+#define STREAMRT_CORE_LAUNCH_H
+
+#include "core/memory.h"
+#include "core/stream.h"
+
+#include <streamrt/module.h>
+
+/* What is known of one parameter, beside its entry in `arrays`. */
+typedef struct launch_operand {
+    const sk_stream *stream; /* null if the parameter is no stream */
+    bool aliased;            /* a source that a destination would overwrite too early */
+    bool resized;
+    bool staged; /* the array lies in `scratch`, not in the stream */
+    memory_block scratch;
+} launch_operand;
+
+typedef struct launch {
+    const sk_kernel *kernel;
+    sk_frame frame; /* its extents stay the caller's when dimensions are merged */
+    sk_array *arrays;
+    launch_operand *operands;
+    int rank;
+    int64_t count;      /* of instances */
+    int64_t regions[4]; /* the domain is so many equal boxes, which no partial result may span */
+    int64_t extent[4];  /* the domain as it is run, with dimensions merged */
+    sk_box interior;    /* accepted by `fits`, or empty */
+    bool has_scratch;
+} launch;
+
+static inline bool launch_role_is_source(sk_role role) {
+    return role == SK_ROLE_IN || role == SK_ROLE_GATHER;
+}
+
+static inline bool launch_role_is_output(sk_role role) {
+    return role == SK_ROLE_OUT || role == SK_ROLE_INOUT;
+}
+
+static inline bool launch_role_is_result(sk_role role) {
+    return role == SK_ROLE_REDUCE || role == SK_ROLE_REDUCE_STREAM;
+}
+
+/* Whether the code writes terms to the array of a parameter with this role. */
+static inline bool launch_writes_terms(const sk_kernel *kernel, sk_role role) {
+    return (kernel->flags & SK_KERNEL_WRITES_TERMS) && launch_role_is_result(role);
+}
+
+/* How many cells the code folds into. */
+static inline uint32_t launch_cell_count(const sk_kernel *kernel) {
+    return kernel->flags & SK_KERNEL_WRITES_TERMS ? 0 : kernel->fold_count;
+}
+
+/* Checks the arguments, and fills in the arrays, the operands and the domain. */
+sk_status launch_bind(launch *call);
+
+/* Moves a parameter's array to packed host scratch that lasts as long as the launch. The scratch
+ * holds what the kernel may read: the stream, resized if need be, or a zero if it is empty. */
+sk_status launch_stage(launch *call, uint32_t param);
+
+#endif

@@ -1,0 +1,53 @@
+/* Arrays in host memory: their strides, their positions, and copies between them.
+ *
+ * A dimension of extent 1 has stride 0, except x, which then has the element's size. */
+#ifndef STREAMRT_CORE_LAYOUT_H
+#define STREAMRT_CORE_LAYOUT_H
+
+#include <streamrt/module.h>
+
+static inline int64_t layout_count(const int64_t extent[4]) {
+    return extent[0] * extent[1] * extent[2] * extent[3];
+}
+
+static inline char *layout_element(const sk_array *array, const int64_t position[4]) {
+    return (char *)array->data + position[0] * array->stride[0] + position[1] * array->stride[1] +
+           position[2] * array->stride[2] + position[3] * array->stride[3];
+}
+
+/* Moves `position` on in row-major order, in the dimensions from `first` up. Returns false, with
+ * those back at 0, after the last. */
+static inline bool layout_advance(int64_t position[4], const int64_t extent[4], int first) {
+    for (int dimension = first; dimension < 4; dimension++) {
+        if (++position[dimension] < extent[dimension]) {
+            return true;
+        }
+        position[dimension] = 0;
+    }
+    return false;
+}
+
+/* Between a position and its number in row-major order. */
+int64_t layout_index(const int64_t position[4], const int64_t extent[4]);
+void layout_position(int64_t index, const int64_t extent[4], int64_t position[4]);
+
+/* Checks a user's shape of elements of `size` bytes, and gives its four extents. */
+sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]);
+
+sk_array layout_packed(void *data, const int64_t extent[4], size_t size);
+bool layout_is_packed(const sk_array *array, size_t size);
+
+/* Sets each element of `to` from `from`. Where their extents differ, index i reads
+ * i * from's extent / to's extent. Only packed arrays of one shape may overlap. */
+void layout_copy(const sk_array *to, const sk_array *from, size_t size);
+
+/* `value` may be one of the array's own elements. */
+void layout_fill(const sk_array *array, const void *value, size_t size);
+
+/* Such as "480x640", slowest dimension first. */
+typedef struct layout_text {
+    char text[96];
+} layout_text;
+layout_text layout_describe(const int64_t extent[4], int rank);
+
+#endif

@@ -1,0 +1,21 @@
+/* Host memory for owned streams and for the scratch of a launch. */
+#ifndef STREAMRT_CORE_MEMORY_H
+#define STREAMRT_CORE_MEMORY_H
+
+#include <streamrt.h>
+
+/* A zeroed block holds nothing, and may be released. */
+typedef struct memory_block {
+    void *data; /* aligned to a cache line */
+    size_t size;
+    void *mapping;
+    size_t mapping_size;
+} memory_block;
+
+/* Both take room for `count` elements of `size` bytes. */
+sk_status memory_allocate(memory_block *block, size_t count, size_t size);
+sk_status memory_allocate_zeroed(memory_block *block, size_t count, size_t size);
+
+void memory_release(memory_block *block);
+
+#endif

@@ -1,0 +1,31 @@
+/* Notices when the process is the child of a fork that left threads behind. */
+#include "core/process.h"
+
+#include <pthread.h>
+
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define NEVER_HAD_THREADS __libc_single_threaded
+#else
+#define NEVER_HAD_THREADS false
+#endif
+
+static _Thread_local bool forking_with_threads;
+static bool lost_threads;
+
+static void before_fork(void) {
+    forking_with_threads = !NEVER_HAD_THREADS;
+}
+
+static void in_child(void) {
+    lost_threads = lost_threads || forking_with_threads;
+}
+
+/* This cannot wait for the first call: the program may use OpenMP itself, and then fork. */
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(before_fork, NULL, in_child);
+}
+
+bool process_lost_threads(void) {
+    return lost_threads;
+}

@@ -1,0 +1,17 @@
+/* Which target runs a kernel. */
+#ifndef STREAMRT_CORE_TARGET_H
+#define STREAMRT_CORE_TARGET_H
+
+#include <streamrt/module.h>
+
+static inline bool target_is_device(sk_target_id target) {
+    return target >= SK_TARGET_OPENCL;
+}
+
+/* The target that the process picked, or else the best that the module and the machine share. */
+sk_status target_choose(const sk_kernel *kernel, sk_target_id *target);
+
+/* Null unless the process picked a device, and that device works. */
+struct device *target_picked_device(void);
+
+#endif

@@ -1,0 +1,89 @@
+/* Reads the processor's SIMD level. */
+#include "cpu/features.h"
+
+#include <stdatomic.h>
+
+#define LEAF1_FMA (1U << 12)
+#define LEAF1_OSXSAVE (1U << 27)
+#define LEAF1_AVX (1U << 28)
+#define LEAF7_AVX2 (1U << 5)
+#define LEAF7_AVX512 (1U << 16 | 1U << 17 | 1U << 28 | 1U << 30 | 1U << 31) /* F DQ CD BW VL */
+#define STATE_YMM 0x06U
+#define STATE_ZMM 0xe0U
+
+static bool has_all(uint32_t bits, uint32_t wanted) {
+    return (bits & wanted) == wanted;
+}
+
+const char *cpu_obstacle(cpu_features features, sk_target_id target) {
+    if (target <= SK_TARGET_SSE) {
+        return NULL;
+    }
+    if (target == SK_TARGET_AVX512 && !has_all(features.leaf7_ebx, LEAF7_AVX512)) {
+        return "the processor lacks AVX-512 (F, VL, BW, DQ and CD)";
+    }
+    if (!has_all(features.leaf1_ecx, LEAF1_AVX | LEAF1_FMA) ||
+        !has_all(features.leaf7_ebx, LEAF7_AVX2)) {
+        return "the processor lacks AVX2 or FMA";
+    }
+    if (!has_all(features.saved_state, STATE_YMM)) {
+        return "the operating system has switched AVX off";
+    }
+    if (target == SK_TARGET_AVX512 && !has_all(features.saved_state, STATE_ZMM)) {
+        return "the operating system has switched AVX-512 off";
+    }
+    return NULL;
+}
+
+#if defined(__x86_64__)
+
+#include <cpuid.h>
+
+static cpu_features read_features(void) {
+    cpu_features features = {0};
+    uint32_t unused[3];
+    __get_cpuid(1, &unused[0], &unused[1], &features.leaf1_ecx, &unused[2]);
+    __get_cpuid_count(7, 0, &unused[0], &features.leaf7_ebx, &unused[1], &unused[2]);
+    /* Without this bit the instruction itself would trap. */
+    if (has_all(features.leaf1_ecx, LEAF1_OSXSAVE)) {
+        __asm__ volatile("xgetbv" : "=a"(features.saved_state), "=d"(unused[0]) : "c"(0));
+    }
+    return features;
+}
+
+static const char *obstacle_here(sk_target_id target) {
+    return cpu_obstacle(read_features(), target);
+}
+
+#else
+
+static const char *obstacle_here(sk_target_id target) {
+    return target == SK_TARGET_SCALAR ? NULL : "the processor is not x86-64";
+}
+
+#endif
+
+/* CPUID takes microseconds in a virtual machine. Threads that race here store the same value. */
+sk_target_id cpu_level(void) {
+    static atomic_int known = -1;
+    int level = atomic_load_explicit(&known, memory_order_relaxed);
+    if (level < 0) {
+        level = SK_TARGET_AVX512;
+        while (obstacle_here((sk_target_id)level) != NULL) {
+            level--;
+        }
+        atomic_store_explicit(&known, level, memory_order_relaxed);
+    }
+    return (sk_target_id)level;
+}
+
+bool cpu_has(sk_target_id target, const char **detail) {
+    static const char *const descriptions[] = {[SK_TARGET_SCALAR] =
+                                                   "the CPU, one element at a time",
+                                               [SK_TARGET_SSE] = "the CPU, with SSE2",
+                                               [SK_TARGET_AVX2] = "the CPU, with AVX2 and FMA",
+                                               [SK_TARGET_AVX512] = "the CPU, with AVX-512"};
+    const bool available = target <= cpu_level();
+    *detail = available ? descriptions[target] : obstacle_here(target);
+    return available;
+}

@@ -1,0 +1,287 @@
+/* Puts a launch's arrays in host memory, cuts its domain into tasks, and shares them among
+ * OpenMP's threads. */
+#include "cpu/launch.h"
+
+#include "core/domain.h"
+#include "core/error.h"
+#include "core/fault.h"
+#include "core/fold.h"
+#include "core/integer.h"
+#include "core/layout.h"
+#include "core/process.h"
+#include "cpu/task.h"
+
+#include <omp.h>
+
+/* Work is counted in vector operations, of which a core does a few in a nanosecond. */
+#define WORK_PER_THREAD 8192
+#define WORK_PER_TASK 4096
+#define MOST_WORK 1e15F
+#define DEFAULT_COST 8.0F
+
+/* Several tasks a thread even out a cut that the tiles and the shape make ragged. */
+#define TASKS_PER_THREAD 8
+#define UNEVEN_TASKS_PER_THREAD 64
+#define MOST_FOLD_TASKS 1024
+
+/* The border of a task this large still finds its rows in the cache. */
+#define CACHED_INSTANCES 65536
+
+/* How one dimension of a region is cut into pieces of whole tiles. */
+typedef struct axis_cut {
+    int64_t region;
+    int64_t tile;
+    int64_t tiles;
+    int64_t pieces;
+} axis_cut;
+
+typedef struct schedule {
+    const launch *call;
+    const sk_code *code;
+    axis_cut axes[4];
+    int64_t tasks[4]; /* along each dimension of the whole domain */
+    sk_cell *partials;
+    atomic_int_fast64_t failed_task; /* the earliest so far, or the number of tasks */
+    atomic_flag fault_lock;
+    sk_fault fault;
+} schedule;
+
+/* ---- Arrays ---- */
+
+static bool runs_backwards(const sk_array *array) {
+    return (array->stride[1] | array->stride[2] | array->stride[3]) < 0;
+}
+
+static bool needs_staging(const launch *call, uint32_t param) {
+    const launch_operand *const operand = &call->operands[param];
+    const sk_stream *const stream = operand->stream;
+    if (operand->aliased || operand->resized || stream->count == 0) {
+        return true;
+    }
+    if (stream->packed) {
+        return false;
+    }
+    return stream->layout.stride[0] != (int64_t)sk_type_size(stream->type) ||
+           (call->kernel->params[param].role == SK_ROLE_GATHER ? runs_backwards(&stream->layout)
+                                                               : domain_needs_packing(call));
+}
+
+static sk_status place_array(launch *call, uint32_t param) {
+    const sk_role role = call->kernel->params[param].role;
+    const sk_stream *const stream = call->operands[param].stream;
+    if (launch_role_is_result(role)) {
+        return launch_writes_terms(call->kernel, role) ? launch_stage(call, param) : SK_OK;
+    }
+    if (stream == NULL) {
+        return SK_OK;
+    }
+    if (needs_staging(call, param)) {
+        return launch_stage(call, param);
+    }
+    return role == SK_ROLE_OUT || stream->storage == NULL ? SK_OK : stream_read_on_host(stream);
+}
+
+static void deliver_outputs(const launch *call, bool succeeded) {
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        const launch_operand *const operand = &call->operands[param];
+        if (!launch_role_is_output(call->kernel->params[param].role)) {
+            continue;
+        }
+        if (operand->staged && succeeded) {
+            const sk_array *const layout = &operand->stream->layout;
+            const size_t size = sk_type_size(operand->stream->type);
+            const sk_array staged = layout_packed(operand->scratch.data, layout->extent, size);
+            layout_copy(layout, &staged, size);
+        }
+        stream_wrote_on_host(operand->stream);
+    }
+}
+
+/* ---- Planning ---- */
+
+static int64_t estimate_work(const launch *call, sk_target_id target) {
+    const float cost = call->kernel->cost ? call->kernel->cost(&call->frame) : DEFAULT_COST;
+    const int64_t lanes = target == SK_TARGET_SCALAR ? 1 : 4 << (target - SK_TARGET_SSE);
+    const float work = (float)call->count * cost / (float)integer_min(lanes, call->extent[0]);
+    return work < MOST_WORK ? (work > 0 ? (int64_t)work : 0) : (int64_t)MOST_WORK;
+}
+
+static int count_threads(const launch *call, int64_t work) {
+    /* One thread keeps the lines of a printing kernel in the same order on every run. */
+    if (process_lost_threads() || (call->kernel->flags & SK_KERNEL_PRINTS)) {
+        return 1;
+    }
+    return (int)integer_clamp(work / WORK_PER_THREAD, 1, omp_get_max_threads());
+}
+
+/* The tasks of a fold are subtrees of its sum, so their number must ignore the threads. */
+static int64_t count_region_tasks(const launch *call, int64_t work, int threads) {
+    if (launch_cell_count(call->kernel) > 0) {
+        const int64_t tasks = integer_min(work / WORK_PER_TASK, MOST_FOLD_TASKS);
+        return integer_power_of_two_down(integer_max(tasks / layout_count(call->regions), 1));
+    }
+    const int64_t most_each =
+        call->kernel->flags & SK_KERNEL_UNEVEN ? UNEVEN_TASKS_PER_THREAD : TASKS_PER_THREAD;
+    const int64_t for_balance = integer_clamp(work / WORK_PER_TASK / threads, 1, most_each);
+    const int64_t for_cache = call->extent[1] > 1 ? call->count / CACHED_INSTANCES / threads : 1;
+    return threads * integer_max(for_balance, for_cache);
+}
+
+/* Cuts the slowest dimensions first, so that rows stay long. */
+static void cut_domain(schedule *plan, int64_t wanted) {
+    const launch *const call = plan->call;
+    for (int dimension = 3; dimension >= 0; dimension--) {
+        axis_cut *const axis = &plan->axes[dimension];
+        const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
+        axis->region = call->extent[dimension] / regions;
+        axis->tile = dimension < 2 ? plan->code->variants[0].tile[dimension] : 1;
+        axis->tiles = integer_divide_up(axis->region, axis->tile);
+        axis->pieces = integer_min(wanted, axis->tiles);
+        plan->tasks[dimension] = axis->pieces * regions;
+        wanted = integer_divide_up(wanted, axis->pieces);
+    }
+}
+
+/* Where a piece of a region starts. The longer pieces are spread evenly among the shorter. */
+static int64_t piece_start(const axis_cut *axis, int64_t piece) {
+    const int64_t tiles =
+        axis->tiles / axis->pieces * piece + axis->tiles % axis->pieces * piece / axis->pieces;
+    return integer_min(tiles * axis->tile, axis->region);
+}
+
+static sk_box task_box(const schedule *plan, int64_t task) {
+    int64_t position[4];
+    layout_position(task, plan->tasks, position);
+    sk_box box = domain_whole(plan->call);
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const axis_cut *const axis = &plan->axes[dimension];
+        if (plan->tasks[dimension] > 1) {
+            const int64_t origin = position[dimension] / axis->pieces * axis->region;
+            const int64_t piece = position[dimension] % axis->pieces;
+            box.lo[dimension] = origin + piece_start(axis, piece);
+            box.hi[dimension] = origin + piece_start(axis, piece + 1);
+        }
+    }
+    return box;
+}
+
+/* ---- Running ---- */
+
+/* Tasks before a failed one still run, so that the fault reported is the same on every run. */
+static void run_task(schedule *plan, int64_t task) {
+    if (task > atomic_load_explicit(&plan->failed_task, memory_order_relaxed)) {
+        return;
+    }
+    const sk_box box = task_box(plan, task);
+    sk_cell *const partials =
+        plan->partials ? plan->partials + task * launch_cell_count(plan->call->kernel) : NULL;
+    sk_fault fault;
+    if (task_run(plan->call, plan->code, &box, partials, &fault)) {
+        return;
+    }
+    while (atomic_flag_test_and_set(&plan->fault_lock)) {
+    }
+    if (task < atomic_load(&plan->failed_task)) {
+        atomic_store(&plan->failed_task, task);
+        plan->fault = fault;
+    }
+    atomic_flag_clear(&plan->fault_lock);
+}
+
+/* Runs in each thread of a team. */
+static void share_tasks(schedule *plan, int64_t count) {
+    const process_floats floats = process_enter_floats();
+    if (plan->call->kernel->flags & SK_KERNEL_UNEVEN) {
+        const int64_t batch = integer_max(1, count / MOST_FOLD_TASKS / omp_get_num_threads());
+#pragma omp for schedule(dynamic, batch) nowait
+        for (int64_t task = 0; task < count; task++) {
+            run_task(plan, task);
+        }
+    } else {
+#pragma omp for schedule(static) nowait
+        for (int64_t task = 0; task < count; task++) {
+            run_task(plan, task);
+        }
+    }
+    process_leave_floats(floats);
+}
+
+static void run_tasks(schedule *plan, int threads) {
+    const int64_t count = layout_count(plan->tasks);
+    atomic_init(&plan->failed_task, count);
+    if (threads > 1 && count > 1) {
+#pragma omp parallel num_threads(threads)
+        share_tasks(plan, count);
+        return;
+    }
+    for (int64_t task = 0; task < count; task++) {
+        run_task(plan, task);
+    }
+}
+
+/* Reports the fault, or writes the results. `tasks` gives the extents of `partials`. */
+static sk_status conclude(const launch *call, const sk_fault *fault, sk_cell *partials,
+                          const int64_t tasks[4]) {
+    deliver_outputs(call, fault->site == 0);
+    if (fault->site != 0) {
+        const fault_context context = fault_context_of(call);
+        return fault_report(&context, fault);
+    }
+    if (call->kernel->fold_count > 0) {
+        fold_write_results(call, partials, tasks);
+    }
+    return SK_OK;
+}
+
+static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t work) {
+    const int threads = count_threads(call, work);
+    const uint32_t width = launch_cell_count(call->kernel);
+    schedule plan = {.call = call, .code = code, .fault_lock = ATOMIC_FLAG_INIT};
+    cut_domain(&plan, count_region_tasks(call, work, threads));
+    memory_block partials = {0};
+    if (width > 0) {
+        ERROR_TRY(
+            memory_allocate(&partials, (size_t)layout_count(plan.tasks), width * sizeof(sk_cell)));
+        plan.partials = partials.data;
+    }
+    run_tasks(&plan, threads);
+    const sk_status status = conclude(call, &plan.fault, plan.partials, plan.tasks);
+    memory_release(&partials);
+    return status;
+}
+
+static sk_status run_as_one_task(const launch *call, const sk_code *code) {
+    const sk_box box = domain_whole(call);
+    sk_cell partials[launch_cell_count(call->kernel) + 1];
+    sk_fault fault;
+    task_run(call, code, &box, partials, &fault);
+    return conclude(call, &fault, partials, call->regions);
+}
+
+static bool has_use_for_interior(const launch *call, const sk_code *code) {
+    for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
+        const sk_variant *const variant = &code->variants[index];
+        if (variant->interior && variant->tile[0] <= call->extent[0] &&
+            variant->tile[1] <= call->extent[1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+sk_status cpu_launch(launch *call, sk_target_id target) {
+    const sk_code *const code = &call->kernel->code[target];
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        ERROR_TRY(place_array(call, param));
+    }
+    domain_merge(call);
+    if (has_use_for_interior(call, code)) {
+        domain_find_interior(call);
+    } else {
+        call->interior = (sk_box){{0}, {0}};
+    }
+    const int64_t work = estimate_work(call, target);
+    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1
+               ? run_as_one_task(call, code)
+               : run_as_tasks(call, code, work);
+}

@@ -1,0 +1,153 @@
+/* Cuts a box among a kernel's variants, and for a fold into leaves small enough to be accurate. */
+#include "cpu/task.h"
+
+#include "core/fold.h"
+#include "core/integer.h"
+
+typedef struct task {
+    const launch *call;
+    const sk_variant *last;
+    fold_tree *tree; /* null unless the code folds */
+    sk_fault *fault;
+} task;
+
+/* ---- Folding ---- */
+
+static bool fold_leaf(const task *job, const sk_variant *variant, const sk_box *leaf) {
+    variant->run(&job->call->frame, leaf, fold_tree_open(job->tree), job->fault);
+    fold_tree_close(job->tree);
+    return job->fault->site == 0;
+}
+
+/* Grows a leaf from one run of one tile, x first, until it holds SK_FOLD_RUN runs. */
+static void size_leaf(const sk_variant *variant, const sk_box *box, int64_t size[4]) {
+    int64_t allowed = integer_max(1, SK_FOLD_RUN / variant->tile[1]);
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t unit = dimension == 0   ? SK_FOLD_RUN * variant->tile[0]
+                             : dimension == 1 ? variant->tile[1]
+                                              : 1;
+        const int64_t length = box->hi[dimension] - box->lo[dimension];
+        size[dimension] = unit;
+        if (length > unit) {
+            const int64_t units = integer_min(allowed, integer_divide_up(length, unit));
+            size[dimension] *= units;
+            allowed /= units;
+        }
+    }
+}
+
+/* Moves to the next leaf in row-major order. */
+static bool advance_leaf(sk_box *leaf, const sk_box *box, const int64_t size[4]) {
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const bool wraps = leaf->hi[dimension] == box->hi[dimension];
+        leaf->lo[dimension] = wraps ? box->lo[dimension] : leaf->hi[dimension];
+        leaf->hi[dimension] =
+            integer_min(leaf->lo[dimension] + size[dimension], box->hi[dimension]);
+        if (!wraps) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fold_box(const task *job, const sk_variant *variant, const sk_box *box) {
+    int64_t size[4];
+    size_leaf(variant, box, size);
+    sk_box leaf;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        leaf.lo[dimension] = box->lo[dimension];
+        leaf.hi[dimension] = integer_min(box->lo[dimension] + size[dimension], box->hi[dimension]);
+    }
+    do {
+        if (!fold_leaf(job, variant, &leaf)) {
+            return false;
+        }
+    } while (advance_leaf(&leaf, box, size));
+    return true;
+}
+
+/* ---- Cutting ---- */
+
+static bool run_variant(const task *job, const sk_variant *variant, const sk_box *box) {
+    if (job->tree != NULL) {
+        return fold_box(job, variant, box);
+    }
+    variant->run(&job->call->frame, box, NULL, job->fault);
+    return job->fault->site == 0;
+}
+
+/* Finds as much of a box as a variant can take. Returns false if that is nothing. */
+static bool find_share(const task *job, const sk_variant *variant, const sk_box *box,
+                       sk_box *share) {
+    const sk_box *const bounds = variant->interior ? &job->call->interior : box;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t lo = integer_max(box->lo[dimension], bounds->lo[dimension]);
+        const int64_t length = integer_min(box->hi[dimension], bounds->hi[dimension]) - lo;
+        const int64_t tile = dimension < 2 ? variant->tile[dimension] : 1;
+        if (length < tile) {
+            return false;
+        }
+        share->lo[dimension] = lo;
+        share->hi[dimension] = lo + integer_round_down(length, tile);
+    }
+    return true;
+}
+
+static bool run_from(const task *job, const sk_variant *variant, const sk_box *box);
+
+/* Runs `share` with its variant, and the rest of `box` with the later ones. In the dimensions above
+ * the given one, the two boxes are already alike. */
+static bool run_around(const task *job, const sk_variant *variant, const sk_box *box,
+                       const sk_box *share, int dimension) {
+    while (dimension >= 0 && box->lo[dimension] == share->lo[dimension] &&
+           box->hi[dimension] == share->hi[dimension]) {
+        dimension--;
+    }
+    if (dimension < 0) {
+        return run_variant(job, variant, share);
+    }
+    const int64_t cuts[4] = {box->lo[dimension], share->lo[dimension], share->hi[dimension],
+                             box->hi[dimension]};
+    sk_box slab = *box;
+    for (int part = 0; part < 3; part++) {
+        slab.lo[dimension] = cuts[part];
+        slab.hi[dimension] = cuts[part + 1];
+        if (cuts[part] < cuts[part + 1] &&
+            !(part == 1 ? run_around(job, variant, &slab, share, dimension - 1)
+                        : run_from(job, variant + 1, &slab))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_from(const task *job, const sk_variant *variant, const sk_box *box) {
+    for (; variant != job->last; variant++) {
+        sk_box share;
+        if (find_share(job, variant, box, &share)) {
+            return run_around(job, variant, box, &share, 3);
+        }
+    }
+    return run_variant(job, variant, box);
+}
+
+bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
+              sk_fault *fault) {
+    const uint32_t width = launch_cell_count(call->kernel);
+    task job = {call, &code->variants[code->variant_count - 1], NULL, fault};
+    fault->site = 0;
+    if (width == 0) {
+        return run_from(&job, code->variants, box);
+    }
+    sk_cell stack[FOLD_TREE_DEPTH * width];
+    fold_tree tree = {.folds = call->kernel->folds, .width = width, .stack = stack};
+    job.tree = &tree;
+    if (!run_from(&job, code->variants, box)) {
+        return false;
+    }
+    const sk_cell *const root = fold_tree_finish(&tree);
+    for (uint32_t cell = 0; cell < width; cell++) {
+        partials[cell] = root[cell];
+    }
+    return true;
+}

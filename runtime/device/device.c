@@ -1,0 +1,212 @@
+/* Opens each device once, keeps each module's compiled code, and collects late failures. */
+#include "device/device.h"
+
+#include "core/process.h"
+#include "device/buffers.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEVICE_COUNT (SK_TARGET_COUNT - SK_TARGET_OPENCL)
+
+/* A queue that is never waited for is drained after so many launches that can fail. Drivers hold
+ * fewer than this in flight, so the wait costs the device one short pause. */
+#define TAG_CAPACITY 4096
+
+enum { STAGE_CLOSED, STAGE_OPENING, STAGE_READY, STAGE_MISSING, STAGE_FORKED };
+
+static const char forked_text[] = "a child of fork cannot use a device that its parent opened";
+
+/* A module's code on one device. sk_module's `state` points at an array of these. */
+typedef struct module_code {
+    void *program;
+    device_function *functions; /* by kernel */
+} module_code;
+
+static device devices[DEVICE_COUNT] = {{.target = SK_TARGET_OPENCL, .backend = &opencl_backend},
+                                       {.target = SK_TARGET_CUDA, .backend = &cuda_backend}};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static process_floats holder_floats;
+
+void device_lock(void) {
+    pthread_mutex_lock(&lock);
+    holder_floats = process_enter_floats();
+}
+
+void device_unlock(void) {
+    process_leave_floats(holder_floats);
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- Opening ---- */
+
+/* The drivers' threads are gone, and so is any thread that held the lock. */
+static void in_child(void) {
+    pthread_mutex_init(&lock, NULL);
+    for (int index = 0; index < DEVICE_COUNT; index++) {
+        const int stage = atomic_load(&devices[index].stage);
+        if (stage == STAGE_OPENING || stage == STAGE_READY) {
+            atomic_store(&devices[index].stage, STAGE_FORKED);
+        }
+    }
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, in_child);
+}
+
+static void open_once(device *owner) {
+    device_lock();
+    if (atomic_load(&owner->stage) == STAGE_CLOSED) {
+        atomic_store(&owner->stage, STAGE_OPENING);
+        const bool opened = owner->backend->open(&owner->self, &owner->info) == SK_OK;
+        snprintf(owner->obstacle, sizeof owner->obstacle, "%s", opened ? "" : error_drafted());
+        atomic_store(&owner->stage, opened ? STAGE_READY : STAGE_MISSING);
+    }
+    device_unlock();
+}
+
+device *device_find(sk_target_id target, const char **detail) {
+    device *const owner = &devices[target - SK_TARGET_OPENCL];
+    if (atomic_load(&owner->stage) < STAGE_READY) {
+        open_once(owner);
+    }
+    const int stage = atomic_load(&owner->stage);
+    if (detail != NULL) {
+        *detail = stage == STAGE_READY     ? owner->info.name
+                  : stage == STAGE_MISSING ? owner->obstacle
+                                           : forked_text;
+    }
+    return stage == STAGE_READY ? owner : NULL;
+}
+
+bool device_is_alive(const device *owner) {
+    return atomic_load(&owner->stage) == STAGE_READY;
+}
+
+sk_status device_check_alive(const device *owner) {
+    return device_is_alive(owner) ? SK_OK
+                                  : ERROR_SET(SK_ERROR_DEVICE, "the stream is on %s, and %s",
+                                              owner->info.name, forked_text);
+}
+
+/* ---- Code ---- */
+
+sk_status device_check_kernel(const device *owner, const sk_kernel *kernel) {
+    const device_info *const info = &owner->info;
+    const char *lack = NULL;
+    if ((kernel->flags & SK_KERNEL_USES_DOUBLE) && !info->has_doubles) {
+        lack = "has no doubles, which the kernel uses";
+    } else if (kernel->module->math == SK_MATH_STRICT && !info->rounds_correctly) {
+        lack = "does not round division and square roots correctly, as -strict needs";
+    } else if (kernel->module->math != SK_MATH_FAST && !info->has_ieee_floats) {
+        lack = "lacks subnormal floats or IEEE rounding, so it runs only -fast code";
+    }
+    return lack ? ERROR_SET(SK_ERROR_TARGET, "the device %s %s", info->name, lack) : SK_OK;
+}
+
+static sk_status find_module_code(device *owner, const sk_module *module, module_code **result) {
+    if (*module->state == NULL) {
+        *module->state = calloc(DEVICE_COUNT, sizeof(module_code));
+        if (*module->state == NULL) {
+            return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+        }
+    }
+    module_code *const code = (module_code *)*module->state + (owner - devices);
+    if (code->functions == NULL) {
+        code->functions = calloc(module->kernel_count, sizeof *code->functions);
+        if (code->functions == NULL) {
+            return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+        }
+    }
+    *result = code;
+    return code->program ? SK_OK : owner->backend->build(owner->self, module, &code->program);
+}
+
+sk_status device_find_function(device *owner, const sk_kernel *kernel,
+                               const device_function **function) {
+    module_code *code = NULL;
+    ERROR_TRY(find_module_code(owner, kernel->module, &code));
+    device_function *const known = &code->functions[kernel->index];
+    if (known->handle == NULL) {
+        device_function found = {0};
+        ERROR_TRY(owner->backend->find(owner->self, code->program,
+                                       kernel->code[owner->target].entry->name, &found));
+        *known = found;
+    }
+    *function = known;
+    return SK_OK;
+}
+
+/* ---- Faults ---- */
+
+static sk_status clear_fault(device *owner) {
+    const sk_fault none = {0};
+    return owner->backend->write(owner->self, owner->fault_buffer, &none, sizeof none);
+}
+
+static sk_status prepare_for_faults(device *owner) {
+    if (owner->fault_buffer == NULL) {
+        ERROR_TRY(buffers_allocate(owner, sizeof(sk_fault), &owner->fault_buffer));
+    }
+    ERROR_TRY(clear_fault(owner));
+    owner->tagged = malloc(TAG_CAPACITY * sizeof *owner->tagged);
+    return owner->tagged ? SK_OK : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+}
+
+sk_status device_tag_launch(device *owner, const launch *call, uint32_t *tag) {
+    if (owner->tagged == NULL) {
+        ERROR_TRY(prepare_for_faults(owner));
+    }
+    if (owner->tag_count == TAG_CAPACITY) {
+        ERROR_TRY(device_settle(owner, DEVICE_NO_TAG));
+    }
+    *tag = owner->tag_count++;
+    owner->tagged[*tag] = fault_context_of(call);
+    return SK_OK;
+}
+
+sk_status device_settle(device *owner, uint32_t own_tag) {
+    const bool was_busy = owner->busy;
+    const uint32_t tag_count = owner->tag_count;
+    owner->busy = false;
+    owner->tag_count = 0;
+    if (tag_count == 0) {
+        return was_busy ? owner->backend->finish(owner->self) : SK_OK;
+    }
+    sk_fault fault;
+    ERROR_TRY(owner->backend->read(owner->self, owner->fault_buffer, &fault, sizeof fault));
+    if (fault.site == 0) {
+        return SK_OK;
+    }
+    ERROR_TRY(clear_fault(owner));
+    if (fault.tag >= tag_count || fault.site > owner->tagged[fault.tag].kernel->site_count) {
+        return ERROR_SET(SK_ERROR_DEVICE, "%s reported a fault that no kernel can have",
+                         owner->info.name);
+    }
+    const fault_context *const context = &owner->tagged[fault.tag];
+    const sk_status status = fault_report(context, &fault);
+    return fault.tag == own_tag ? status
+                                : ERROR_SET(status, "an earlier call of %s failed: %s",
+                                            context->kernel->name, error_drafted());
+}
+
+sk_status sk_sync(void) {
+    sk_status first = SK_OK;
+    for (int index = 0; index < DEVICE_COUNT; index++) {
+        device *const owner = &devices[index];
+        if (!device_is_alive(owner)) {
+            continue;
+        }
+        device_lock();
+        /* After a failure the others are only waited for. Their faults keep until the next wait. */
+        if (first == SK_OK) {
+            first = device_settle(owner, DEVICE_NO_TAG);
+        } else {
+            owner->backend->finish(owner->self);
+        }
+        device_unlock();
+    }
+    return error_publish(__func__, first);
+}

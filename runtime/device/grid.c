@@ -1,0 +1,151 @@
+/* The geometry of device launches. */
+#include "device/grid.h"
+
+#include "core/integer.h"
+
+#define WARP 32
+#define SMALLEST_SPREAD_GROUP 64
+
+/* CUDA's limit on a grid's y and z, which OpenCL on the same card has too. */
+#define MOST_GROUPS 65535
+/* Keeps the numbers of a grid's threads within 32 bits. */
+#define WIDEST_GRID (INT64_C(1) << 30)
+
+/* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. */
+#define FOLD_GROUPS_PER_UNIT 16
+
+/* A small launch on a GPU takes smaller groups, so that it reaches more multiprocessors. */
+static int64_t choose_group_size(const device_info *info, int64_t max_group, int64_t threads) {
+    int64_t size = integer_power_of_two_down(integer_clamp(max_group, 1, SK_MAX_GROUP));
+    while (!info->is_cpu && size > SMALLEST_SPREAD_GROUP && threads < 2 * info->unit_count * size) {
+        size /= 2;
+    }
+    return size;
+}
+
+/* A warp lies along a row, and the rest of the group goes to further rows, which share what they
+ * gather. Sizes are powers of two, since some drivers compile the kernel anew for each shape. */
+static void shape_group(grid_plan *plan, const device_info *info, int64_t size,
+                        const int64_t tiles[2], bool is_one_plane) {
+    const int64_t width = integer_power_of_two_up(tiles[0]);
+    const int64_t rows = size / integer_min(integer_min(width, WARP), size);
+    plan->threads[1] =
+        integer_min(integer_min(rows, integer_power_of_two_up(tiles[1])), info->max_group[1]);
+    const int64_t columns = integer_min(size / plan->threads[1], info->max_group[0]);
+    plan->threads[0] = is_one_plane ? columns : integer_min(columns, width);
+}
+
+static int64_t choose_steps(const launch *call, const grid_plan *plan, const device_info *info,
+                            int64_t row_tiles, int64_t all_tiles) {
+    if (launch_cell_count(call->kernel) == 0) {
+        return 1;
+    }
+    const int64_t wanted =
+        plan->threads[0] * plan->threads[1] * info->unit_count * FOLD_GROUPS_PER_UNIT;
+    const int64_t most = integer_clamp(all_tiles / wanted, 1, SK_FOLD_RUN * SK_FOLD_RUN);
+    /* The groups of a row get about equal shares of it. */
+    const int64_t row_steps = integer_divide_up(row_tiles, plan->threads[0]);
+    return integer_divide_up(row_steps, integer_divide_up(row_steps, most));
+}
+
+static int64_t largest_divisor(int64_t value, int64_t limit) {
+    int64_t divisor = integer_min(value, limit);
+    while (value % divisor != 0) {
+        divisor--;
+    }
+    return divisor;
+}
+
+/* Shrinks the groups until they divide a region, so that one grid serves many regions. If the tile
+ * does not divide it, each region along this dimension gets grids of its own. */
+static void respect_region(grid_plan *plan, int dimension, int64_t region, int64_t tile) {
+    if (region % tile != 0) {
+        plan->section[dimension] = region;
+        return;
+    }
+    plan->threads[dimension] = largest_divisor(region / tile, plan->threads[dimension]);
+    if (dimension == 0) {
+        plan->steps = (int32_t)largest_divisor(region / tile / plan->threads[0], plan->steps);
+    }
+}
+
+static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
+    plan->cover[0] = plan->threads[0] * entry->tile[0] * plan->steps;
+    plan->cover[1] = plan->threads[1] * entry->tile[1];
+    plan->cover[2] = plan->cover[3] = 1;
+    plan->span[0] = integer_max(WIDEST_GRID / plan->cover[0], 1) * plan->cover[0];
+    plan->span[1] = MOST_GROUPS * plan->cover[1];
+    plan->span[2] = integer_min(plan->extent[2], MOST_GROUPS);
+    plan->span[3] = MOST_GROUPS / plan->span[2];
+    for (int dimension = 0; dimension < 4; dimension++) {
+        plan->groups[dimension] =
+            plan->extent[dimension] / plan->section[dimension] *
+            integer_divide_up(plan->section[dimension], plan->cover[dimension]);
+    }
+}
+
+grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
+                           const device_info *info, int64_t max_group) {
+    grid_plan plan;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
+    }
+    int64_t region[2];
+    int64_t tiles[2]; /* of one plane of a region */
+    int64_t planes = call->extent[2] * call->extent[3];
+    for (int dimension = 0; dimension < 2; dimension++) {
+        const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
+        region[dimension] = call->extent[dimension] / regions;
+        tiles[dimension] = integer_divide_up(region[dimension], entry->tile[dimension]);
+        planes *= regions;
+    }
+    const int64_t all_tiles = tiles[0] * tiles[1] * planes;
+    shape_group(&plan, info, choose_group_size(info, max_group, all_tiles), tiles, planes == 1);
+    plan.steps = (int32_t)choose_steps(call, &plan, info, tiles[0], all_tiles);
+    for (int dimension = 0; dimension < 2; dimension++) {
+        if (region[dimension] != call->extent[dimension]) {
+            respect_region(&plan, dimension, region[dimension], entry->tile[dimension]);
+        }
+    }
+    count_groups(&plan, entry);
+    return plan;
+}
+
+static void place_part(const grid_plan *plan, grid_part *part, int dimension, int64_t lo,
+                       int64_t first_group) {
+    const int64_t section = plan->section[dimension];
+    const int64_t length = integer_min(plan->span[dimension], section - (lo ? lo % section : 0));
+    part->box.lo[dimension] = lo;
+    part->box.hi[dimension] = lo + length;
+    part->first_group[dimension] = first_group;
+    part->groups[dimension] = integer_divide_up(length, plan->cover[dimension]);
+}
+
+grid_part grid_first_part(const grid_plan *plan) {
+    grid_part part;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        place_part(plan, &part, dimension, 0, 0);
+    }
+    return part;
+}
+
+bool grid_next_part(const grid_plan *plan, grid_part *part) {
+    for (int dimension = 0; dimension < 4; dimension++) {
+        if (part->box.hi[dimension] == plan->extent[dimension]) {
+            continue;
+        }
+        place_part(plan, part, dimension, part->box.hi[dimension],
+                   part->first_group[dimension] + part->groups[dimension]);
+        for (int faster = 0; faster < dimension; faster++) {
+            place_part(plan, part, faster, 0, 0);
+        }
+        return true;
+    }
+    return false;
+}
+
+device_grid grid_of_part(const grid_plan *plan, const grid_part *part) {
+    return (device_grid){{(uint32_t)plan->threads[0], (uint32_t)plan->threads[1]},
+                         {(uint32_t)part->groups[0], (uint32_t)part->groups[1],
+                          (uint32_t)(part->groups[2] * part->groups[3])}};
+}

@@ -1,0 +1,34 @@
+/* Chooses the shape of a launch's groups, and splits its domain into grids that a device takes. */
+#ifndef STREAMRT_DEVICE_GRID_H
+#define STREAMRT_DEVICE_GRID_H
+
+#include "core/launch.h"
+#include "device/backend.h"
+
+typedef struct grid_plan {
+    int64_t extent[4];
+    int64_t threads[2]; /* of a group */
+    int32_t steps;
+    int64_t cover[4];   /* the positions of one group */
+    int64_t span[4];    /* the most positions of one grid */
+    int64_t section[4]; /* no grid crosses a multiple of this */
+    int64_t groups[4];  /* of all the grids together; none lies in two of the launch's regions */
+} grid_plan;
+
+/* One grid of a plan. */
+typedef struct grid_part {
+    sk_box box;
+    int64_t first_group[4]; /* among the plan's */
+    int64_t groups[4];
+} grid_part;
+
+grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
+                           const device_info *info, int64_t max_group);
+
+/* The first part is a largest one. grid_next_part returns false after the last. */
+grid_part grid_first_part(const grid_plan *plan);
+bool grid_next_part(const grid_plan *plan, grid_part *part);
+
+device_grid grid_of_part(const grid_plan *plan, const grid_part *part);
+
+#endif
