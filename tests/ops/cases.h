@@ -26,13 +26,13 @@ typedef enum operand_form {
     FORM_SECOND_IS_ZERO
 } operand_form;
 
-/* What takes two operations of the IR. */
-enum { OP_LESSER = IR_OP_COUNT, OP_GREATER, OP_UNFUSED };
+/* A product and then a sum, each rounded. */
+enum { OP_UNFUSED = IR_OP_COUNT };
 
 typedef struct arithmetic_case {
     const char *name;
     void (*run)(const lanes *in, lanes *out);
-    int op; /* an ir_op, or one of the above */
+    int op; /* an ir_op, or OP_UNFUSED */
     ir_kind to;
     ir_kind from;
     uint32_t lane_count;
@@ -115,8 +115,8 @@ extern const level scalar_level, sse_level, avx2_level, avx512_level;
     F1(floor, IR_FLOOR, __VA_ARGS__)                                                               \
     F1(ceil, IR_CEIL, __VA_ARGS__)                                                                 \
     F1(trunc, IR_TRUNC, __VA_ARGS__)                                                               \
-    F2(lesser, OP_LESSER, __VA_ARGS__)                                                             \
-    F2(greater, OP_GREATER, __VA_ARGS__)                                                           \
+    F2(lesser, IR_LESSER, __VA_ARGS__)                                                             \
+    F2(greater, IR_GREATER, __VA_ARGS__)                                                           \
     F1(rint, IR_RINT, __VA_ARGS__)                                                                 \
     NUMBER_OPS(F2, __VA_ARGS__)
 

@@ -83,16 +83,9 @@ static uint64_t apply(const arithmetic_case *test, ir_op op, const uint64_t *ope
 }
 
 static uint64_t evaluate(const arithmetic_case *test, const uint64_t *in) {
-    switch (test->op) {
-    case OP_LESSER:
-        return apply(test, IR_LT, in) ? in[0] : in[1];
-    case OP_GREATER:
-        return apply(test, IR_LT, (uint64_t[]){in[1], in[0]}) ? in[0] : in[1];
-    case OP_UNFUSED:
+    if (test->op == OP_UNFUSED)
         return apply(test, IR_ADD, (uint64_t[]){apply(test, IR_MUL, in), in[2]});
-    default:
-        return apply(test, (ir_op)test->op, in);
-    }
+    return apply(test, (ir_op)test->op, in);
 }
 
 static bool agrees(const arithmetic_case *test, uint64_t operand, uint64_t got, uint64_t wanted) {
