@@ -1,0 +1,98 @@
+/* An entry point: it reads its values and streams, runs its body, and writes its outputs. */
+#include "lower/lowering.h"
+
+static bool has_domain(const function *f) {
+    for (uint32_t i = 0; i < f->parameter_count; i++)
+        if (f->parameters[i]->role == IR_ROLE_IN || variable_is_output(f->parameters[i]))
+            return true;
+    return false;
+}
+
+static void describe_params(lower_unit *unit, const function *f, ir_kernel *kernel) {
+    arena *memory = &unit->module->memory;
+    ir_param *params = NULL;
+    if (!has_domain(f))
+        ARENA_PUSH(memory, params, kernel->param_count,
+                   ((ir_param){.name = "domain", .role = IR_ROLE_DOMAIN}));
+    for (uint32_t i = 0; i < f->parameter_count; i++) {
+        const variable *v = f->parameters[i];
+        const ir_param param = {token_text(v->name), v->role, layout_element(unit, v->type),
+                                v->rank};
+        ARENA_PUSH(memory, params, kernel->param_count, param);
+    }
+    kernel->params = params;
+}
+
+static ir_node **fold_start(lowering *l, const variable *v) {
+    ir_node **value = value_new(l, v->type->scalar_count);
+    for (uint32_t i = 0; i < v->type->scalar_count; i++) {
+        const scalar_kind scalar = type_scalar_at(v->type, i);
+        const ir_kind kind = scalar_memory_kind(scalar);
+        ir_node *start =
+            ir_const(&l->b, ir_scalar(ir_value_kind(kind)), ir_fold_start(v->fold_ops[i], kind));
+        value[i] = scalar_convert(l, start, scalar_promoted(scalar), scalar);
+    }
+    return value;
+}
+
+static ir_node **first_value(lowering *l, const variable *v, uint16_t param) {
+    if (variable_is_reduced(v))
+        return fold_start(l, v);
+    if (v->role == IR_ROLE_OUT)
+        return value_zero(l, v->type);
+    const ir_node value = {.op = IR_INPUT, .detail = {.kind = IR_INPUT_VALUE, .param = param}};
+    const ir_node element = {.op = IR_READ, .detail.param = param};
+    return scalar_read_fields(l, v->type, v->role == IR_ROLE_VALUE ? value : element);
+}
+
+static binding bind_parameter(lowering *l, const variable *v, uint16_t param) {
+    binding bound = {.param = param};
+    memcpy(bound.modes, v->modes, sizeof bound.modes);
+    if (v->role != IR_ROLE_GATHER)
+        bound.storage =
+            reference_holding(l, v->type, token_text(v->name), first_value(l, v, param));
+    return bound;
+}
+
+static void write_result(lowering *l, ir_kernel *kernel, const variable *v, const binding *bound) {
+    const uint32_t count = v->type->scalar_count;
+    ir_node **value = reference_load(l, &bound->storage);
+    for (uint32_t i = 0; i < count; i++)
+        value[i] = scalar_to_memory(l, value[i]);
+    if (variable_is_output(v)) {
+        ir_make(&l->b, IR_WRITE, ir_scalar(IR_VOID), (ir_detail){.param = (uint16_t)bound->param},
+                value, count);
+        return;
+    }
+    ir_fold *folds = (ir_fold *)kernel->folds;
+    for (uint32_t i = 0; i < count; i++) {
+        ir_make(&l->b, IR_FOLD, ir_scalar(IR_VOID), (ir_detail){.index = kernel->fold_count},
+                &value[i], 1);
+        ARENA_PUSH(&l->unit->module->memory, folds, kernel->fold_count,
+                   ((ir_fold){(uint32_t)bound->param, i, v->fold_ops[i]}));
+    }
+    kernel->folds = folds;
+}
+
+void lower_kernel(lower_unit *unit, const function *f) {
+    ir_kernel kernel = {.name = token_text(f->name), .place = lowering_place(unit, f->name)};
+    describe_params(unit, f, &kernel);
+    lowering l = lowering_start(unit, kernel.name);
+    l.check = unit->check;
+    l.params = kernel.params;
+    l.b.place = kernel.place;
+
+    frame call = frame_start(&l, f);
+    const uint32_t first = kernel.param_count - f->parameter_count;
+    for (uint32_t i = 0; i < f->parameter_count; i++)
+        call.bindings[i] = bind_parameter(&l, f->parameters[i], (uint16_t)(first + i));
+    frame_run(&l, &call);
+    for (uint32_t i = 0; i < f->parameter_count; i++)
+        if (variable_is_output(f->parameters[i]) || variable_is_reduced(f->parameters[i]))
+            write_result(&l, &kernel, f->parameters[i], &call.bindings[i]);
+
+    kernel.sites = l.sites;
+    kernel.site_count = l.site_count;
+    kernel.body = lowering_finish(&l, NULL, 0);
+    ARENA_PUSH(&unit->module->memory, unit->module->kernels, unit->module->kernel_count, kernel);
+}

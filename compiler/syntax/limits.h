@@ -1,0 +1,25 @@
+/* The limits that lang-spec/limits.md states. They bound the time, memory and stack of a compile.
+ */
+#ifndef STREAMCC_SYNTAX_LIMITS_H
+#define STREAMCC_SYNTAX_LIMITS_H
+
+enum {
+    LIMIT_SOURCE_BYTES = 8 << 20, /* of all files together, and again after preprocessing */
+    LIMIT_TOKENS = 1000000,
+    LIMIT_NAME_LENGTH = 255,
+    LIMIT_SYNTAX_DEPTH = 1024,
+    LIMIT_TYPE_DEPTH = 16,
+    LIMIT_PARAMETERS = 128,
+    LIMIT_STRUCT_SCALARS = 1024,
+    LIMIT_LOCAL_SCALARS = 4096, /* in one variable */
+    LIMIT_TABLE_SCALARS = 65536,
+    LIMIT_PRINTED_VALUES = 32,
+    LIMIT_CALL_DEPTH = 128,
+    LIMIT_INLINED_CALLS = 20000,
+    LIMIT_CONTROL_DEPTH = 128,  /* after inlining */
+    LIMIT_INLINED_DEPTH = 2048, /* of expressions and statements, after inlining */
+    LIMIT_OPERATIONS = 1000000, /* of a file, after inlining */
+    LIMIT_ERRORS = 20
+};
+
+#endif

@@ -1,0 +1,149 @@
+/* Tells whether a reduction is a fold: its result is touched only by updates such as `r += e`,
+ * with one operator for each of its scalars. */
+#include "types/checker.h"
+
+static const ir_op no_op = IR_CONST;
+
+static const expression *without_conversions(const expression *e) {
+    while (e->kind == EXPRESSION_CONVERT && e->implicit)
+        e = e->operands[0];
+    return e;
+}
+
+static bool same_place(const expression *a, const expression *b) {
+    if (a->kind != b->kind || a->type != b->type)
+        return false;
+    if (a->kind == EXPRESSION_VARIABLE || a->kind == EXPRESSION_LITERAL)
+        return a->bits == b->bits;
+    if (!expression_selects_part(a) && !(a->kind == EXPRESSION_OPERATION && a->op == b->op) &&
+        a->kind != EXPRESSION_CONVERT)
+        return false;
+    for (uint32_t i = 0; i < a->operand_count; i++)
+        if (!same_place(a->operands[i], b->operands[i]))
+            return false;
+    return a->bits == b->bits;
+}
+
+/* The operator that the node folds with, or no_op. */
+static ir_op operator_of(const expression *e) {
+    ir_op op = no_op;
+    if (e->kind == EXPRESSION_OPERATION || (e->kind == EXPRESSION_LOGICAL && e->cheap))
+        op = e->op == IR_SUB ? IR_ADD : e->op;
+    else if (e->kind == EXPRESSION_BUILTIN && e->builtin->recipe == RECIPE_OPERATION)
+        op = e->builtin->op;
+    const bool folds = op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR ||
+                       op == IR_XOR || op == IR_MIN || op == IR_MAX;
+    return folds ? op : no_op;
+}
+
+/* Looks for the target among the terms that `op` joins, and marks the first. */
+static bool find_target(const expression *value, const expression *target, ir_op op) {
+    const expression *e = without_conversions(value);
+    if (e->kind == EXPRESSION_OLD_VALUE)
+        return true;
+    if (same_place(e, target)) {
+        expression_root(e)->folded = true;
+        return true;
+    }
+    if (operator_of(e) != op)
+        return false;
+    const bool subtracts = e->kind == EXPRESSION_OPERATION && e->op == IR_SUB;
+    return find_target(e->operands[0], target, op) ||
+           (!subtracts && find_target(e->operands[1], target, op));
+}
+
+/* A bool is folded as 0 or 1, and a product, unlike IR_AND, starts from 1. */
+static ir_op for_scalar(ir_op op, scalar_kind scalar) {
+    if (scalar != SCALAR_BOOL || op == IR_XOR)
+        return op;
+    return op == IR_ADD || op == IR_OR || op == IR_MAX ? IR_OR : IR_MUL;
+}
+
+/* Whether the target may include scalar number `index` of its variable, and if so as which of its
+ * own scalars. */
+static bool may_include(const expression *target, uint32_t *index) {
+    if (target->kind == EXPRESSION_VARIABLE)
+        return true;
+    if (!may_include(target->operands[0], index))
+        return false;
+    const uint32_t count = target->type->scalar_count;
+    if (target->kind == EXPRESSION_MEMBER) {
+        *index -= target->member->first_scalar;
+        return *index < count;
+    }
+    if (target->kind == EXPRESSION_SUBSCRIPT) {
+        const expression *subscript = target->operands[1];
+        const uint32_t element = *index / count;
+        *index %= count;
+        return subscript->kind != EXPRESSION_LITERAL || type_is_real(subscript->type) ||
+               subscript->bits == element;
+    }
+    const uint8_t *found = memchr(target->components, (int)*index, count);
+    *index = found ? (uint32_t)(found - target->components) : 0;
+    return found != NULL;
+}
+
+static ir_op *operators_of(checker *c, variable *v) {
+    if (!v->fold_ops)
+        v->fold_ops = ARENA_ARRAY(c->memory, ir_op, v->type->scalar_count);
+    return v->fold_ops;
+}
+
+static bool record_operator(checker *c, variable *v, const expression *target, ir_op op) {
+    ir_op *ops = operators_of(c, v);
+    for (uint32_t i = 0; i < v->type->scalar_count; i++) {
+        uint32_t index = i;
+        if (!may_include(target, &index))
+            continue;
+        const ir_op wanted = for_scalar(op, type_scalar_at(v->type, i));
+        if (ops[i] != no_op && ops[i] != wanted)
+            return false;
+        ops[i] = wanted;
+    }
+    return true;
+}
+
+void fold_note_statement(checker *c, const expression *e) {
+    for (uint32_t i = 0; e->kind == EXPRESSION_SEQUENCE && i < e->operand_count; i++)
+        fold_note_statement(c, e->operands[i]);
+    if (e->kind != EXPRESSION_ASSIGN)
+        return;
+    const expression *target = e->operands[0];
+    expression *root = expression_root(target);
+    if (!variable_is_reduced(root->variable))
+        return;
+    const ir_op op = operator_of(without_conversions(e->operands[1]));
+    root->folded = op != no_op && find_target(e->operands[1], target, op) &&
+                   record_operator(c, root->variable, target, op);
+}
+
+/* A scalar that nothing updates keeps the identity of the first operator, where it can have it. */
+static void complete_operators(checker *c, variable *v) {
+    ir_op *ops = operators_of(c, v);
+    ir_op first = IR_ADD;
+    for (uint32_t i = v->type->scalar_count; i-- > 0;)
+        first = ops[i] == no_op ? first : ops[i];
+    for (uint32_t i = 0; i < v->type->scalar_count; i++) {
+        const scalar_kind scalar = type_scalar_at(v->type, i);
+        if (ops[i] == no_op)
+            ops[i] = scalar_is_real(scalar) && first != IR_MUL ? IR_ADD : for_scalar(first, scalar);
+    }
+}
+
+void fold_finish(checker *c) {
+    for (uint32_t i = 0; i < c->reduce_use_count; i++) {
+        const expression *use = c->reduce_uses[i];
+        if (use->folded)
+            continue;
+        const char *name = token_text(use->variable->name);
+        diagnose_error(c->diagnostics, use->where,
+                       "this use of '%s' makes the reduction a general combiner, which is not "
+                       "supported yet; touch it only by updates with one of + * & | ^ min max, as "
+                       "in '%s += e' or '%s = max(%s, e)'",
+                       name, name, name, name);
+        return;
+    }
+    for (uint32_t i = 0; i < c->function->parameter_count; i++)
+        if (variable_is_reduced(c->function->parameters[i]))
+            complete_operators(c, c->function->parameters[i]);
+}
