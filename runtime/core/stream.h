@@ -20,8 +20,9 @@ enum storage_state {
 typedef struct storage {
     memory_block host;
     atomic_uint state;     /* of storage_state */
-    struct device *device; /* which holds `buffer`, or null; both are under the devices' lock */
+    struct device *device; /* holds `buffer`, or is null; from here on under the devices' lock */
     void *buffer;
+    uint64_t channels; /* in which the launches behind the contents record their faults */
 } storage;
 
 struct sk_stream {

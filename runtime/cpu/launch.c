@@ -192,8 +192,7 @@ static void run_task(schedule *plan, int64_t task) {
 static void share_tasks(schedule *plan, int64_t count) {
     const process_floats floats = process_enter_floats();
     if (plan->call->kernel->flags & SK_KERNEL_UNEVEN) {
-        const int64_t batch = integer_max(1, count / MOST_FOLD_TASKS / omp_get_num_threads());
-#pragma omp for schedule(dynamic, batch) nowait
+#pragma omp for schedule(dynamic, 1 + count / MOST_FOLD_TASKS / omp_get_num_threads()) nowait
         for (int64_t task = 0; task < count; task++) {
             run_task(plan, task);
         }

@@ -1,18 +1,13 @@
-/* Opens each device once, keeps each module's compiled code, and collects late failures. */
+/* Opens each device once, keeps each module's compiled code, and waits for all queues. */
 #include "device/device.h"
 
 #include "core/process.h"
-#include "device/buffers.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define DEVICE_COUNT (SK_TARGET_COUNT - SK_TARGET_OPENCL)
-
-/* A queue that is never waited for is drained after so many launches that can fail. Drivers hold
- * fewer than this in flight, so the wait costs the device one short pause. */
-#define TAG_CAPACITY 4096
 
 enum { STAGE_CLOSED, STAGE_OPENING, STAGE_READY, STAGE_MISSING, STAGE_FORKED };
 
@@ -139,58 +134,7 @@ sk_status device_find_function(device *owner, const sk_kernel *kernel,
     return SK_OK;
 }
 
-/* ---- Faults ---- */
-
-static sk_status clear_fault(device *owner) {
-    const sk_fault none = {0};
-    return owner->backend->write(owner->self, owner->fault_buffer, &none, sizeof none);
-}
-
-static sk_status prepare_for_faults(device *owner) {
-    if (owner->fault_buffer == NULL) {
-        ERROR_TRY(buffers_allocate(owner, sizeof(sk_fault), &owner->fault_buffer));
-    }
-    ERROR_TRY(clear_fault(owner));
-    owner->tagged = malloc(TAG_CAPACITY * sizeof *owner->tagged);
-    return owner->tagged ? SK_OK : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
-}
-
-sk_status device_tag_launch(device *owner, const launch *call, uint32_t *tag) {
-    if (owner->tagged == NULL) {
-        ERROR_TRY(prepare_for_faults(owner));
-    }
-    if (owner->tag_count == TAG_CAPACITY) {
-        ERROR_TRY(device_settle(owner, DEVICE_NO_TAG));
-    }
-    *tag = owner->tag_count++;
-    owner->tagged[*tag] = fault_context_of(call);
-    return SK_OK;
-}
-
-sk_status device_settle(device *owner, uint32_t own_tag) {
-    const bool was_busy = owner->busy;
-    const uint32_t tag_count = owner->tag_count;
-    owner->busy = false;
-    owner->tag_count = 0;
-    if (tag_count == 0) {
-        return was_busy ? owner->backend->finish(owner->self) : SK_OK;
-    }
-    sk_fault fault;
-    ERROR_TRY(owner->backend->read(owner->self, owner->fault_buffer, &fault, sizeof fault));
-    if (fault.site == 0) {
-        return SK_OK;
-    }
-    ERROR_TRY(clear_fault(owner));
-    if (fault.tag >= tag_count || fault.site > owner->tagged[fault.tag].kernel->site_count) {
-        return ERROR_SET(SK_ERROR_DEVICE, "%s reported a fault that no kernel can have",
-                         owner->info.name);
-    }
-    const fault_context *const context = &owner->tagged[fault.tag];
-    const sk_status status = fault_report(context, &fault);
-    return fault.tag == own_tag ? status
-                                : ERROR_SET(status, "an earlier call of %s failed: %s",
-                                            context->kernel->name, error_drafted());
-}
+/* ---- Waiting ---- */
 
 sk_status sk_sync(void) {
     sk_status first = SK_OK;
@@ -202,7 +146,7 @@ sk_status sk_sync(void) {
         device_lock();
         /* After a failure the others are only waited for. Their faults keep until the next wait. */
         if (first == SK_OK) {
-            first = device_settle(owner, DEVICE_NO_TAG);
+            first = faults_settle(owner, FAULTS_ALL_CHANNELS, FAULTS_NO_TAG);
         } else {
             owner->backend->finish(owner->self);
         }

@@ -1,12 +1,10 @@
-/* The devices of the process: their opening, their compiled code, and their late failures. */
+/* The devices of the process: their opening, their lock and their compiled code. */
 #ifndef STREAMRT_DEVICE_DEVICE_H
 #define STREAMRT_DEVICE_DEVICE_H
 
 #include "core/error.h"
-#include "core/fault.h"
 #include "device/backend.h"
-
-#define DEVICE_NO_TAG UINT32_MAX
+#include "device/faults.h"
 
 typedef struct device {
     sk_target_id target;
@@ -17,10 +15,8 @@ typedef struct device {
     device_info info;
     char obstacle[ERROR_CAPACITY];
 
-    bool busy;             /* launches have been queued since the last wait */
-    void *fault_buffer;    /* one sk_fault, which all launches share */
-    fault_context *tagged; /* by tag: the launches since the last wait that can fail */
-    uint32_t tag_count;
+    bool busy; /* work has been queued since the last wait */
+    faults_channel channels[FAULTS_CHANNEL_COUNT];
     struct spare_buffer *spares;
 } device;
 
@@ -36,19 +32,12 @@ bool device_is_alive(const device *owner);
 sk_status device_check_kernel(const device *owner, const sk_kernel *kernel);
 
 /* One lock guards all devices, since a stream may move between them. Its holder has the default
- * floating-point state. The functions after these two need it. */
+ * floating-point state. The function after these two needs it. */
 void device_lock(void);
 void device_unlock(void);
 
 /* Compiles the kernel's module on first use. */
 sk_status device_find_function(device *owner, const sk_kernel *kernel,
                                const device_function **function);
-
-/* Gives a launch that can fail its tag. Now and then this waits, and may report a late failure. */
-sk_status device_tag_launch(device *owner, const launch *call, uint32_t *tag);
-
-/* Waits for the queue, and reports the first fault since the last wait. A fault of any other launch
- * than `own_tag` is described as a late one. */
-sk_status device_settle(device *owner, uint32_t own_tag);
 
 #endif

@@ -17,6 +17,8 @@ typedef struct job {
     grid_plan plan;
     grid_part part;
     uint32_t tag;
+    void *fault_buffer;
+    uint64_t channels;     /* of the faults that would spoil the outputs */
     void *partials_buffer; /* the cells of one grid */
     memory_block partials; /* the cells of all grids */
 } job;
@@ -55,6 +57,7 @@ static sk_status place_owned(job *work, uint32_t param, bool is_read) {
     storage *const owned = operand->stream->storage;
     sk_array *const array = &work->call->arrays[param];
     ERROR_TRY(residence_bring(owned, owner, is_read));
+    work->channels |= is_read ? owned->channels : 0;
     if (!operand->aliased) {
         array->data = owned->buffer;
         return SK_OK;
@@ -105,7 +108,7 @@ static void *locate_input(job *work, const sk_input *input) {
     case SK_INPUT_PARTIALS:
         return &work->partials_buffer;
     case SK_INPUT_FAULT:
-        return &work->owner->fault_buffer;
+        return &work->fault_buffer;
     case SK_INPUT_TAG:
         break;
     }
@@ -132,11 +135,11 @@ static sk_status collect_partials(job *work) {
     return buffers_read_array(work->owner, work->partials_buffer, &cells, partial_size(work));
 }
 
-static void mark_owned_outputs(const launch *call) {
+static void mark_owned_outputs(const launch *call, uint64_t channels) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (launch_role_is_output(call->kernel->params[param].role) &&
             call->operands[param].stream->storage != NULL) {
-            residence_wrote(call->operands[param].stream->storage);
+            residence_wrote(call->operands[param].stream->storage, channels);
         }
     }
 }
@@ -152,7 +155,7 @@ static sk_status queue_grids(job *work) {
         ERROR_TRY(owner->backend->launch(owner->self, work->function->handle, work->entry, &grid,
                                          values));
         owner->busy = true;
-        mark_owned_outputs(work->call);
+        mark_owned_outputs(work->call, work->channels);
         if (work->partials_buffer != NULL) {
             ERROR_TRY(collect_partials(work));
         }
@@ -178,7 +181,7 @@ static bool caller_waits(const launch *call) {
 static sk_status deliver(job *work) {
     const launch *const call = work->call;
     device *const owner = work->owner;
-    ERROR_TRY(device_settle(owner, work->tag));
+    ERROR_TRY(faults_settle(owner, work->channels, work->tag));
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const launch_operand *const operand = &call->operands[param];
         if (is_wrapped_output(call, param)) {
@@ -206,7 +209,8 @@ static sk_status run_locked(job *work) {
         ERROR_TRY(make_room_for_partials(work));
     }
     if (call->kernel->site_count > 0) {
-        ERROR_TRY(device_tag_launch(work->owner, call, &work->tag));
+        ERROR_TRY(faults_tag_launch(work->owner, call, &work->tag, &work->fault_buffer));
+        work->channels |= faults_own_channel();
     }
     ERROR_TRY(queue_grids(work));
     return caller_waits(call) ? deliver(work) : SK_OK;
@@ -221,7 +225,7 @@ sk_status device_launch(launch *call, sk_target_id target) {
     job work = {.call = call,
                 .owner = device_find(target, NULL),
                 .entry = call->kernel->code[target].entry,
-                .tag = DEVICE_NO_TAG};
+                .tag = FAULTS_NO_TAG};
     device_lock();
     const sk_status status = run_locked(&work);
     buffers_return_all(work.owner);

@@ -22,9 +22,12 @@ static sk_status copy_out(storage *owned, void *to) {
 }
 
 static sk_status settle(storage *owned) {
-    return owned->device && device_is_alive(owned->device)
-               ? device_settle(owned->device, DEVICE_NO_TAG)
-               : SK_OK;
+    if (owned->device == NULL || !device_is_alive(owned->device)) {
+        return SK_OK;
+    }
+    ERROR_TRY(faults_settle(owned->device, owned->channels, FAULTS_NO_TAG));
+    owned->channels = 0;
+    return SK_OK;
 }
 
 static sk_status fetch(storage *owned) {
@@ -93,7 +96,7 @@ static sk_status replace(storage *owned, device *owner, const void *from, size_t
     ERROR_TRY(size == owned->host.size
                   ? owner->backend->write(owner->self, owned->buffer, from, size)
                   : fill_buffer(owned, from, size));
-    residence_wrote(owned);
+    residence_wrote(owned, 0);
     return SK_OK;
 }
 

@@ -25,7 +25,8 @@ sk_status residence_release(storage *owned);
 sk_status residence_bring(storage *owned, struct device *owner, bool needs_contents);
 
 /* Records that the buffer alone is current, once a write to it has been queued. */
-static inline void residence_wrote(storage *owned) {
+static inline void residence_wrote(storage *owned, uint64_t channels) {
+    owned->channels = channels;
     atomic_store_explicit(&owned->state, STORAGE_ON_DEVICE, memory_order_release);
 }
 

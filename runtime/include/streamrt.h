@@ -192,7 +192,7 @@ SK_API sk_shape sk_stream_shape(const sk_stream *stream);
 SK_API sk_type sk_stream_type(const sk_stream *stream);
 SK_API size_t sk_stream_count(const sk_stream *stream);
 
-/* Waits for all queued calls, and reports the first that failed. */
+/* Waits for the queued calls of all threads, and reports a late failure. */
 SK_API sk_status sk_sync(void);
 
 /* ---- Targets ---- */

@@ -35,7 +35,7 @@ typedef struct sk_box {
 } sk_box;
 
 typedef struct sk_frame {
-    int64_t extent[4];      /* the domain */
+    int64_t extent[4];      /* the domain, as it is before any dimensions are merged */
     const sk_array *arrays; /* by parameter; entries of values are not read */
     void *const *args;      /* by parameter, as given to sk_launch */
 } sk_frame;

@@ -1,0 +1,88 @@
+/* Tags the launches that can fail, and reads their faults back when the queue has drained. */
+#include "device/faults.h"
+
+#include "device/buffers.h"
+
+#include <stdlib.h>
+
+/* A queue that is never waited for is drained after so many launches that can fail. Drivers hold
+ * fewer than this in flight, so the wait costs the device one short pause. */
+#define TAG_CAPACITY 4096
+
+static int own_index(void) {
+    static unsigned thread_count;
+    static _Thread_local int index = -1;
+    if (index < 0) {
+        index = (int)(thread_count++ % FAULTS_CHANNEL_COUNT);
+    }
+    return index;
+}
+
+uint64_t faults_own_channel(void) {
+    return UINT64_C(1) << own_index();
+}
+
+static sk_status clear_fault(device *owner, const faults_channel *channel) {
+    const sk_fault none = {0};
+    return owner->backend->write(owner->self, channel->buffer, &none, sizeof none);
+}
+
+static sk_status open_channel(device *owner, faults_channel *channel) {
+    if (channel->buffer == NULL) {
+        ERROR_TRY(buffers_allocate(owner, sizeof(sk_fault), &channel->buffer));
+    }
+    ERROR_TRY(clear_fault(owner, channel));
+    channel->tagged = malloc(TAG_CAPACITY * sizeof *channel->tagged);
+    return channel->tagged ? SK_OK : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+}
+
+/* Waits for the queue too, if the channel has been used. */
+static sk_status read_channel(device *owner, faults_channel *channel, uint32_t own_tag) {
+    const uint32_t tag_count = channel->tag_count;
+    if (tag_count == 0) {
+        return SK_OK;
+    }
+    channel->tag_count = 0;
+    owner->busy = false;
+    sk_fault fault;
+    ERROR_TRY(owner->backend->read(owner->self, channel->buffer, &fault, sizeof fault));
+    if (fault.site == 0) {
+        return SK_OK;
+    }
+    ERROR_TRY(clear_fault(owner, channel));
+    if (fault.tag >= tag_count || fault.site > channel->tagged[fault.tag].kernel->site_count) {
+        return ERROR_SET(SK_ERROR_DEVICE, "%s reported a fault that no kernel can have",
+                         owner->info.name);
+    }
+    const fault_context *const context = &channel->tagged[fault.tag];
+    const sk_status status = fault_report(context, &fault);
+    return fault.tag == own_tag ? status
+                                : ERROR_SET(status, "an earlier call of %s failed: %s",
+                                            context->kernel->name, error_drafted());
+}
+
+sk_status faults_tag_launch(device *owner, const launch *call, uint32_t *tag, void **buffer) {
+    faults_channel *const channel = &owner->channels[own_index()];
+    if (channel->tagged == NULL) {
+        ERROR_TRY(open_channel(owner, channel));
+    }
+    if (channel->tag_count == TAG_CAPACITY) {
+        ERROR_TRY(read_channel(owner, channel, FAULTS_NO_TAG));
+    }
+    *buffer = channel->buffer;
+    *tag = channel->tag_count++;
+    channel->tagged[*tag] = fault_context_of(call);
+    return SK_OK;
+}
+
+sk_status faults_settle(device *owner, uint64_t channels, uint32_t own_tag) {
+    ERROR_TRY(read_channel(owner, &owner->channels[own_index()], own_tag));
+    for (; channels != 0; channels &= channels - 1) {
+        ERROR_TRY(read_channel(owner, &owner->channels[__builtin_ctzll(channels)], FAULTS_NO_TAG));
+    }
+    if (!owner->busy) {
+        return SK_OK;
+    }
+    owner->busy = false;
+    return owner->backend->finish(owner->self);
+}

@@ -1,0 +1,102 @@
+/* When the runtime allocates, and what it does when it cannot. The linker sends the static
+ * library's allocations here. */
+#include "probe.h"
+#include "support.h"
+
+#include <sys/mman.h>
+
+static int allocation_count;
+static int failing_allocation = -1;
+
+static bool next_fails(void) {
+    return allocation_count++ == failing_allocation;
+}
+
+#define WRAP(name, failure, parameters, arguments)                                                 \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters;                                                                \
+    void *__wrap_##name parameters {                                                               \
+        return next_fails() ? failure : __real_##name arguments;                                   \
+    }
+WRAP(malloc, NULL, (size_t size), (size))
+WRAP(calloc, NULL, (size_t count, size_t size), (count, size))
+WRAP(aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
+WRAP(mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
+     (at, size, access, flags, file, offset))
+
+/* Check allocates too, so none of its macros may come between the count's start and its end. */
+static int count_allocations(sk_stream *input, sk_stream *output) {
+    const sk_kernel kernel = probe_increment();
+    allocation_count = 0;
+    const sk_status status = sk_launch(&kernel, (void *[]){input, output});
+    const int count = allocation_count;
+    EXPECT_OK(status);
+    return count;
+}
+
+START_TEST(only_a_real_overlap_is_copied) {
+    int *const data = support_ramp(200000);
+    const ptrdiff_t strides[] = {20 * sizeof(int), sizeof(int)};
+    const sk_shape half = sk_shape2(10000, 10);
+    sk_stream *const left = support_keep(sk_stream_wrap_strided(SK_INT, half, strides, data));
+    sk_stream *const middle = support_keep(sk_stream_wrap_strided(SK_INT, half, strides, data + 9));
+    sk_stream *const right = support_keep(sk_stream_wrap_strided(SK_INT, half, strides, data + 10));
+    sk_stream *const small = support_new(SK_INT, sk_shape1(16));
+    ck_assert_int_eq(count_allocations(support_wrap(SK_INT, sk_shape1(16), data), small), 0);
+    ck_assert_int_eq(count_allocations(small, small), 0);
+    ck_assert_int_eq(count_allocations(left, left), 0);
+    ck_assert_int_eq(count_allocations(left, right), 0);
+    ck_assert_int_eq(count_allocations(left, middle), 1);
+}
+END_TEST
+
+START_TEST(making_a_stream_survives_each_failed_allocation) {
+    const sk_shape shape = sk_shape1(_i ? 1 << 20 : 16);
+    int failures = 0;
+    sk_stream *stream = NULL;
+    for (; stream == NULL; failures += stream == NULL) {
+        allocation_count = 0;
+        failing_allocation = failures;
+        stream = sk_stream_new(SK_INT, shape);
+        failing_allocation = -1;
+        ck_assert(stream != NULL || strstr(sk_last_error(), "sk_stream_new: out of memory"));
+    }
+    support_keep(stream);
+    ck_assert_int_eq(failures, 3);
+}
+END_TEST
+
+START_TEST(a_call_without_memory_changes_nothing) {
+    const sk_kernel kernel = probe_increment();
+    int *const data = support_ramp(64);
+    /* The input overlaps the output, and the output is strided: each needs a copy. */
+    void *const args[] = {
+        support_wrap(SK_INT, sk_shape1(32), data),
+        support_keep(sk_stream_wrap_strided(SK_INT, sk_shape1(32), (ptrdiff_t[]){8}, data))};
+    allocation_count = 0;
+    failing_allocation = _i;
+    const sk_status status = sk_launch(&kernel, args);
+    failing_allocation = -1;
+    EXPECT_ERROR(status, SK_ERROR_MEMORY, "probe: out of memory for 128 bytes");
+    ck_assert_mem_eq(data, support_ramp(64), 64 * sizeof(int));
+    EXPECT_OK(sk_launch(&kernel, args));
+    ck_assert_int_eq(data[62], 32);
+}
+END_TEST
+
+START_TEST(a_stream_beyond_the_address_space_is_refused) {
+    ck_assert_ptr_null(sk_stream_new(SK_CHAR, sk_shape1((size_t)1 << 59)));
+    EXPECT_MESSAGE("out of memory for 576460752303423488 bytes");
+    ck_assert_ptr_null(sk_stream_new(SK_FLOAT4, sk_shape2(SIZE_MAX / 2, 3)));
+    EXPECT_MESSAGE("too large");
+}
+END_TEST
+
+int main(void) {
+    TCase *const tests = tcase_create("memory");
+    tcase_add_test(tests, only_a_real_overlap_is_copied);
+    tcase_add_loop_test(tests, making_a_stream_survives_each_failed_allocation, 0, 2);
+    tcase_add_loop_test(tests, a_call_without_memory_changes_nothing, 0, 2);
+    tcase_add_test(tests, a_stream_beyond_the_address_space_is_refused);
+    return support_run("memory", tests, CK_FORK);
+}
