@@ -1,0 +1,26 @@
+# Random kernels on every target, against the interpreter. See README.md.
+if(NOT TARGET streamcc_lower)
+  return()
+endif()
+
+add_library(random_source STATIC
+  expressions.c generate.c operands.c patterns.c scope.c shrink.c statements.c)
+target_link_libraries(random_source PUBLIC streamcc_base)
+
+streamcc_add_check_test(test_interpret SOURCES test_interpret.c LIBRARIES streamcc_lower)
+streamcc_add_check_test(test_generate SOURCES test_generate.c LIBRARIES random_source streamcc_lower)
+
+if(NOT TARGET streamcc)
+  return()
+endif()
+
+add_executable(random_compare compare.c launch.c)
+target_link_libraries(random_compare PRIVATE streamcc_lower streamrt ${CMAKE_DL_LIBS})
+
+add_executable(random_kernels main.c trial.c)
+target_link_libraries(random_kernels PRIVATE random_source streamcc_emit streamcc_lower streamrt)
+add_dependencies(random_kernels random_compare streamcc)
+file(RELATIVE_PATH streamcc_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/bin/streamcc")
+file(RELATIVE_PATH include_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")
+target_compile_definitions(random_kernels PRIVATE
+  STREAMCC_PATH="${streamcc_path}" INCLUDE_PATH="${include_path}")

@@ -1,0 +1,237 @@
+/* Runs each kernel of a file in the interpreter and on some targets, and compares the bits.
+ *
+ *   random_compare FILE.sk LIBRARY.so TARGET...
+ *
+ * It is a process of its own, so that a crash or a hang is only one more kind of failure. */
+#define _DEFAULT_SOURCE
+#include "compare.h"
+
+#include "ir/arith.h"
+#include "launch.h"
+#include "lower/front.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <streamrt.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Generated kernels stay far below the turns, but shrinking can make a loop endless. */
+enum { TURN_LIMIT = 20000000, SECONDS_FOR_A_CALL = 300 };
+
+typedef struct compiled {
+    sk_status (*call)(void *const *arguments);
+    const sk_type *types;
+} compiled;
+
+typedef struct session {
+    void *library;
+    char **targets; /* ends in null */
+    uint64_t calls;
+    uint64_t failing_calls;
+    uint64_t instances;
+} session;
+
+/* ---- Calling ---- */
+
+static sk_shape shape_of(const int64_t *extent, uint32_t rank) {
+    sk_shape shape = {.rank = (int)rank};
+    for (uint32_t i = 0; i < rank; i++)
+        shape.extent[i] = (size_t)extent[rank - 1 - i];
+    return shape;
+}
+
+static sk_stream *wrap(const ir_array *array, uint32_t rank, sk_type type) {
+    ptrdiff_t strides[IR_AXES] = {0};
+    for (uint32_t i = 0; i < rank; i++)
+        strides[i] = array->stride[rank - 1 - i];
+    return sk_stream_wrap_strided(type, shape_of(array->extent, rank), strides, array->data);
+}
+
+static bool is_stream(ir_role role) {
+    return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN;
+}
+
+static sk_status call(const compiled *code, launch *run) {
+    const ir_kernel *kernel = run->kernel;
+    sk_shape domain = shape_of(run->domain, run->rank);
+    void **arguments = ARENA_ARRAY(&run->memory, void *, kernel->param_count);
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        if (is_stream(kernel->params[i].role))
+            arguments[i] = wrap(&run->arrays[i], run->buffers[i].rank, code->types[i]);
+        else
+            arguments[i] = kernel->params[i].role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
+    }
+    alarm(SECONDS_FOR_A_CALL);
+    const sk_status status = code->call(arguments);
+    alarm(0);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (is_stream(kernel->params[i].role))
+            sk_stream_free(arguments[i]);
+    return status;
+}
+
+/* ---- Comparing ---- */
+
+static void print_axes(const char *label, const int64_t *axes) {
+    printf(" %s (%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ")", label, axes[0], axes[1],
+           axes[2], axes[3]);
+}
+
+static void print_value(const char *label, ir_kind kind, uint64_t bits) {
+    if (ir_is_real(kind))
+        printf("%s %.17g", label, ir_real_of_bits(kind, bits));
+    else
+        printf("%s %" PRId64, label, ir_int_of_bits(ir_value_kind(kind), bits));
+    printf(" (%#" PRIx64 ")", bits);
+}
+
+static bool same_element(const ir_param *param, const void *got, const void *wanted) {
+    for (uint32_t i = 0; i < param->element->field_count; i++) {
+        const ir_field *field = &param->element->fields[i];
+        const uint64_t x = ir_load_field(field, got);
+        const uint64_t y = ir_load_field(field, wanted);
+        if (x == y || (ir_is_real(field->kind) && isnan(ir_real_of_bits(field->kind, x)) &&
+                       isnan(ir_real_of_bits(field->kind, y))))
+            continue;
+        printf("%s%s", param->name, field->suffix);
+        print_value(" is", field->kind, x);
+        print_value(", not", field->kind, y);
+        return false;
+    }
+    return true;
+}
+
+/* Elements may differ in their padding and their NaNs, so those that agree are made equal. What is
+ * then left to differ lies between or around them. */
+static bool same_array(const launch *got, const launch *wanted, uint32_t index) {
+    const ir_param *param = &got->kernel->params[index];
+    const ir_array *array = &got->arrays[index];
+    int64_t at[IR_AXES] = {0};
+    for (int64_t left = ir_position_count(array->extent); left > 0; left--) {
+        const void *right = ir_element_at(&wanted->arrays[index], at);
+        if (!same_element(param, ir_element_at(array, at), right)) {
+            print_axes("at", at);
+            return false;
+        }
+        memcpy(ir_element_at(array, at), right, param->element->size);
+        ir_next_position(at, array->extent);
+    }
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    if (memcmp(got->buffers[index].mapping + page, wanted->buffers[index].mapping + page,
+               got->buffers[index].mapped - 2 * page) == 0)
+        return true;
+    printf("bytes beside the elements of %s were written", param->name);
+    return false;
+}
+
+/* Where several instances fail, a target may report any of them. */
+static bool same_ending(sk_status status, const ir_outcome *outcome) {
+    const bool fails = outcome->ending == IR_CHECK_FAILED;
+    if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == SK_OK)
+        return true;
+    if (status != SK_OK) {
+        printf("unexpected error: %s", sk_last_error());
+        return false;
+    }
+    printf("the check of '%s' on line %u should fail", outcome->site->text,
+           outcome->site->place->line);
+    print_axes("at", outcome->position);
+    return false;
+}
+
+static bool agrees(const compiled *code, launch *got, const launch *wanted,
+                   const ir_outcome *outcome) {
+    if (!same_ending(call(code, got), outcome))
+        return false;
+    for (uint32_t i = 0; i < got->kernel->param_count && outcome->ending == IR_FINISHED; i++)
+        if (is_destination(got->kernel->params[i].role) && !same_array(got, wanted, i))
+            return false;
+    return true;
+}
+
+static void describe(const launch *run, const char *target) {
+    printf("\nin %s on %s, with a length of %" PRId64 ",", run->kernel->name, target, run->length);
+    print_axes("domain", run->domain);
+    for (uint32_t i = 0; i < run->kernel->param_count; i++)
+        if (is_stream(run->kernel->params[i].role))
+            print_axes(run->kernel->params[i].name, run->arrays[i].extent);
+    puts("; x comes first");
+}
+
+static int compare_launch(session *s, const ir_kernel *kernel, const compiled *code,
+                          launch_kind kind) {
+    launch wanted = launch_new(kernel, kind);
+    ir_launch reference = {.arrays = wanted.arrays, .turn_limit = TURN_LIMIT};
+    memcpy(reference.domain, wanted.domain, sizeof wanted.domain);
+    const ir_outcome outcome = ir_interpret(kernel, &reference);
+    int status = outcome.ending == IR_OUT_OF_TURNS ? COMPARE_UNUSABLE : COMPARE_SAME;
+    if (status == COMPARE_UNUSABLE)
+        printf("%s takes too long in the interpreter\n", kernel->name);
+    for (char **target = s->targets; *target && status == COMPARE_SAME; target++) {
+        launch got = launch_new(kernel, kind);
+        if (sk_use_target(*target) != SK_OK) {
+            puts(sk_last_error());
+            status = COMPARE_UNUSABLE;
+        } else if (!agrees(code, &got, &wanted, &outcome)) {
+            describe(&got, *target);
+            status = COMPARE_DIFFERENT;
+        }
+        launch_release(&got);
+    }
+    s->calls++;
+    s->failing_calls += outcome.ending == IR_CHECK_FAILED;
+    s->instances += outcome.ending == IR_FINISHED ? (uint64_t)ir_position_count(wanted.domain) : 0;
+    launch_release(&wanted);
+    return status;
+}
+
+static void *find(const session *s, const ir_kernel *kernel, const char *suffix) {
+    char name[256];
+    snprintf(name, sizeof name, "%s%s", kernel->name, suffix);
+    return dlsym(s->library, name);
+}
+
+static int compare_kernel(session *s, const ir_kernel *kernel) {
+    compiled code = {.types = find(s, kernel, TYPES_SUFFIX)};
+    *(void **)&code.call = find(s, kernel, CALL_SUFFIX);
+    if (!code.types || !code.call) {
+        printf("the library lacks %s\n", kernel->name);
+        return COMPARE_UNUSABLE;
+    }
+    int status = COMPARE_SAME;
+    for (launch_kind kind = 0; kind < LAUNCH_KIND_COUNT && status == COMPARE_SAME; kind++)
+        status = compare_launch(s, kernel, &code, kind);
+    return status;
+}
+
+static void ignore_error(sk_status status, const char *message, void *context) {
+    (void)status, (void)message, (void)context;
+}
+
+int main(int argc, char **argv) {
+    session s = {argc < 4 ? NULL : dlopen(argv[2], RTLD_NOW), .targets = argv + (argc < 4 ? 0 : 3)};
+    if (!s.library) {
+        puts(argc < 4 ? "usage: random_compare FILE.sk LIBRARY.so TARGET..." : dlerror());
+        return COMPARE_UNUSABLE;
+    }
+    sk_set_error_handler(ignore_error, NULL);
+    arena memory = {0};
+    text messages = {.owner = &memory};
+    front_result front = {0};
+    int status = COMPARE_SAME;
+    if (!front_compile(&(front_options){.path = argv[1]}, &messages, &front)) {
+        fputs(text_string(&messages), stdout);
+        status = COMPARE_UNUSABLE;
+    }
+    for (uint32_t i = 0; i < front.module.kernel_count && status == COMPARE_SAME; i++)
+        status = compare_kernel(&s, &front.module.kernels[i]);
+    if (status == COMPARE_SAME)
+        printf("%" PRIu64 " calls, of which %" PRIu64 " rightly fail; %" PRIu64 " instances\n",
+               s.calls, s.failing_calls, s.instances);
+    front_release(&front);
+    arena_release(&memory);
+    return status;
+}

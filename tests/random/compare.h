@@ -1,0 +1,13 @@
+/* Between random_kernels, which builds a library of kernels, and random_compare, which runs it. */
+#ifndef STREAMCC_TESTS_RANDOM_COMPARE_H
+#define STREAMCC_TESTS_RANDOM_COMPARE_H
+
+/* For kernel K, the library has `sk_status K_call(void *const *arguments)`, which takes streams as
+ * they are and all else by address, and `sk_type K_types[]`, by parameter. */
+#define CALL_SUFFIX "_call"
+#define TYPES_SUFFIX "_types"
+
+/* The exit statuses of random_compare. Sanitizers exit with 1. */
+enum { COMPARE_SAME = 0, COMPARE_DIFFERENT = 10, COMPARE_UNUSABLE = 11 };
+
+#endif

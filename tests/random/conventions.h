@@ -1,0 +1,22 @@
+/* What a kernel may assume of its launches. Everything follows from names, so that a kernel can be
+ * moved to another file, or lose parameters, and still get the same shapes and data. */
+#ifndef STREAMCC_TESTS_RANDOM_CONVENTIONS_H
+#define STREAMCC_TESTS_RANDOM_CONVENTIONS_H
+
+#include "dice.h"
+
+/* The int parameter of this name is a loop's length: small, and not negative. */
+#define LENGTH_NAME "n"
+
+/* A gather array whose name starts with this letter reaches MARGIN past the domain on every axis.
+ * If it has one or two dimensions, it also reaches that far past the length. */
+#define ROOMY_LETTER 'c'
+enum { MARGIN = 4 };
+
+static inline uint32_t domain_rank(const char *kernel_name) {
+    static const uint32_t ranks[] = {1, 1, 1, 2, 2, 2, 2, 2, 3, 4};
+    dice d = dice_named((dice){0}, kernel_name);
+    return DICE_PICK(&d, ranks);
+}
+
+#endif
