@@ -12,3 +12,12 @@ streamcc_stage(ir streamcc_base m)
 add_subdirectory(syntax)
 streamcc_stage(types streamcc_syntax streamcc_ir)
 streamcc_stage(lower streamcc_types streamcc_stdlib)
+streamcc_stage(passes streamcc_ir)
+streamcc_stage(emit streamcc_passes ${CMAKE_DL_LIBS})
+
+# The source for a device starts with these.
+foreach(device cuda opencl)
+  streamcc_embed(OUTPUT ${device}_prelude.c NAME emit_${device}_prelude
+    FILES emit/prelude_${device}.h ../runtime/include/streamrt/ops_scalar.h)
+  target_sources(streamcc_emit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${device}_prelude.c")
+endforeach()

@@ -132,7 +132,7 @@ typedef enum ir_input {
     IR_INPUT_COUNT
 } ir_input;
 
-enum { IR_AXES = 4 };
+enum { IR_AXES = 4, IR_MOST_LANES = 16 };
 
 /* ---- Functions ---- */
 
@@ -178,23 +178,25 @@ typedef struct ir_control {
 } ir_control;
 
 /* What tells two nodes apart besides operation, type and operands. ops.def says which apply. */
-typedef struct ir_detail {
-    union {
-        /* A 32-bit value has zeros above it, a bool is 0 or 1, a real is its IEEE encoding. */
-        uint64_t bits;
-        struct {
-            uint16_t kind;
-            uint16_t param;
-            uint32_t index;
+typedef union ir_detail {
+    struct {
+        union {
+            /* A 32-bit value has zeros above it, a bool is 0 or 1, a real is its IEEE encoding. */
+            uint64_t bits;
+            struct {
+                uint16_t kind;
+                uint16_t param;
+                uint32_t index;
+            };
+        };
+        union {
+            const void *pointer;
+            const ir_function *callee;
+            const ir_table *table;
+            const char *format;
         };
     };
-    union {
-        const void *pointer;
-        const ir_function *callee;
-        const ir_table *table;
-        const char *format;
-        const uint8_t *pattern;
-    };
+    uint8_t pattern[IR_MOST_LANES];
 } ir_detail;
 
 struct ir_node {

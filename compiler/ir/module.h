@@ -9,6 +9,7 @@ typedef struct ir_field {
     ir_kind kind;
     uint32_t offset;
     const char *suffix; /* makes a name for it: "", "_x", "_position_x" */
+    bool is_bool;
 } ir_field;
 
 typedef struct ir_element ir_element;

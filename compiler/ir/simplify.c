@@ -205,6 +205,12 @@ static ir_node *selection(ir_builder *b, const ir_node *model) {
     return is_int(y, 1) ? ir_binary(b, IR_OR, ir_unary(b, IR_NOT, condition), x) : NULL;
 }
 
+static bool has_clear_sign(const ir_node *x) {
+    if ((x->op != IR_SHR && x->op != IR_AND) || !ir_is_const(x->operands[1]))
+        return false;
+    return x->op == IR_SHR || x->operands[1]->detail.bits <= INT32_MAX;
+}
+
 static ir_node *conversion(ir_builder *b, const ir_node *model) {
     ir_node *x = model->operands[0];
     const ir_kind to = model->type.kind;
@@ -212,6 +218,9 @@ static ir_node *conversion(ir_builder *b, const ir_node *model) {
         return x;
     if (x->op == IR_INDEXOF && ir_is_integer(to))
         return ir_convert(b, to, x->operands[0]);
+    /* SSE2 and AVX2 convert only signed integers in one step. */
+    if (x->type.kind == IR_U32 && ir_is_real(to) && has_clear_sign(x))
+        return ir_convert(b, to, ir_convert(b, IR_I32, x));
     /* A round trip through a type of the same family that is no narrower loses nothing. */
     const bool same_family = ir_is_real(x->type.kind) == ir_is_real(to);
     if (x->op == IR_CONVERT && x->operands[0]->type.kind == to && same_family &&

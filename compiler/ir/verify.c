@@ -81,6 +81,9 @@ static bool arithmetic_is_typed(const ir_node *node) {
     switch (node->op) {
     case IR_SELECT:
         return ir_same_type(node->operands[1]->type, node->type) && ir_same_type(last, node->type);
+    case IR_SHL:
+    case IR_SHR:
+        return ir_same_type(first, node->type) && last.kind == first.kind;
     case IR_BITCAST:
         return ir_kind_size(first.kind) == ir_kind_size(node->type.kind);
     case IR_CONVERT:

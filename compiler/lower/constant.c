@@ -16,7 +16,7 @@ static bool run(lowering *l, const expression *e, ir_node **value, uint64_t *bit
     uint64_t *cells = ARENA_ARRAY(&l->unit->scratch, uint64_t, count);
     for (uint32_t i = 0; i < count; i++) {
         value[i] = scalar_to_memory(l, value[i]);
-        fields[i] = (ir_field){value[i]->type.kind, i * (uint32_t)sizeof *cells, ""};
+        fields[i] = (ir_field){value[i]->type.kind, i * (uint32_t)sizeof *cells, "", false};
     }
     ir_make(&l->b, IR_WRITE, ir_scalar(IR_VOID), IR_NO_DETAIL, value, count);
     const ir_element element = {

@@ -55,7 +55,7 @@ static void fill_fields(arena *memory, ir_field *fields, const type *t, const ch
                     member_name(memory, suffix, &t->members[i]), offset + t->members[i].offset);
     for (uint32_t i = 0; i < t->lanes; i++)
         fields[i] = (ir_field){scalar_memory_kind(t->scalar), offset + i * t->alignment,
-                               component_name(memory, suffix, t, i)};
+                               component_name(memory, suffix, t, i), t->scalar == SCALAR_BOOL};
 }
 
 static ir_member describe_member(lower_unit *unit, const type_member *member) {

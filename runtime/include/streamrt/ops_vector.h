@@ -124,6 +124,9 @@
     SK_VECTOR bool sk_all_##M(sk_##M mask) {                                                       \
         return sk_bits_##M(mask) == (1U << (lanes)) - 1;                                           \
     }                                                                                              \
+    SK_VECTOR int sk_first_##M(sk_##M mask) {                                                      \
+        return __builtin_ctz(sk_bits_##M(mask));                                                   \
+    }                                                                                              \
     SK_VECTOR bool sk_extract_##M(sk_##M mask, int lane) {                                         \
         return sk_bits_##M(mask) >> lane & 1;                                                      \
     }

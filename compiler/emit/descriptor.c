@@ -1,0 +1,173 @@
+/* Writes the constant tables of a kernel. */
+#include "emit/descriptor.h"
+
+#include "emit/header.h"
+#include "emit/literal.h"
+
+const char *descriptor_target(target_id id) {
+    static const char *const names[TARGET_COUNT] = {"SK_TARGET_SCALAR", "SK_TARGET_SSE",
+                                                    "SK_TARGET_AVX2",   "SK_TARGET_AVX512",
+                                                    "SK_TARGET_OPENCL", "SK_TARGET_CUDA"};
+    return names[id];
+}
+
+const char *descriptor_name(source_unit *c, const ir_kernel *kernel, const char *what) {
+    return names_claim(&c->names, arena_format(c->names.memory, "%s_%s", kernel->name, what));
+}
+
+void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
+                         const variant *variants, const char *const *names, uint32_t count,
+                         text *members) {
+    const char *table = descriptor_name(c, kernel, targets[id].name);
+    text_format(c->out, "\nstatic const sk_variant %s[] = {\n", table);
+    for (uint32_t i = 0; i < count; i++)
+        text_format(c->out, "    {%s, {%u, %u}, %s},\n", names[i], variants[i].tile[0],
+                    variants[i].tile[1], variants[i].interior ? "true" : "false");
+    text_put(c->out, "};\n");
+    text_format(members, "    .code[%s] = {%s, %u, NULL},\n", descriptor_target(id), table, count);
+}
+
+static void put_input(text *out, const ir_kernel *kernel, const ir_node *input) {
+    static const char *const kinds[] = {
+        [IR_INPUT_VALUE] = "VALUE",   [IR_INPUT_EXTENT] = "EXTENT",
+        [IR_INPUT_DOMAIN] = "DOMAIN", [IR_INPUT_DATA] = "DATA",
+        [IR_INPUT_STRIDE] = "STRIDE", [IR_INPUT_BOX_LO] = "BOX_LO",
+        [IR_INPUT_BOX_HI] = "BOX_HI", [IR_INPUT_INTERIOR_LO] = "INTERIOR_LO",
+        [IR_INPUT_STEPS] = "STEPS",   [IR_INPUT_INTERIOR_HI] = "INTERIOR_HI"};
+    const ir_detail detail = input->detail;
+    text_format(out, "    {SK_INPUT_%s, %u, %u, %u},\n", kinds[detail.kind],
+                detail.kind == IR_INPUT_DATA ? 0 : ir_kind_size(print_stored_kind(kernel, input)),
+                detail.param,
+                detail.kind == IR_INPUT_VALUE
+                    ? kernel->params[detail.param].element->fields[detail.index].offset
+                    : detail.index);
+}
+
+void descriptor_entry(source_unit *c, const ir_kernel *kernel, target_id id, const variant *entry,
+                      const char *name, text *members) {
+    const char *own = descriptor_name(c, kernel, targets[id].name);
+    const char *inputs = names_claim(&c->names, arena_format(c->names.memory, "%s_inputs", own));
+    text_format(c->out, "\nstatic const sk_input %s[] = {\n", inputs);
+    IR_EACH (node, entry->code->body)
+        if (print_is_parameter(node))
+            put_input(c->out, kernel, node);
+    if (print_has(entry->code, IR_FOLD))
+        text_put(c->out, "    {SK_INPUT_PARTIALS, 0, 0, 0},\n");
+    text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
+    text_format(c->out,
+                "static const sk_device_entry %s = {\n    \"%s\", %s, sizeof %s / "
+                "sizeof(sk_input), {%u, %u}};\n",
+                own, name, inputs, inputs, entry->tile[0], entry->tile[1]);
+    text_format(members, "    .code[%s] = {NULL, 0, &%s},\n", descriptor_target(id), own);
+}
+
+static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {
+    static const char *const roles[] = {"VALUE",         "IN",     "OUT",   "INOUT", "GATHER",
+                                        "REDUCE_STREAM", "REDUCE", "DOMAIN"};
+    const ir_param *param = &kernel->params[index];
+    text_format(c->out, "\"%s\", \"%s\", %s, SK_ROLE_%s, %u", param->name,
+                param->element ? param->element->name : "shape",
+                param->element ? header_type_constant(c->names.memory, param->element) : "SK_INT",
+                roles[param->role], param->rank);
+}
+
+static void put_site(source_unit *c, const ir_kernel *kernel, uint32_t index) {
+    static const char *const kinds[] = {"SUBSCRIPT", "ASSERT", "DIVIDE_BY_ZERO", "NAN"};
+    const ir_site *site = &kernel->sites[index];
+    text_format(c->out, "SK_SITE_%s, ", kinds[site->kind]);
+    literal_string(c->out, site->place->file);
+    text_format(c->out, ", %u, ", site->place->line);
+    literal_string(c->out, site->text);
+    text_format(c->out, ", %u, %u", site->dimension, site->rank);
+}
+
+static void put_fold(source_unit *c, const ir_kernel *kernel, uint32_t index) {
+    static const char *const types[IR_KIND_COUNT] = {
+        [IR_I32] = "INT",   [IR_U32] = "UINT",   [IR_I64] = "LONG", [IR_U64] = "ULONG",
+        [IR_F32] = "FLOAT", [IR_F64] = "DOUBLE", [IR_I8] = "CHAR",  [IR_U8] = "UCHAR",
+        [IR_I16] = "SHORT", [IR_U16] = "USHORT"};
+    static const char *const ops[IR_OP_COUNT] = {
+        [IR_ADD] = "ADD", [IR_MUL] = "MUL", [IR_AND] = "AND", [IR_OR] = "OR",
+        [IR_XOR] = "XOR", [IR_MIN] = "MIN", [IR_MAX] = "MAX"};
+    const ir_fold *fold = &kernel->folds[index];
+    const ir_field *field = &kernel->params[fold->param].element->fields[fold->field];
+    text_format(c->out, "%u, %u, SK_%s, SK_FOLD_%s", fold->param, field->offset,
+                field->is_bool ? "BOOL" : types[field->kind], ops[fold->op]);
+}
+
+/* Defines an array of sk_<what>, unless it is empty, and appends its two members of sk_kernel. */
+static void put_table(source_unit *c, const ir_kernel *kernel, const char *what, uint32_t count,
+                      void (*put_row)(source_unit *c, const ir_kernel *kernel, uint32_t index),
+                      text *members) {
+    if (count == 0)
+        return;
+    const char *name = descriptor_name(c, kernel, arena_format(c->names.memory, "%ss", what));
+    text_format(c->out, "\nstatic const sk_%s %s[] = {\n", what, name);
+    for (uint32_t i = 0; i < count; i++) {
+        text_put(c->out, "    {");
+        put_row(c, kernel, i);
+        text_put(c->out, "},\n");
+    }
+    text_put(c->out, "};\n");
+    text_format(members, "    .%ss = %s,\n    .%s_count = %u,\n", what, name, what, count);
+}
+
+static void put_flags(text *out, const kernel_traits *traits, bool brook) {
+    const struct {
+        bool holds;
+        const char *name;
+    } flags[] = {{!traits->knows_position, "POSITION_FREE"},
+                 {traits->int_extents, "INT_EXTENTS"},
+                 {traits->float_positions, "FLOAT_POSITIONS"},
+                 {brook, "RESIZES_INPUTS"},
+                 {traits->writes_terms, "WRITES_TERMS"},
+                 {traits->uses_double, "USES_DOUBLE"},
+                 {traits->prints, "PRINTS"},
+                 {traits->uneven, "UNEVEN"}};
+    const char *separator = "    .flags = ";
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i].holds) {
+            text_format(out, "%sSK_KERNEL_%s", separator, flags[i].name);
+            separator = " | ";
+        }
+    }
+    text_put(out, ",\n"); /* a kernel that knows its position has int extents, so one flag holds */
+}
+
+static void put_exported(source_unit *c, const ir_kernel *kernel, const char *prefix,
+                         const char *descriptor) {
+    name_scope scope = {.memory = c->names.memory, .outer = &c->names};
+    const char **names = ARENA_ARRAY(scope.memory, const char *, kernel->param_count);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        names[i] = names_claim(&scope, kernel->params[i].name);
+    text_put(c->out, "\n");
+    header_prototype(c->out, kernel, prefix, names);
+    text_format(c->out, " {\n    return sk_launch(&%s, (void *[]){", descriptor);
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        const ir_role role = kernel->params[i].role;
+        text_format(c->out, "%s%s%s", i ? ", " : "",
+                    role == IR_ROLE_VALUE || role == IR_ROLE_DOMAIN ? "&"
+                    : role == IR_ROLE_IN || role == IR_ROLE_GATHER  ? "(void *)"
+                                                                    : "",
+                    names[i]);
+    }
+    text_put(c->out, "});\n}\n");
+}
+
+void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,
+                       const char *prefix, const char *members) {
+    const ir_kernel *kernel = shared->kernel;
+    text tables = {.owner = c->names.memory};
+    put_table(c, kernel, "param", kernel->param_count, put_param, &tables);
+    put_table(c, kernel, "site", kernel->site_count, put_site, &tables);
+    put_table(c, kernel, "fold", kernel->fold_count, put_fold, &tables);
+    const char *name = descriptor_name(c, kernel, "kernel");
+    text_format(
+        c->out,
+        "\nstatic const sk_kernel %s = {\n    .name = \"%s\",\n    .module = &sk_this_module,\n"
+        "    .index = %td,\n",
+        name, kernel->name, kernel - module->kernels);
+    put_flags(c->out, &shared->traits, module->brook);
+    text_format(c->out, "%s%s};\n", text_string(&tables), members);
+    put_exported(c, kernel, prefix, name);
+}

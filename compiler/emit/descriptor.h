@@ -1,0 +1,25 @@
+/* The tables by which generated C describes its kernels to the runtime: see streamrt/module.h. */
+#ifndef STREAMCC_EMIT_DESCRIPTOR_H
+#define STREAMCC_EMIT_DESCRIPTOR_H
+
+#include "emit/printer.h"
+#include "passes/plan.h"
+
+/* The enumerator of a target, as "SK_TARGET_AVX2". */
+const char *descriptor_target(target_id id);
+
+/* A new name at file scope, for something that belongs to a kernel. */
+const char *descriptor_name(source_unit *c, const ir_kernel *kernel, const char *what);
+
+/* Each defines what an sk_code points at, and appends the entry for `code[]` to `members`. */
+void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
+                         const variant *variants, const char *const *names, uint32_t count,
+                         text *members);
+void descriptor_entry(source_unit *c, const ir_kernel *kernel, target_id id, const variant *entry,
+                      const char *name, text *members);
+
+/* Defines the sk_kernel, which also has `members`, and the exported function that launches it. */
+void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,
+                       const char *prefix, const char *members);
+
+#endif

@@ -1,0 +1,227 @@
+/* Whole functions: their heads for each role, and the tables and functions that they need. */
+#include "emit/literal.h"
+#include "emit/printer.h"
+
+#include <ctype.h>
+
+enum { INDENT = 4, VALUES_IN_ROW = 6 };
+
+struct unit_global {
+    const void *object;
+    const char *name;
+};
+
+const char *print_global(const source_unit *unit, const void *object) {
+    for (uint32_t i = unit->global_count; i-- > 0;)
+        if (unit->globals[i].object == object)
+            return unit->globals[i].name;
+    return 0;
+}
+
+static const char *define_table(source_unit *unit, const ir_table *table) {
+    const char *name = names_claim(&unit->names, table->name);
+    text_format(unit->out, "\nSK_CONSTANT %s %s[%u] = {", print_kind_name(table->kind), name,
+                table->length);
+    for (uint32_t i = 0; i < table->length; i++) {
+        text_put(unit->out, i % VALUES_IN_ROW ? " " : "\n    ");
+        literal_number(unit->out, table->kind, table->bits[i]);
+        text_put(unit->out, ",");
+    }
+    text_put(unit->out, "\n};\n");
+    return name;
+}
+
+static void define_needed(const ir_node *node, void *state) {
+    const printer *p = state;
+    const bool rare = node->op == IR_CALL && node->detail.callee->rare;
+    if ((!rare && node->op != IR_TABLE) || print_global(p->unit, node->detail.pointer))
+        return;
+    const struct unit_global global = {
+        node->detail.pointer, rare ? print_function(p->unit, 0, node->detail.callee, p->id,
+                                                    FUNCTION_RARE, node->detail.callee->name, 0)
+                                   : define_table(p->unit, node->detail.table)};
+    ARENA_PUSH(p->unit->names.memory, p->unit->globals, p->unit->global_count, global);
+}
+
+static bool region_has(const ir_region *region, ir_op op) {
+    IR_EACH (node, region) {
+        if (node->op == op)
+            return true;
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            if (region_has(node->control->regions[i], op))
+                return true;
+    }
+    return false;
+}
+
+bool print_has(const ir_function *code, ir_op op) {
+    return region_has(code->body, op);
+}
+
+/* "SK_AVX2 ", which lets a function use an instruction set whatever the compiler's flags. */
+static void put_attribute(printer *p) {
+    if (p->machine->lanes == 1)
+        return;
+    text_put(p->out, "SK_");
+    for (const char *at = p->machine->name; *at; at++)
+        text_format(p->out, "%c", toupper(*at));
+    text_put(p->out, " ");
+}
+
+/* ---- On the host ---- */
+
+static void silence_unused(printer *p, const ir_function *code) {
+    bool box = false;
+    bool frame = false;
+    IR_EACH (node, code->body) {
+        const bool of_box =
+            node->detail.kind == IR_INPUT_BOX_LO || node->detail.kind == IR_INPUT_BOX_HI;
+        box |= node->op == IR_INPUT && of_box;
+        frame |= node->op == IR_INPUT && !of_box;
+    }
+    if (!frame)
+        print_line(p, "(void)frame;");
+    if (!box && (p->role == FUNCTION_BOX || p->role == FUNCTION_FITS))
+        print_line(p, "(void)box;");
+    if (p->role == FUNCTION_BOX && !print_has(code, IR_FOLD))
+        print_line(p, "(void)partials;");
+    if (p->role == FUNCTION_BOX && !print_has(code, IR_FAIL))
+        print_line(p, "(void)fault;");
+}
+
+static void print_return(printer *p, const ir_function *code) {
+    if (code->body->yield_count == 0)
+        return;
+    text_put(p->out, "    return ");
+    print_value(p, code->body->yields[0]);
+    text_put(p->out, ";\n");
+}
+
+static void print_for_host(printer *p, const ir_function *code, const char *name) {
+    static const char *const heads[][2] = {
+        [FUNCTION_BOX] = {"void", ", const sk_box *box, sk_cell *partials, sk_fault *fault"},
+        [FUNCTION_CHECK] = {"void", ", sk_fault *fault"},
+        [FUNCTION_FITS] = {"bool", ", const sk_box *box"},
+        [FUNCTION_COST] = {"float", ""}};
+    put_attribute(p);
+    text_format(p->out, "static %s %s(const sk_frame *frame%s) {\n", heads[p->role][0], name,
+                heads[p->role][1]);
+    silence_unused(p, code);
+    print_region(p, code->body);
+    print_return(p, code);
+}
+
+static void print_rare(printer *p, const ir_function *code, const char *name) {
+    const ir_region *body = code->body;
+    put_attribute(p);
+    text_format(p->out, "SK_RARE %s %s(", print_kind_name(body->yields[0]->type.kind), name);
+    for (uint32_t i = 0; i < body->argument_count; i++)
+        text_format(p->out, "%s%s %s", i ? ", " : "",
+                    print_kind_name(body->arguments[i]->type.kind),
+                    print_claim(p, body->arguments[i]));
+    for (uint32_t i = 1; i < body->yield_count; i++)
+        text_format(p->out, ", %s *sk_result_%u", print_kind_name(body->yields[i]->type.kind), i);
+    text_put(p->out, ") {\n");
+    print_region(p, body);
+    for (uint32_t i = 1; i < body->yield_count; i++) {
+        text_format(p->out, "    *sk_result_%u = ", i);
+        print_value(p, body->yields[i]);
+        text_put(p->out, ";\n");
+    }
+    print_return(p, code);
+}
+
+/* ---- On a device ---- */
+
+/* A gather array overlaps nothing that is written; an input stream may be an output as well. */
+static void put_parameters(printer *p, const ir_function *code) {
+    IR_EACH (node, code->body) {
+        if (!print_is_parameter(node))
+            continue;
+        text_put(p->out, "\n    ");
+        print_type(p, ir_with_kind(node->type, print_stored_kind(p->kernel, node)));
+        if (node->type.space != IR_VALUE &&
+            p->kernel->params[node->detail.param].role == IR_ROLE_GATHER)
+            text_put(p->out, p->id == TARGET_CUDA ? "__restrict__ " : "restrict ");
+        text_format(p->out, "%s,", print_claim(p, node));
+    }
+    if (print_has(code, IR_FOLD))
+        text_put(p->out, "\n    SK_GLOBAL sk_cell *partials,");
+    text_put(p->out, "\n    SK_GLOBAL sk_fault *fault, uint32_t tag) {\n");
+}
+
+static ir_kind kind_of_fold(const ir_kernel *kernel, const ir_fold *fold) {
+    return ir_value_kind(kernel->params[fold->param].element->fields[fold->field].kind);
+}
+
+static void print_folding(printer *p, const ir_function *code) {
+    const ir_kernel *kernel = p->kernel;
+    p->fold_names = ARENA_ARRAY(&p->memory, const char *, kernel->fold_count);
+    print_line(p, "SK_GROUP_SCRATCH;");
+    for (uint32_t i = 0; i < kernel->fold_count; i++) {
+        p->fold_names[i] = names_claim(&p->scope, "thread_total");
+        print_line(p, "%s %s = 0;", print_kind_name(kind_of_fold(kernel, &kernel->folds[i])),
+                   p->fold_names[i]);
+    }
+    print_line(p, "{");
+    p->indent += INDENT;
+    print_region(p, code->body);
+    p->indent -= INDENT;
+    text_put(p->out, print_has(code, IR_FAIL) ? "    }\ndone:\n" : "    }\n");
+    for (uint32_t i = 0; i < kernel->fold_count; i++) {
+        const char *kind = ir_kind_name(kind_of_fold(kernel, &kernel->folds[i]));
+        print_line(p, "SK_GROUP_FOLD(%s, sk_%s_%s, %s, partials, %u, %u);", kind,
+                   ir_ops[kernel->folds[i].op].name, kind, p->fold_names[i], kernel->fold_count, i);
+    }
+}
+
+static void print_entry(printer *p, const ir_function *code, const char *name) {
+    text_format(p->out, "%s %s(",
+                p->id == TARGET_CUDA ? "extern \"C\" __global__ void __launch_bounds__(256)"
+                                     : "__kernel void",
+                name);
+    put_parameters(p, code);
+    if (print_has(code, IR_FOLD))
+        print_folding(p, code);
+    else
+        print_region(p, code->body);
+}
+
+/* After a function with #line directives, the file speaks for itself again. */
+static void restore_line(source_unit *unit) {
+    for (; unit->counted_bytes < unit->out->length; unit->counted_bytes++)
+        unit->counted_lines += unit->out->bytes[unit->counted_bytes] == '\n';
+    text_format(unit->out, "#line %u ", unit->counted_lines + 2);
+    literal_string(unit->out, unit->file_name);
+    text_put(unit->out, "\n");
+}
+
+const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
+                           target_id id, function_role role, const char *wanted,
+                           const char *comment) {
+    static const char *const fixed_names[] = {"frame", "box", "partials", "fault", "tag", "done"};
+    printer p = {.unit = unit,
+                 .out = unit->out,
+                 .kernel = kernel,
+                 .id = id,
+                 .machine = &targets[id],
+                 .role = role,
+                 .indent = INDENT};
+    for (size_t i = 0; i < COUNT_OF(fixed_names); i++)
+        names_reserve(&unit->names, fixed_names[i]);
+    ir_walk(code->body, define_needed, &p);
+    const char *name = names_claim(&unit->names, wanted);
+    p.scope = (name_scope){.memory = &p.memory, .outer = &unit->names};
+    p.names = ARENA_ARRAY(&p.memory, const char *, code->node_count);
+    print_choose_inlined(&p, code);
+
+    text_format(p.out, comment ? "\n/* %s */\n" : "\n", comment);
+    (role == FUNCTION_ENTRY  ? print_entry
+     : role == FUNCTION_RARE ? print_rare
+                             : print_for_host)(&p, code, name);
+    text_put(p.out, "}\n");
+    if (id == TARGET_SCALAR && role == FUNCTION_BOX)
+        restore_line(unit);
+    arena_release(&p.memory);
+    return name;
+}

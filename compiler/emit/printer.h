@@ -1,0 +1,85 @@
+/* The one C printer, for C, CUDA and OpenCL C. What differs between them is mostly in the headers
+ * of operations that the printed code calls. */
+#ifndef STREAMCC_EMIT_PRINTER_H
+#define STREAMCC_EMIT_PRINTER_H
+
+#include "base/text.h"
+#include "emit/names.h"
+#include "ir/module.h"
+#include "passes/target.h"
+
+/* One source file. It starts with `out`, `math` and `names`. */
+typedef struct source_unit {
+    text *out;
+    math_mode math;
+    name_scope names;
+    struct unit_global *globals; /* the tables and functions that it has defined */
+    uint32_t global_count;
+    size_t counted_bytes;
+    uint32_t counted_lines;
+    const char *file_name;
+} source_unit;
+
+typedef enum function_role {
+    FUNCTION_BOX, /* an sk_box_function */
+    FUNCTION_CHECK,
+    FUNCTION_FITS,
+    FUNCTION_COST,
+    FUNCTION_ENTRY, /* of a device; its parameters are its INPUT nodes, in order, then the rest */
+    FUNCTION_RARE
+} function_role;
+
+/* Appends a function, after the tables and functions that it needs. Returns its name, which is like
+ * `wanted`. `comment` may be null. */
+const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
+                           target_id id, function_role role, const char *wanted,
+                           const char *comment);
+
+/* Whether a function has a node of this operation. */
+bool print_has(const ir_function *code, ir_op op);
+
+/* ---- What the printer's files share ---- */
+
+typedef struct printer {
+    source_unit *unit;
+    text *out;
+    const ir_kernel *kernel;
+    target_id id;
+    const target *machine;
+    function_role role;
+    arena memory;
+    name_scope scope;
+    const char **names; /* by id; null for a node that is printed where it is used */
+    bool *inlined;
+    uint32_t *uses;
+    const char **fold_names; /* on a device that folds */
+    int indent;
+    const ir_place *place;
+} printer;
+
+/* inlining.c: decides which nodes become part of their user's expression. */
+void print_choose_inlined(printer *p, const ir_function *code);
+
+/* expression.c */
+const char *print_kind_name(ir_kind kind);
+void print_type(printer *p, ir_type type); /* ends in a space or a star */
+void print_value(printer *p, const ir_node *node);
+void print_definition(printer *p, const ir_node *node);
+void print_list(printer *p, ir_node *const *values, uint32_t count);
+void print_store(printer *p, const ir_node *node);
+
+/* statement.c */
+const char *print_claim(printer *p, const ir_node *node);
+void print_region(printer *p, const ir_region *region);
+void print_line(printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* inputs.c */
+const char *print_input_name(printer *p, const ir_node *input);
+void print_input(printer *p, const ir_node *input);
+bool print_is_parameter(const ir_node *node); /* of a device's entry */
+ir_kind print_stored_kind(const ir_kernel *kernel, const ir_node *input);
+
+/* function.c: the name of a table or a function, or null if the unit has not defined it. */
+const char *print_global(const source_unit *unit, const void *object);
+
+#endif

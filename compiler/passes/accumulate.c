@@ -1,0 +1,111 @@
+/* Follows a carried value through its loop: every node that it reaches must only pass it on. */
+#include "passes/accumulate.h"
+
+#include "ir/module.h"
+
+#include <stddef.h>
+
+typedef struct chain {
+    bool *holds; /* by id: the value is the sum so far */
+    ir_op op;
+} chain;
+
+static uint32_t count_held(const chain *c, ir_node *const *values, uint32_t count) {
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < count; i++)
+        held += c->holds[values[i]->id];
+    return held;
+}
+
+/* The operator by which a node adds to its one operand that holds the sum. */
+static ir_op operator_of(const chain *c, const ir_node *node) {
+    switch (node->op) {
+    case IR_SUB:
+        return c->holds[node->operands[0]->id] ? IR_ADD : IR_OP_COUNT;
+    case IR_FMA:
+        return c->holds[node->operands[2]->id] ? IR_ADD : IR_OP_COUNT;
+    case IR_ADD:
+    case IR_MUL:
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+    case IR_MIN:
+    case IR_MAX:
+        return node->op;
+    default:
+        return IR_OP_COUNT;
+    }
+}
+
+static bool follow_region(chain *c, const ir_region *region);
+
+static bool follow_control(chain *c, const ir_node *node) {
+    const ir_control *control = node->control;
+    for (uint32_t i = 0; i < control->region_count; i++)
+        if (!follow_region(c, control->regions[i]))
+            return false;
+    for (uint32_t i = 0; i < control->result_count; i++) {
+        const bool held = c->holds[control->regions[0]->yields[i]->id];
+        if (held != (node->op == IR_IF && c->holds[control->regions[1]->yields[i]->id]))
+            return false;
+        c->holds[control->results[i]->id] = held;
+    }
+    return true;
+}
+
+static bool follow_node(chain *c, const ir_node *node) {
+    const uint32_t held = count_held(c, node->operands, node->operand_count);
+    if (held == 0)
+        return ir_class_of(node) != IR_CLASS_CONTROL || follow_control(c, node);
+    c->holds[node->id] = true;
+    if (node->op == IR_SELECT)
+        return held == 2 && !c->holds[node->operands[0]->id];
+    const ir_op op = operator_of(c, node);
+    const bool same = c->op == IR_OP_COUNT || c->op == op;
+    c->op = op;
+    return held == 1 && op != IR_OP_COUNT && same;
+}
+
+static bool follow_region(chain *c, const ir_region *region) {
+    IR_EACH (node, region)
+        if (!follow_node(c, node))
+            return false;
+    return true;
+}
+
+static void clear(const ir_node *node, void *holds) {
+    ((bool *)holds)[node->id] = false;
+    for (uint32_t i = 0; node->control && i < node->control->result_count; i++)
+        ((bool *)holds)[node->control->results[i]->id] = false;
+}
+
+ir_op accumulate_operator(const ir_node *loop, uint32_t slot, bool *scratch) {
+    const ir_region *body = ir_body(loop);
+    const ir_node *argument = body->arguments[1 + slot];
+    chain c = {scratch, IR_OP_COUNT};
+    scratch[argument->id] = true;
+    const bool pure = argument->type.kind != IR_BOOL && follow_region(&c, body) &&
+                      scratch[body->yields[slot]->id] &&
+                      count_held(&c, body->yields, body->yield_count) == 1;
+    scratch[argument->id] = false;
+    ir_walk(body, clear, scratch);
+    return pure ? c.op : IR_OP_COUNT;
+}
+
+ir_node *accumulate(ir_builder *b, ir_op op, ir_node *sum, ir_node *term) {
+    const bool chained = term->op == op || (term->op == IR_FMA && op == IR_ADD);
+    const ir_node *start = chained ? term->operands[term->operand_count - 1] : NULL;
+    if (chained && (op == IR_MIN || op == IR_MAX) && ir_is_const(term->operands[0]))
+        start = term->operands[0];
+    if (!start || !ir_is_const(start) || start->detail.bits != ir_fold_start(op, term->type.kind))
+        return ir_binary(b, op, sum, term);
+    if (term->op != IR_FMA)
+        return ir_binary(b, op, sum, term->operands[start == term->operands[0]]);
+    return ir_make(b, IR_FMA, term->type, IR_NO_DETAIL,
+                   IR_LIST(term->operands[0], term->operands[1], sum));
+}
+
+void accumulate_update(ir_builder *b, ir_op op, ir_node *variable, ir_node *term) {
+    ir_make(b, IR_UPDATE, ir_scalar(IR_VOID), (ir_detail){.kind = (uint16_t)op},
+            IR_LIST(variable, term));
+}

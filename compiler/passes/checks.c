@@ -1,0 +1,141 @@
+/* Moves range checks out of counted loops. A check that stands directly in a FOR with no exit is
+ * made in every iteration, so the call fails just the same if it is made before or after. */
+#include "ir/rewrite.h"
+#include "passes/fail.h"
+#include "passes/passes.h"
+
+#include <stddef.h>
+
+static bool prints(const ir_node *node) {
+    return node->op == IR_PRINT;
+}
+
+static bool runs_whole(const ir_node *node) {
+    return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_contains(ir_body(node), prints);
+}
+
+static bool is_subscript(const ir_node *node) {
+    return node->op == IR_SUBSCRIPT && node->operands[0]->type.kind == IR_I32 &&
+           node->operands[1]->region != node->region;
+}
+
+static ir_node *has_iterations(ir_rewriter *r, const ir_node *loop) {
+    return ir_binary(r->b, IR_LT, ir_mapped(r, loop->operands[0]), ir_mapped(r, loop->operands[1]));
+}
+
+/* ---- Before the loop ---- */
+
+/* Whether an index is made outside the loop, or is its counter plus such a value. */
+static bool is_predictable(const ir_node *loop, const ir_node *index) {
+    const ir_region *body = ir_body(loop);
+    if (index->region != body)
+        return true;
+    if (loop->detail.index != 1)
+        return false;
+    if (index->op == IR_ADD && index->operands[0]->region != body)
+        return index->operands[1] == body->arguments[0];
+    if (index->op == IR_ADD && index->operands[1]->region != body)
+        return index->operands[0] == body->arguments[0];
+    return index == body->arguments[0];
+}
+
+static ir_node *index_at(ir_rewriter *r, const ir_node *loop, const ir_node *index, ir_node *at) {
+    if (index->region != ir_body(loop))
+        return ir_mapped(r, index);
+    if (index->op != IR_ADD)
+        return at;
+    return ir_binary(r->b, IR_ADD, index_at(r, loop, index->operands[0], at),
+                     index_at(r, loop, index->operands[1], at));
+}
+
+/* The indices go up from the first, so the first bad one is that, or else the extent. */
+static void check_ends(ir_rewriter *r, const ir_node *loop, const ir_node *check) {
+    ir_builder *b = r->b;
+    ir_node **bounds = ir_mapped_list(r, loop->operands, 2);
+    ir_node *extent = ir_mapped(r, check->operands[1]);
+    ir_node *first = index_at(r, loop, check->operands[0], bounds[0]);
+    ir_node *starts_outside = fail_outside(b, first, extent);
+    ir_node *bad = starts_outside;
+    if (check->operands[0]->region == ir_body(loop)) {
+        ir_node *trips = fail_unsigned(b, ir_binary(b, IR_SUB, bounds[1], bounds[0]));
+        ir_node *room = fail_unsigned(b, ir_binary(b, IR_SUB, extent, first));
+        bad = ir_binary(b, IR_OR, bad, ir_binary(b, IR_LT, room, trips));
+    }
+    fail_if(b, check, ir_binary(b, IR_AND, has_iterations(r, loop), bad),
+            ir_select(b, starts_outside, first, extent), extent);
+}
+
+static bool visit_early(ir_rewriter *r, const ir_node *node) {
+    bool *made = r->state;
+    if (made[node->id])
+        return ir_map(r, node,
+                      ir_binary(r->b, IR_PROVEN, ir_mapped(r, node->operands[0]),
+                                ir_mapped(r, node->operands[1])));
+    if (!runs_whole(node))
+        return false;
+    IR_EACH (check, ir_body(node)) {
+        made[check->id] = is_subscript(check) && is_predictable(node, check->operands[0]);
+        if (made[check->id])
+            check_ends(r, node, check);
+    }
+    return false;
+}
+
+ir_function *pass_check_early(const ir_function *source) {
+    arena memory = {0};
+    ir_function *result =
+        ir_rewrite(source, visit_early, ARENA_ARRAY(&memory, bool, source->node_count));
+    arena_release(&memory);
+    return result;
+}
+
+/* ---- After the loop ---- */
+
+/* A loop within could run away on what a clamped subscript reads, and a check could misreport. */
+static bool needs_true_values(const ir_node *node) {
+    return ir_is_loop(node) || node->op == IR_ASSERT || node->op == IR_FAIL ||
+           (node->op == IR_SUBSCRIPT && (node->region->owner->op != IR_FOR || !is_subscript(node)));
+}
+
+/* Keeps the largest index in `worst`, and goes on with one that is inside. An empty array has one
+ * element that may be read. */
+static void clamp_for_now(ir_rewriter *r, const ir_node *check, ir_node *worst) {
+    ir_builder *b = r->b;
+    ir_node *index = fail_unsigned(b, ir_mapped(r, check->operands[0]));
+    ir_node *count = ir_with_int(b, IR_MAX, ir_mapped(r, check->operands[1]), 1);
+    ir_node *last = fail_unsigned(b, ir_with_int(b, IR_SUB, count, 1));
+    ir_set(b, worst, ir_binary(b, IR_MAX, ir_get(b, worst), index));
+    ir_map(r, check, ir_convert(b, IR_I32, ir_binary(b, IR_MIN, index, last)));
+}
+
+static bool visit_late(ir_rewriter *r, const ir_node *node) {
+    ir_node **worst = r->state;
+    if (worst[node->id]) {
+        clamp_for_now(r, node, worst[node->id]);
+        return true;
+    }
+    if (!runs_whole(node) || ir_contains(ir_body(node), needs_true_values))
+        return false;
+    IR_EACH (check, ir_body(node))
+        if (check->op == IR_SUBSCRIPT)
+            worst[check->id] = ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
+    ir_copy_node(r, node);
+    IR_EACH (check, ir_body(node)) {
+        if (check->op != IR_SUBSCRIPT)
+            continue;
+        ir_node *index = ir_convert(r->b, IR_I32, ir_get(r->b, worst[check->id]));
+        ir_node *extent = ir_mapped(r, check->operands[1]);
+        fail_if(r->b, check,
+                ir_binary(r->b, IR_AND, has_iterations(r, node), fail_outside(r->b, index, extent)),
+                index, extent);
+    }
+    return true;
+}
+
+ir_function *pass_check_late(const ir_function *source) {
+    arena memory = {0};
+    ir_function *result =
+        ir_rewrite(source, visit_late, ARENA_ARRAY(&memory, ir_node *, source->node_count));
+    arena_release(&memory);
+    return result;
+}

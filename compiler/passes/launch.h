@@ -1,0 +1,31 @@
+/* What the host decides at launch, from shapes and scalars, so that instances need not. */
+#ifndef STREAMCC_PASSES_LAUNCH_H
+#define STREAMCC_PASSES_LAUNCH_H
+
+#include "ir/module.h"
+
+typedef struct launch_split {
+    ir_function *host;
+    ir_function *kernel;
+} launch_split;
+
+/* A function that fails where the launch is bound to, and the kernel without the assertions that
+ * this settles. */
+launch_split launch_check(const ir_function *source);
+
+typedef struct launch_interior {
+    ir_function *fits; /* yields whether `kernel` may run on the box */
+    ir_function *kernel;
+    bool *near; /* by parameter: its offsets fit 32 bits */
+    bool drops_checks;
+} launch_interior;
+
+/* The kernel as it is where no subscript with a known range leaves its array, and where no input is
+ * broadcast along x. */
+launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
+                                     arena *memory);
+
+/* A function that yields the weight of one instance, as an f32. */
+ir_function *launch_cost(const ir_function *source);
+
+#endif

@@ -1,0 +1,115 @@
+/* Splits a kernel into a test of a box and code that relies on that test. */
+#include "passes/launch.h"
+#include "passes/range.h"
+
+#include <stddef.h>
+
+typedef struct splitter {
+    range_analysis ranges;
+    const ir_kernel *kernel;
+    launch_interior result;
+    ir_node *fits;
+    bool *assumed; /* by id: a check that passes, or arithmetic that does not wrap */
+} splitter;
+
+static void require(splitter *s, ir_node *condition) {
+    s->fits = ir_binary(&s->ranges.b, IR_AND, s->fits, condition);
+}
+
+static void assume_no_wrap(splitter *s, const ir_node *node) {
+    const range *known = &s->ranges.ranges[node->id];
+    if (!known->lo || s->assumed[node->id])
+        return;
+    s->assumed[node->id] = true;
+    for (uint32_t i = 0; i < 2 && known->inputs[i]; i++)
+        assume_no_wrap(s, known->inputs[i]);
+}
+
+static void assume_inside(splitter *s, const ir_node *node) {
+    const range index = range_of(&s->ranges, node->operands[0]);
+    ir_node *extent = range_value(&s->ranges, node->operands[1]);
+    /* What has a boundary and comes from data is likely to cross it anywhere. */
+    if (!index.lo || !extent || (node->op != IR_SUBSCRIPT && (index.sources & DEPEND_DATA)))
+        return;
+    require(s, index.valid);
+    require(s, range_inside(&s->ranges, index, extent));
+    assume_no_wrap(s, node->operands[0]);
+    s->assumed[node->id] = s->result.drops_checks = true;
+}
+
+static void require_near(splitter *s, uint32_t index) {
+    ir_builder *b = &s->ranges.b;
+    const ir_param *param = &s->kernel->params[index];
+    uint32_t unit = param->element->size;
+    for (uint32_t i = 0; i < param->element->field_count; i++)
+        if (ir_kind_size(param->element->fields[i].kind) < unit)
+            unit = ir_kind_size(param->element->fields[i].kind);
+    if (s->result.near[index] || (param->rank == 1 && unit == param->element->size))
+        return;
+    s->result.near[index] = true;
+    for (uint32_t axis = 0; axis < param->rank; axis++) {
+        ir_node *stride = ir_unary(b, IR_ABS, ir_launch_input(b, IR_INPUT_STRIDE, index, axis));
+        ir_node *span =
+            ir_binary(b, IR_MUL, stride, ir_launch_input(b, IR_INPUT_EXTENT, index, axis));
+        require(s, ir_with_int(b, IR_LE, span, (int64_t)INT32_MAX / param->rank * unit));
+    }
+}
+
+static void assume_for_read(splitter *s, const ir_node *node) {
+    ir_builder *b = &s->ranges.b;
+    const uint32_t param = node->detail.param;
+    if (s->kernel->params[param].role == IR_ROLE_IN) {
+        require(s,
+                ir_binary(b, IR_OR,
+                          ir_with_int(b, IR_NE, ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0),
+                          ir_with_int(b, IR_EQ, ir_launch_input(b, IR_INPUT_DOMAIN, 0, 0), 1)));
+    } else if (depend_access(s->ranges.sets, node, DEPEND_X) == ACCESS_SCATTERED) {
+        require_near(s, param);
+    }
+}
+
+static void assume(const ir_node *node, void *state) {
+    splitter *s = state;
+    if (node->op == IR_SUBSCRIPT || node->op == IR_BOUNDARY || node->op == IR_INSIDE) {
+        assume_inside(s, node);
+    } else if (node->op == IR_READ) {
+        assume_for_read(s, node);
+    } else if (node->op == IR_LIKELY && range_value(&s->ranges, node->operands[0])) {
+        require(s, range_value(&s->ranges, node->operands[0]));
+        s->assumed[node->id] = s->result.drops_checks = true;
+    }
+}
+
+static bool rely(ir_rewriter *r, const ir_node *node) {
+    const splitter *s = r->state;
+    if (!s->assumed[node->id])
+        return false;
+    switch (node->op) {
+    case IR_SUBSCRIPT:
+    case IR_BOUNDARY:
+        return ir_map(r, node, ir_convert(r->b, IR_I32, ir_mapped(r, node->operands[0])));
+    case IR_INSIDE:
+    case IR_LIKELY:
+        return ir_map(r, node, ir_bool(r->b, true));
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+        return ir_map(r, node,
+                      ir_exact(r->b, node->op, ir_mapped(r, node->operands[0]),
+                               ir_mapped(r, node->operands[1])));
+    default:
+        return false;
+    }
+}
+
+launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
+                                     arena *memory) {
+    splitter s = {.kernel = kernel, .result.near = ARENA_ARRAY(memory, bool, kernel->param_count)};
+    range_start(&s.ranges, source, false);
+    s.assumed = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
+    s.fits = ir_bool(&s.ranges.b, true);
+    ir_walk(source->body, assume, &s);
+    s.result.kernel = ir_rewrite(source, rely, &s);
+    s.result.fits = range_finish(&s.ranges, s.fits);
+    return s.result;
+}

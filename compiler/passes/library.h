@@ -1,0 +1,23 @@
+/* Brings the library's functions into a kernel, for one target and mode. */
+#ifndef STREAMCC_PASSES_LIBRARY_H
+#define STREAMCC_PASSES_LIBRARY_H
+
+#include "ir/ir.h"
+#include "passes/target.h"
+
+/* Starts with the first two members set. */
+typedef struct library {
+    const target *machine;
+    math_mode math;
+    arena memory;
+    struct library_entry *entries;
+    uint32_t entry_count;
+} library;
+
+/* Settles each FEATURE and inlines each call, except those of rare functions, which then name a
+ * function that the library owns, and those that the target has itself. */
+ir_function *library_inline(const ir_function *source, library *self);
+
+void library_release(library *self);
+
+#endif

@@ -1,0 +1,37 @@
+/* The passes that need nothing but a function. Each returns a new one, and has a file to itself. */
+#ifndef STREAMCC_PASSES_PASSES_H
+#define STREAMCC_PASSES_PASSES_H
+
+#include "ir/ir.h"
+
+/* Turns variables, and local arrays whose subscripts are all constants, into SSA values. */
+ir_function *pass_promote(const ir_function *source);
+
+/* Drops what has no bearing on any effect. */
+ir_function *pass_dead(const ir_function *source);
+
+/* Runs both sides of a short IF, and selects. */
+ir_function *pass_flatten(const ir_function *source);
+
+/* Turns each LOOP that counts up into a FOR. */
+ir_function *pass_count(const ir_function *source);
+
+/* Writes out short loops of known length, and loops that never repeat. */
+ir_function *pass_unroll(const ir_function *source);
+
+/* Keeps positions that pass through indexof's floats as integers. */
+ir_function *pass_integers(const ir_function *source);
+
+/* Fuses multiplications into additions. */
+ir_function *pass_contract(const ir_function *source);
+
+/* Makes the checks of a FOR's counter before the loop. */
+ir_function *pass_check_early(const ir_function *source);
+
+/* Makes the checks that remain in a FOR after the loop, so that its loads need not wait. */
+ir_function *pass_check_late(const ir_function *source);
+
+/* Spells out checks, boundaries and indexof in plain operations and FAIL. */
+ir_function *pass_expand(const ir_function *source);
+
+#endif

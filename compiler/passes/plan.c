@@ -1,0 +1,141 @@
+/* The passes that do not depend on the target. */
+#include "passes/plan.h"
+
+#include "ir/verify.h"
+#include "passes/arrays.h"
+#include "passes/depend.h"
+#include "passes/launch.h"
+#include "passes/passes.h"
+
+#include <stddef.h>
+
+planner planner_start(arena *memory, math_mode math, bool verify, uint64_t schedule_seed) {
+    planner p = {.memory = memory, .math = math, .verify = verify, .schedule_seed = schedule_seed};
+    for (uint32_t id = 0; id < TARGET_COUNT; id++)
+        p.libraries[id] = (library){.machine = &targets[id], .math = math};
+    return p;
+}
+
+void planner_release(planner *p) {
+    for (uint32_t id = 0; id < TARGET_COUNT; id++)
+        library_release(&p->libraries[id]);
+}
+
+void plan_replace(planner *p, ir_function **function, ir_function *next, const char *pass) {
+    const char *problem = p->verify && !p->problem ? ir_verify(next, p->memory) : NULL;
+    if (problem)
+        p->problem = arena_format(p->memory, "internal fault after %s: %s", pass, problem);
+    ir_function_free(*function);
+    *function = next;
+}
+
+static bool is_loop(const ir_node *node) {
+    return ir_is_loop(node);
+}
+
+static ir_function *optimise(planner *p, const ir_function *source) {
+    ir_function *f = NULL;
+    plan_replace(p, &f, pass_promote(source), "pass_promote");
+    PLAN_RUN(p, &f, pass_dead);
+    /* Unrolling a loop can settle the bounds of another, and the subscripts of an array. */
+    for (uint32_t round = 0; round < 2 && ir_contains(f->body, is_loop); round++) {
+        PLAN_RUN(p, &f, pass_flatten);
+        PLAN_RUN(p, &f, pass_dead);
+        PLAN_RUN(p, &f, pass_count);
+        PLAN_RUN(p, &f, pass_unroll);
+        PLAN_RUN(p, &f, pass_promote);
+        PLAN_RUN(p, &f, pass_dead);
+    }
+    PLAN_RUN(p, &f, pass_flatten);
+    PLAN_RUN(p, &f, pass_integers);
+    PLAN_RUN(p, &f, pass_dead);
+    return f;
+}
+
+/* ---- Traits ---- */
+
+typedef struct observer {
+    const ir_kernel *kernel;
+    const depend_set *sets;
+    kernel_traits traits;
+} observer;
+
+static void observe(const ir_node *node, void *state) {
+    observer *o = state;
+    const bool extent = node->op == IR_INPUT && node->detail.kind != IR_INPUT_VALUE;
+    const bool of_gather = extent && node->detail.kind == IR_INPUT_EXTENT &&
+                           o->kernel->params[node->detail.param].role == IR_ROLE_GATHER;
+    o->traits.knows_position |= node->op == IR_POSITION || (extent && !of_gather);
+    o->traits.int_extents |= node->op == IR_POSITION || extent;
+    o->traits.float_positions |= node->op == IR_INDEXOF;
+    o->traits.uses_double |= node->type.kind == IR_F64;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        o->traits.uses_double |= node->operands[i]->type.kind == IR_F64;
+    o->traits.prints |= node->op == IR_PRINT;
+    o->traits.uneven |= ir_is_loop(node) && (o->sets[node->id] & DEPEND_AXES);
+}
+
+static kernel_traits traits_of(const ir_kernel *kernel, const ir_function *code, math_mode math) {
+    arena memory = {0};
+    observer o = {.kernel = kernel, .sets = depend_analyse(code, &memory)};
+    ir_walk(code->body, observe, &o);
+    arena_release(&memory);
+    /* Integers fold to the same bits in any order. */
+    for (uint32_t i = 0; math == MATH_STRICT && i < kernel->fold_count; i++) {
+        const ir_fold *fold = &kernel->folds[i];
+        o.traits.writes_terms |=
+            ir_is_real(kernel->params[fold->param].element->fields[fold->field].kind);
+    }
+    return o.traits;
+}
+
+/* ---- Functions for the host ---- */
+
+static ir_function *for_host(planner *p, ir_function *f) {
+    PLAN_RUN(p, &f, pass_dead);
+    PLAN_RUN_WITH(p, &f, library_inline, &p->libraries[TARGET_SCALAR]);
+    PLAN_RUN(p, &f, pass_expand);
+    PLAN_RUN_WITH(p, &f, pass_address, NULL);
+    PLAN_RUN(p, &f, pass_dead);
+    return f;
+}
+
+/* Null for a test that is always passed. */
+static ir_function *unless_trivial(ir_function *f) {
+    const ir_region *body = f->body;
+    if (body->first || (body->yield_count && !body->yields[0]->detail.bits))
+        return f;
+    ir_function_free(f);
+    return NULL;
+}
+
+plan plan_kernel(planner *p, const ir_kernel *kernel) {
+    plan shared = {.kernel = kernel, .general = optimise(p, kernel->body)};
+    shared.traits = traits_of(kernel, shared.general, p->math);
+    shared.cost = for_host(p, launch_cost(shared.general));
+
+    const launch_split checked = launch_check(shared.general);
+    shared.check = unless_trivial(for_host(p, checked.host));
+    plan_replace(p, &shared.general, checked.kernel, "launch_check");
+
+    const launch_interior split = launch_find_interior(kernel, shared.general, p->memory);
+    plan_replace(p, &shared.interior, split.kernel, "launch_find_interior");
+    shared.fits = unless_trivial(for_host(p, split.fits));
+    shared.near = split.near;
+    shared.drops_checks = split.drops_checks;
+    if (shared.drops_checks)
+        PLAN_RUN(p, &shared.interior, pass_flatten);
+
+    PLAN_RUN(p, &shared.general, pass_check_early);
+    PLAN_RUN(p, &shared.general, pass_dead);
+    PLAN_RUN(p, &shared.interior, pass_check_early);
+    PLAN_RUN(p, &shared.interior, pass_dead);
+    return shared;
+}
+
+void plan_release(plan *shared) {
+    ir_function *const all[] = {shared->general, shared->interior, shared->check, shared->fits,
+                                shared->cost};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        ir_function_free(all[i]);
+}

@@ -1,0 +1,69 @@
+/* The order of the passes: from a kernel as the front end gives it, to code for each target. */
+#ifndef STREAMCC_PASSES_PLAN_H
+#define STREAMCC_PASSES_PLAN_H
+
+#include "passes/library.h"
+#include "passes/tile.h"
+
+typedef struct planner {
+    arena *memory;
+    math_mode math;
+    bool verify;
+    uint64_t schedule_seed;
+    const char *problem; /* what the verifier found first, or null */
+    library libraries[TARGET_COUNT];
+} planner;
+
+planner planner_start(arena *memory, math_mode math, bool verify, uint64_t schedule_seed);
+void planner_release(planner *p);
+
+/* What the runtime needs to know of a kernel. */
+typedef struct kernel_traits {
+    bool knows_position;
+    bool int_extents;
+    bool float_positions;
+    bool writes_terms;
+    bool uses_double;
+    bool prints;
+    bool uneven;
+} kernel_traits;
+
+/* What all targets share. */
+typedef struct plan {
+    const ir_kernel *kernel;
+    kernel_traits traits;
+    ir_function *general;
+    ir_function *interior;
+    const bool *near;
+    bool drops_checks; /* the interior does */
+    /* Ready to print. The first two are null where they have nothing to test. */
+    ir_function *check;
+    ir_function *fits;
+    ir_function *cost;
+} plan;
+
+plan plan_kernel(planner *p, const ir_kernel *kernel);
+void plan_release(plan *shared);
+
+/* One function that is ready to print: see sk_variant, and for a device sk_device_entry. */
+typedef struct variant {
+    ir_function *code;
+    uint32_t tile[2];
+    bool interior;
+} variant;
+
+enum { PLAN_MOST_VARIANTS = 5 };
+
+/* Returns how many it made. The caller frees their code. */
+uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants);
+
+/* ---- For plan.c and variants.c ---- */
+
+/* Frees *function, and puts `next`, which the named pass made from it, in its place. */
+void plan_replace(planner *p, ir_function **function, ir_function *next, const char *pass);
+
+#define PLAN_RUN(p, function, pass) plan_replace(p, function, pass(*(function)), #pass)
+#define PLAN_RUN_WITH(p, function, pass, ...)                                                      \
+    plan_replace(p, function, pass(*(function), __VA_ARGS__), #pass)
+
+#endif

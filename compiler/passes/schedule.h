@@ -1,0 +1,27 @@
+/* The scheduler: how many instances run side by side, and along what. It decides from the
+ * dependence analysis and the target's capacities alone. */
+#ifndef STREAMCC_PASSES_SCHEDULE_H
+#define STREAMCC_PASSES_SCHEDULE_H
+
+#include "passes/target.h"
+#include "passes/tile.h"
+
+typedef struct schedule {
+    uint32_t columns;    /* vectors along x on a CPU, instances on a device */
+    uint32_t rows;       /* instances along y */
+    bool lanes_in_loops; /* the lanes run across an accumulation loop, not along x */
+    bool large;          /* the code is too long to have more copies than it needs */
+} schedule;
+
+/* Unless `seed` is 0, the schedule is drawn at random from those that are valid. */
+schedule schedule_choose(const ir_function *kernel, const target *machine, math_mode math,
+                         uint64_t seed);
+
+/* Asks for each accumulation loop that may be reordered to be vectorized. The result needs
+ * pass_vectorize. */
+ir_function *pass_lane_loops(const ir_function *source, math_mode math);
+
+/* Whether it would take this loop. `scratch` is as for accumulate_operator. */
+bool schedule_can_cross(const ir_node *loop, math_mode math, bool *scratch);
+
+#endif

@@ -1,0 +1,30 @@
+/* The table of targets. */
+#include "passes/target.h"
+
+#include <stddef.h>
+
+static const char *const no_math[] = {NULL};
+
+/* The CUDA C++ Programming Guide bounds each of these by 4 ulp or less. */
+static const char *const cuda_math[] = {
+    "exp_f32",  "exp_f64",  "exp2_f32", "exp2_f64",  "expm1_f32", "expm1_f64", "log_f32",
+    "log_f64",  "log2_f32", "log2_f64", "log10_f32", "log10_f64", "log1p_f32", "log1p_f64",
+    "sin_f32",  "sin_f64",  "cos_f32",  "cos_f64",   "tan_f64",   "asin_f32",  "asin_f64",
+    "acos_f32", "acos_f64", "atan_f32", "atan_f64",  "atan2_f32", "atan2_f64", "sinh_f32",
+    "sinh_f64", "cosh_f32", "cosh_f64", "tanh_f32",  "tanh_f64",  "erf_f32",   "erf_f64",
+    "pow_f64",  "cbrt_f32", "cbrt_f64", "hypot_f32", "hypot_f64", "rsqrt_f32", "rsqrt_f64",
+    "fmod_f32", "fmod_f64", NULL};
+
+/* So does the OpenCL C specification, for the full profile. */
+static const char *const opencl_math[] = {"exp_f32",   "exp_f64",   "exp2_f32", "exp2_f64",
+                                          "log_f32",   "log_f64",   "log2_f32", "log2_f64",
+                                          "rsqrt_f32", "rsqrt_f64", NULL};
+
+const target targets[TARGET_COUNT] = {
+    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, no_math},
+    [TARGET_SSE] = {"sse", 4, 16, false, false, no_math},
+    [TARGET_AVX2] = {"avx2", 8, 16, true, false, no_math},
+    [TARGET_AVX512] = {"avx512", 16, 32, true, false, no_math},
+    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, opencl_math},
+    [TARGET_CUDA] = {"cuda", 1, 64, true, true, cuda_math},
+};

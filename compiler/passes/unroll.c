@@ -1,0 +1,90 @@
+/* Writes out loops whose course is known when compiling. */
+#include "ir/arith.h"
+#include "ir/rewrite.h"
+#include "passes/passes.h"
+#include "passes/weight.h"
+
+#include <stddef.h>
+
+enum { MOST_TRIPS = 32, BUDGET = 700, MOST_EXITS = 16 };
+
+/* The iterations of a FOR with constant bounds and no exit, or more than MOST_TRIPS. */
+static uint64_t trips_of(const ir_node *loop) {
+    if (loop->op != IR_FOR || !ir_is_const(loop->operands[0]) || !ir_is_const(loop->operands[1]) ||
+        ir_exit_count(loop))
+        return UINT64_MAX;
+    const int64_t start = ir_const_int(loop->operands[0]);
+    const int64_t stop = ir_const_int(loop->operands[1]);
+    return stop <= start ? 0 : ((uint64_t)stop - (uint64_t)start - 1) / loop->detail.index + 1;
+}
+
+/* The weight of a node with every loop in it written out, or more than BUDGET. */
+static uint64_t unrolled_weight(const ir_node *node) {
+    const uint64_t trips = ir_is_loop(node) ? trips_of(node) : 1;
+    uint64_t total = weight_of(node);
+    if (trips > MOST_TRIPS)
+        return BUDGET + 1;
+    for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+        for (const ir_node *inner = node->control->regions[i]->first; inner && total <= BUDGET;
+             inner = inner->next)
+            total += trips * unrolled_weight(inner);
+    return total;
+}
+
+static void unroll(ir_rewriter *r, const ir_node *loop) {
+    const ir_region *body = ir_body(loop);
+    const uint32_t count = body->yield_count;
+    const uint64_t trips = trips_of(loop);
+    ir_node **carried = ir_mapped_list(r, loop->operands + 2, count);
+    for (uint64_t trip = 0; trip < trips; trip++) {
+        ir_map(r, body->arguments[0],
+               ir_with_int(r->b, IR_ADD, ir_mapped(r, loop->operands[0]),
+                           (int64_t)(trip * loop->detail.index)));
+        ir_map_list(r, body->arguments + 1, carried, count);
+        carried = ir_rewrite_region(r, body);
+    }
+    ir_map_list(r, loop->control->results, carried, count);
+}
+
+static bool always_exits(const ir_node *node) {
+    return node->op == IR_EXIT && ir_is_const(node->operands[0]) && node->operands[0]->detail.bits;
+}
+
+static bool never_repeats(const ir_node *loop) {
+    if (loop->op != IR_LOOP || ir_exit_count(loop) > MOST_EXITS)
+        return false;
+    IR_EACH (node, ir_body(loop))
+        if (always_exits(node))
+            return true;
+    return false;
+}
+
+/* Each exit becomes an IF that holds the rest of the body. Returns the loop's results. */
+static ir_node **run_once(ir_rewriter *r, const ir_node *node) {
+    for (; node->op != IR_EXIT; node = node->next)
+        ir_rewrite_node(r, node);
+    const uint32_t count = node->operand_count - 1;
+    ir_node **results = ir_mapped_list(r, node->operands + 1, count);
+    if (always_exits(node))
+        return results;
+    ir_open_if(r->b, ir_unary(r->b, IR_NOT, ir_mapped(r, node->operands[0])));
+    ir_else(r->b, run_once(r, node->next), count);
+    return ir_close_if(r->b, results, count);
+}
+
+static bool visit(ir_rewriter *r, const ir_node *node) {
+    if (node->op == IR_FOR && (trips_of(node) <= 1 || unrolled_weight(node) <= BUDGET)) {
+        unroll(r, node);
+        return true;
+    }
+    if (!never_repeats(node))
+        return false;
+    const uint32_t count = node->operand_count;
+    ir_map_list(r, ir_body(node)->arguments, ir_mapped_list(r, node->operands, count), count);
+    ir_map_list(r, node->control->results, run_once(r, ir_body(node)->first), count);
+    return true;
+}
+
+ir_function *pass_unroll(const ir_function *source) {
+    return ir_rewrite(source, visit, NULL);
+}

@@ -1,0 +1,184 @@
+/* The vectorized loop itself: its tail, its sums, and which node goes where. See wide.h. */
+#include "passes/vectorize.h"
+
+#include "passes/accumulate.h"
+#include "passes/tile.h"
+#include "passes/wide.h"
+
+#include <stddef.h>
+
+/* ---- Sums: each lane has its own, until the loop ends ---- */
+
+static void start_sums(vectorizer *v, const ir_node *loop) {
+    IR_EACH (node, ir_body(loop))
+        if (node->op == IR_UPDATE)
+            v->variables[node->operands[0]->id].count = 0;
+    IR_EACH (node, ir_body(loop)) {
+        const ir_node *local = node->op == IR_UPDATE ? node->operands[0] : NULL;
+        if (!local || v->variables[local->id].count)
+            continue;
+        v->variables[local->id] = wide_declare(v, local->type.kind, true, local->name);
+        wide_set(v, v->variables[local->id],
+                 wide_uniform(ir_const(v->b, local->type,
+                                       ir_fold_start(node->detail.kind, local->type.kind))));
+    }
+}
+
+static void update(vectorizer *v, const ir_node *node) {
+    wide_variable sum = v->variables[node->operands[0]->id];
+    const uint32_t lanes = sum.locals[0]->type.lanes;
+    sum.count = v->width / lanes;
+    ir_node **terms = wide_parts(v, wide_of(v, node->operands[1]), lanes);
+    const wide next = wide_get(v, sum);
+    for (uint32_t i = 0; i < sum.count; i++)
+        next.parts[i] = accumulate(v->b, node->detail.kind, next.parts[i], terms[i]);
+    wide_set_active(v, sum, next);
+}
+
+static ir_node *total_of(vectorizer *v, ir_op op, wide_variable sum) {
+    ir_builder *b = v->b;
+    ir_node **parts = wide_get(v, sum).parts;
+    for (uint32_t step = 1; step < sum.count; step *= 2)
+        for (uint32_t i = 0; i + step < sum.count; i += 2 * step)
+            parts[i] = ir_binary(b, op, parts[i], parts[i + step]);
+    ir_node *total = parts[0];
+    for (uint32_t half = total->type.lanes / 2U; half > 0; half /= 2)
+        total = ir_binary(b, op, total, wide_swap(b, total, half));
+    return ir_make(b, IR_EXTRACT, ir_scalar(total->type.kind), IR_NO_DETAIL,
+                   IR_LIST(total, ir_int(b, IR_I32, 0)));
+}
+
+static void end_sums(vectorizer *v, const ir_node *loop) {
+    IR_EACH (node, ir_body(loop)) {
+        wide_variable *sum = node->op == IR_UPDATE ? &v->variables[node->operands[0]->id] : NULL;
+        if (!sum || !sum->count)
+            continue;
+        ir_node *local = ir_mapped(v->r, node->operands[0]);
+        ir_node *total = total_of(v, node->detail.kind, *sum);
+        ir_set(v->b, local, ir_binary(v->b, node->detail.kind, ir_get(v->b, local), total));
+        sum->count = 0;
+    }
+}
+
+/* ---- The loop ---- */
+
+static void count_comparison(const ir_node *node, void *state) {
+    vectorizer *v = state;
+    if (node->op >= IR_EQ && node->op <= IR_LE && wide_varies(v, node))
+        v->mask_lanes += ir_kind_size(node->operands[0]->type.kind) == 8 ? 1U : -1U;
+}
+
+/* Masks are kept as wide as most comparisons make them. */
+static void choose_mask_lanes(vectorizer *v, const ir_node *loop) {
+    v->mask_lanes = 0;
+    ir_walk(ir_body(loop), count_comparison, v);
+    v->mask_lanes = (int32_t)v->mask_lanes > 0 ? v->lanes / 2 : v->lanes;
+}
+
+/* The counter is an i64, which cannot wrap by stepping past an i32's stop. */
+static void run(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *stop, bool masked) {
+    ir_builder *b = v->b;
+    const ir_node *old = ir_body(loop)->arguments[0];
+    ir_node *counter = tile_open_loop(b, start, stop, v->width, old->name);
+    ir_node *base = ir_convert(b, old->type.kind, counter);
+    base->no_wrap = base != counter;
+    wide_map(v, old, (wide){.base = base, .stride = 1});
+    v->mask = wide_uniform(ir_bool(b, true));
+    if (masked) {
+        ir_node *left = ir_with_int(b, IR_MIN, ir_exact(b, IR_SUB, stop, counter), v->width);
+        v->mask = wide_binary(v, IR_LT, wide_numbers(v), wide_uniform(ir_convert(b, IR_I32, left)));
+        for (uint32_t i = 0; i < v->width / v->lanes; i++)
+            ir_suggest_name(v->mask.parts[i], "active");
+    }
+    ir_rewrite_region(v->r, ir_body(loop));
+    ir_close(b, NULL, 0);
+}
+
+static void vectorize_loop(vectorizer *v, const ir_node *loop) {
+    ir_builder *b = v->b;
+    ir_node *start = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[0]));
+    ir_node *stop = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[1]));
+    v->width = loop->detail.kind * v->lanes;
+    choose_mask_lanes(v, loop);
+    start_sums(v, loop);
+    if (loop->detail.param == IR_TAIL_SPLIT) {
+        ir_node *count = ir_with_int(b, IR_MAX, ir_exact(b, IR_SUB, stop, start), 0);
+        ir_node *split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_REM, count, v->width));
+        run(v, loop, start, split, false);
+        v->width = v->lanes;
+        run(v, loop, split, stop, true);
+    } else {
+        run(v, loop, start, stop, loop->detail.param == IR_TAIL_MASKED);
+    }
+    end_sums(v, loop);
+    v->width = 0;
+}
+
+/* ---- The nodes in it ---- */
+
+static wide arithmetic(vectorizer *v, const ir_node *node) {
+    wide operands[3] = {{0}};
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        operands[i] = wide_of(v, node->operands[i]);
+    return wide_apply(v, node, operands, node->operand_count);
+}
+
+static void vectorize_varying(vectorizer *v, const ir_node *node) {
+    switch (node->op) {
+    case IR_PROVEN:
+        wide_map(v, node, wide_of(v, node->operands[0]));
+        break;
+    case IR_READ:
+    case IR_LOOKUP:
+        wide_map(v, node, wide_read(v, node));
+        break;
+    case IR_WRITE_AT:
+        wide_write(v, node);
+        break;
+    case IR_LOCAL:
+    case IR_GET:
+    case IR_SET:
+        wide_local(v, node);
+        break;
+    case IR_UPDATE:
+        update(v, node);
+        break;
+    case IR_PRINT:
+    case IR_CALL:
+        wide_each_lane(v, node);
+        break;
+    default:
+        wide_map(v, node, arithmetic(v, node));
+    }
+}
+
+static bool visit(ir_rewriter *r, const ir_node *node) {
+    vectorizer *v = r->state;
+    v->r = r;
+    v->b = r->b;
+    if (node->op == IR_FOR && node->detail.kind)
+        vectorize_loop(v, node);
+    else if (v->width && node->op == IR_IF)
+        wide_if(v, node);
+    else if (v->width && ir_is_loop(node))
+        wide_loop(v, node);
+    else if (v->width && node->op == IR_EXIT)
+        wide_exit(v, node);
+    else if (v->width && node->op == IR_FAIL)
+        wide_fail(v, node);
+    else if (v->width && wide_varies(v, node))
+        vectorize_varying(v, node);
+    else
+        return false;
+    return true;
+}
+
+ir_function *pass_vectorize(const ir_function *source, const arrays *known) {
+    vectorizer v = {.known = known, .lanes = known->machine->lanes};
+    v.sets = depend_analyse(source, &v.memory);
+    v.values = ARENA_ARRAY(&v.memory, wide, source->node_count);
+    v.variables = ARENA_ARRAY(&v.memory, wide_variable, source->node_count);
+    ir_function *result = ir_rewrite(source, visit, &v);
+    arena_release(&v.memory);
+    return result;
+}

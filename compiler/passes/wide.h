@@ -1,0 +1,119 @@
+/* The vectorizer's values. One stands for a value of every instance of an iteration, and becomes
+ * as many registers as that takes only when it has to. */
+#ifndef STREAMCC_PASSES_WIDE_H
+#define STREAMCC_PASSES_WIDE_H
+
+#include "ir/rewrite.h"
+#include "passes/arrays.h"
+#include "passes/depend.h"
+
+/* Instance i has base + i * stride; or, if base is null, lane i of the parts, laid end to end. */
+typedef struct wide {
+    ir_node *base;
+    int64_t stride;
+    ir_node **parts;
+} wide;
+
+/* LOCALs that hold a wide value: one scalar, or one vector for each part. */
+typedef struct wide_variable {
+    ir_node **locals;
+    uint32_t count;
+} wide_variable;
+
+typedef struct vectorizer {
+    arena memory;
+    ir_rewriter *r;
+    ir_builder *b;
+    const arrays *known;
+    const depend_set *sets;
+    wide *values;             /* by the id of a node that varies across lanes */
+    wide_variable *variables; /* by the id of a LOCAL */
+    uint32_t lanes;           /* of 32 bits, in a register */
+    uint32_t mask_lanes;      /* of a mask that is kept in a variable */
+    uint32_t width;           /* instances in an iteration; 0 outside a vectorized loop */
+    wide mask;                /* the active instances, of which there is always one at least */
+    struct wide_loop *loop;
+} vectorizer;
+
+static inline wide wide_uniform(ir_node *value) {
+    return (wide){.base = value};
+}
+
+static inline bool wide_is_uniform(wide value) {
+    return value.base && value.stride == 0;
+}
+
+static inline ir_kind wide_kind(wide value) {
+    return (value.base ? value.base : value.parts[0])->type.kind;
+}
+
+static inline bool wide_varies(const vectorizer *v, const ir_node *old) {
+    return (v->sets[old->id] & DEPEND_LANE) != 0;
+}
+
+static inline bool wide_all_active(const vectorizer *v) {
+    return v->mask.base && ir_is_const(v->mask.base) && v->mask.base->detail.bits;
+}
+
+/* ---- wide.c ---- */
+
+wide wide_of(vectorizer *v, const ir_node *old);
+void wide_map(vectorizer *v, const ir_node *old, wide value);
+
+/* The type of one part. */
+ir_type wide_type(const vectorizer *v, ir_kind kind);
+ir_node **wide_new_parts(vectorizer *v, uint32_t lanes);
+
+/* A value as registers of `lanes` lanes. Only masks come in two widths. */
+ir_node **wide_parts(vectorizer *v, wide value, uint32_t lanes);
+
+/* A node of class ARITHMETIC, lane by lane. Of `model`, op, kind, detail and no_wrap count. */
+wide wide_apply(vectorizer *v, const ir_node *model, const wide *operands, uint32_t count);
+wide wide_not(vectorizer *v, wide mask);
+wide wide_binary(vectorizer *v, ir_op op, wide x, wide y);
+wide wide_select(vectorizer *v, wide condition, wide x, wide y);
+wide wide_convert(vectorizer *v, ir_kind kind, wide x);
+wide wide_numbers(vectorizer *v); /* each instance's own, as an i32 */
+
+ir_node *wide_any(vectorizer *v, wide mask);
+
+/* The value of instance first + lane, where `first` is that of lane 0 of the same part. */
+ir_node *wide_extract(vectorizer *v, wide value, uint32_t first, ir_node *lane);
+
+wide_variable wide_declare(vectorizer *v, ir_kind kind, bool varies, const char *name);
+wide wide_get(vectorizer *v, wide_variable variable);
+void wide_set(vectorizer *v, wide_variable variable, wide value);
+void wide_set_active(vectorizer *v, wide_variable variable, wide value);
+
+/* ---- wide_control.c ---- */
+
+void wide_if(vectorizer *v, const ir_node *node);
+void wide_loop(vectorizer *v, const ir_node *node);
+void wide_exit(vectorizer *v, const ir_node *node);
+
+/* ---- wide_lanes.c: what goes one instance at a time ---- */
+
+void wide_fail(vectorizer *v, const ir_node *node);
+void wide_each_lane(vectorizer *v, const ir_node *node); /* a PRINT or a CALL */
+
+/* ---- wide_memory.c ---- */
+
+wide wide_read(vectorizer *v, const ir_node *node); /* a READ or a LOOKUP */
+void wide_write(vectorizer *v, const ir_node *node);
+void wide_local(vectorizer *v, const ir_node *node); /* a LOCAL, a GET or a SET */
+
+/* ---- wide_shuffle.c ---- */
+
+/* Lane i of the result is lane i ^ distance. */
+ir_node *wide_swap(ir_builder *b, ir_node *vector, uint32_t distance);
+
+/* Every `count`th lane of `count` registers, from lane `field` on; and the reverse, in place. */
+ir_node *wide_unpack(ir_builder *b, ir_node *const *packed, uint32_t count, uint32_t field);
+void wide_pack(ir_builder *b, ir_node **fields, uint32_t count);
+
+/* Register `index` of the `count` in which each lane of a vector stands `count` times. */
+ir_node *wide_repeat(ir_builder *b, ir_node *vector, uint32_t count, uint32_t index);
+
+enum { WIDE_MOST_PACKED = 8 };
+
+#endif
