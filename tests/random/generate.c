@@ -215,7 +215,8 @@ static uint32_t put_interface(generator *g, plan *p, symbol *results) {
     put_gathers(g, p);
     for (uint32_t i = 0; i < fold_count; i++) {
         results[i] = random_fold(g);
-        put_parameter(g, "reduce %s %s", results[i]);
+        put_parameter(g, dice_percent(&g->dice, 20) ? "reduce %s %s<>" : "reduce %s %s",
+                      results[i]);
     }
     for (uint32_t i = fold_count; i < count; i++) {
         results[i] = (symbol){fresh_name(g, 'o'), .role = WRITABLE};
@@ -229,7 +230,7 @@ static uint32_t put_interface(generator *g, plan *p, symbol *results) {
 static void put_entry(generator *g, plan *p) {
     /* Small kernels take the schedules that are meant for real ones. */
     static const uint32_t sizes[] = {0, 1, 1, 2, 2, 3, 4, 6, 8, 12};
-    symbol results[3];
+    symbol results[3] = {{0}};
     const uint32_t count = put_interface(g, p, results);
     const uint32_t first_local = g->symbol_count;
     open_body(g, p, true);

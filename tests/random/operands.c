@@ -145,8 +145,33 @@ static void put_subscript(generator *g, const symbol *array, uint32_t axis, uint
 
 /* ---- Operands ---- */
 
+/* A read that would fail in the instances that do not make it. */
+static void put_guarded(generator *g, const symbol *gather) {
+    static const char *const indices[] = {"p.x - 3", "p.x + n", "2 * p.x - n", "count"};
+    const char *index = DICE_PICK(&g->dice, indices);
+    putf(g, "(%s >= 0 && %s < extent(%s).x ? ", index, index, gather->name);
+    for (uint32_t side = 0; side < 2; side++) {
+        put(g, gather->name);
+        for (uint32_t axis = gather->size; axis-- > 1;)
+            put_subscript(g, gather, axis, 0);
+        putf(g, side ? "[%s])" : "[%s] : ", side ? "0" : index);
+    }
+}
+
 void put_access(generator *g, const symbol *s, uint32_t depth) {
+    if (s->role == GATHER && s->name[0] == ROOMY_LETTER && g->features & POSITIONS &&
+        g->features & BRANCHES && dice_percent(&g->dice, 15)) {
+        put_guarded(g, s);
+        return;
+    }
     put(g, s->name);
+    if (s->role == GATHER && s->size == 2 && g->features & POSITIONS &&
+        dice_percent(&g->dice, 10)) {
+        expand(g,
+               dice_percent(&g->dice, 50) ? "[p.xy + int2($0, $k)]" : "[place.xy + float2($k, $0)]",
+               &(context){.depth = 0});
+        return;
+    }
     if (s->role == HELPER)
         expand(g, s->detail, &(context){.depth = depth});
     for (uint32_t axis = s->role == GATHER ? s->size : s->size > 0; axis-- > 0;)

@@ -19,6 +19,10 @@ static const pattern assignments[] = {
     {5, NUMBERS, SCALAR, "{\n$T $# = $e;\n$L = $L > $# ? $L : $#;\n}\n"},
     {15, ANYTHING, IN_LOOP | WHOLE, "{\n$T $# = $L;\n$L = $V;\n$A = $#;\n}\n"},
 
+    {4, NUMBERS, ARRAYS,
+     "{\n$T $#_grid[2][3];\nfor (int $# = 0; $# < $1; $#++) {\n"
+     "$#_grid[$j & 1][$# % 3] += $V;\n}\n$L += $#_grid[$j & 1][$0 % 3];\n}\n"},
+
     /* Accumulations. The last is exact in any order, fused or not. */
     {25, NUMBERS, LOOPS | OUTSIDE_LOOPS | GATHERS,
      "for (int $# = 0; $# < n; $#++) {\n$<$L += $G * $G;\n}\n"},

@@ -127,7 +127,8 @@ static bool run_streamcc(command c, text *log) {
     setenv("STREAMCC_SCHEDULE_SEED", arena_format(c.owner, "%" PRIu64, t->schedule_seed), 1);
     add(&c, "%s/" STREAMCC_PATH, t->home);
     add(&c, "%s/kernels.sk", t->folder);
-    add(&c, "-o=%s", t->folder);
+    add(&c, "-o");
+    add(&c, "%s", t->folder);
     add(&c, "-target=%s", trial_target_list(c.owner, t));
     if (t->strict)
         add(&c, "-strict");
