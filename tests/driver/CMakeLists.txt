@@ -1,0 +1,14 @@
+# Each script uses streamcc as a user would, in a folder of its own.
+
+list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizer_flags)
+foreach(script usage outputs flags names linking environment install subproject nvcc nvrtc)
+  streamcc_add_test(driver.${script}
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh"
+    ENVIRONMENT "STREAMCC=$<TARGET_FILE:streamcc>" "RUNTIME=$<TARGET_FILE:streamrt>"
+                "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}"
+                "CC=${CMAKE_C_COMPILER}" "SANITIZER_FLAGS=${sanitizer_flags}"
+                "NVRTC_COMPILE=$<TARGET_FILE:nvrtc_compile>")
+endforeach()
+
+add_executable(nvrtc_compile nvrtc_compile.c)
+target_link_libraries(nvrtc_compile PRIVATE ${CMAKE_DL_LIBS})
