@@ -70,7 +70,7 @@ static sk_status bind_argument(launch *call, uint32_t index) {
         return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' is a null pointer", param->name);
     }
     if (param->role == SK_ROLE_REDUCE) {
-        call->arrays[index] = layout_packed(argument, single, sk_type_size(param->type));
+        call->arrays[index] = (sk_array){argument, {1, 1, 1, 1}, {0}};
     } else if (param->role != SK_ROLE_VALUE && param->role != SK_ROLE_DOMAIN) {
         operand->stream = argument;
         call->arrays[index] = operand->stream->layout;

@@ -16,13 +16,15 @@ static inline int64_t integer_clamp(int64_t value, int64_t low, int64_t high) {
     return integer_min(integer_max(value, low), high);
 }
 
-static inline int64_t integer_divide_up(int64_t value, int64_t divisor) {
-    return (value + divisor - 1) / divisor;
+/* The value is not negative. Divisors are mostly powers of two, and a real division would be a
+ * large part of a small launch. */
+static inline int64_t integer_divide(int64_t value, int64_t divisor) {
+    return (divisor & (divisor - 1)) == 0 ? value >> __builtin_ctzll((unsigned long long)divisor)
+                                          : value / divisor;
 }
 
-/* Tiles are mostly powers of two, and a division is a large part of a small launch. */
-static inline int64_t integer_round_down(int64_t value, int64_t step) {
-    return (step & (step - 1)) == 0 ? value & -step : value - value % step;
+static inline int64_t integer_divide_up(int64_t value, int64_t divisor) {
+    return integer_divide(value + divisor - 1, divisor);
 }
 
 /* Both take a positive value. */

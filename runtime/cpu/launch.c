@@ -156,8 +156,9 @@ static sk_box task_box(const schedule *plan, int64_t task) {
     for (int dimension = 0; dimension < 4; dimension++) {
         const axis_cut *const axis = &plan->axes[dimension];
         if (plan->tasks[dimension] > 1) {
-            const int64_t origin = position[dimension] / axis->pieces * axis->region;
-            const int64_t piece = position[dimension] % axis->pieces;
+            const int64_t region = integer_divide(position[dimension], axis->pieces);
+            const int64_t origin = region * axis->region;
+            const int64_t piece = position[dimension] - region * axis->pieces;
             box.lo[dimension] = origin + piece_start(axis, piece);
             box.hi[dimension] = origin + piece_start(axis, piece + 1);
         }

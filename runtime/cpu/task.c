@@ -88,7 +88,7 @@ static bool find_share(const task *job, const sk_variant *variant, const sk_box 
             return false;
         }
         share->lo[dimension] = lo;
-        share->hi[dimension] = lo + integer_round_down(length, tile);
+        share->hi[dimension] = lo + integer_divide(length, tile) * tile;
     }
     return true;
 }

@@ -28,10 +28,10 @@ static int64_t choose_group_size(const device_info *info, int64_t max_group, int
 static void shape_group(grid_plan *plan, const device_info *info, int64_t size,
                         const int64_t tiles[2], bool is_one_plane) {
     const int64_t width = integer_power_of_two_up(tiles[0]);
-    const int64_t rows = size / integer_min(integer_min(width, WARP), size);
+    const int64_t rows = integer_divide(size, integer_min(integer_min(width, WARP), size));
     plan->threads[1] =
         integer_min(integer_min(rows, integer_power_of_two_up(tiles[1])), info->max_group[1]);
-    const int64_t columns = integer_min(size / plan->threads[1], info->max_group[0]);
+    const int64_t columns = integer_min(integer_divide(size, plan->threads[1]), info->max_group[0]);
     plan->threads[0] = is_one_plane ? columns : integer_min(columns, width);
 }
 
@@ -73,13 +73,13 @@ static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
     plan->cover[0] = plan->threads[0] * entry->tile[0] * plan->steps;
     plan->cover[1] = plan->threads[1] * entry->tile[1];
     plan->cover[2] = plan->cover[3] = 1;
-    plan->span[0] = integer_max(WIDEST_GRID / plan->cover[0], 1) * plan->cover[0];
+    plan->span[0] = integer_max(integer_divide(WIDEST_GRID, plan->cover[0]), 1) * plan->cover[0];
     plan->span[1] = MOST_GROUPS * plan->cover[1];
     plan->span[2] = integer_min(plan->extent[2], MOST_GROUPS);
-    plan->span[3] = MOST_GROUPS / plan->span[2];
+    plan->span[3] = integer_divide(MOST_GROUPS, plan->span[2]);
     for (int dimension = 0; dimension < 4; dimension++) {
         plan->groups[dimension] =
-            plan->extent[dimension] / plan->section[dimension] *
+            integer_divide(plan->extent[dimension], plan->section[dimension]) *
             integer_divide_up(plan->section[dimension], plan->cover[dimension]);
     }
 }
@@ -95,7 +95,7 @@ grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
     int64_t planes = call->extent[2] * call->extent[3];
     for (int dimension = 0; dimension < 2; dimension++) {
         const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
-        region[dimension] = call->extent[dimension] / regions;
+        region[dimension] = integer_divide(call->extent[dimension], regions);
         tiles[dimension] = integer_divide_up(region[dimension], entry->tile[dimension]);
         planes *= regions;
     }
