@@ -26,7 +26,7 @@ keeps_bits_or_refuses() {
         run_everywhere
         same "the bits from '$*'" "$expected" "$bits"
     else
-        grep -q -e '#error.*-ffast-math' refusal || fail "'$*' failed: $(<refusal)"
+        grep -q -e 'without -ffast-math' refusal || fail "'$*' failed: $(<refusal)"
     fi
 }
 
