@@ -18,9 +18,9 @@ static bool is_brook(const char *path) {
     return ending && strcmp(ending, ".br") == 0;
 }
 
-static const source_file *open_source(const front_options *options, arena *memory, text *messages) {
+static source_file *open_source(const front_options *options, arena *memory, text *messages) {
     const char *problem = "it is larger than the limit on a source file";
-    const source_file *file = NULL;
+    source_file *file = NULL;
     if (!options->source)
         file = source_read(memory, options->path, &problem);
     else if (strlen(options->source) <= LIMIT_SOURCE_BYTES)
@@ -32,7 +32,7 @@ static const source_file *open_source(const front_options *options, arena *memor
 
 static bool read_tokens(const front_options *options, front_result *result, token_list *tokens) {
     front_state *state = result->state;
-    const source_file *file = open_source(options, &result->module.memory, state->messages);
+    source_file *file = open_source(options, &result->module.memory, state->messages);
     if (!file)
         return false;
     const preprocess_options settings = {options->include_dirs, options->include_dir_count,

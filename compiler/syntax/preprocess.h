@@ -19,7 +19,7 @@ typedef struct preprocessed {
     bool usable; /* there was no error */
 } preprocessed;
 
-preprocessed preprocess(symbol_table *symbols, const source_file *file,
-                        const preprocess_options *options, diagnostics *d);
+preprocessed preprocess(symbol_table *symbols, source_file *file, const preprocess_options *options,
+                        diagnostics *d);
 
 #endif

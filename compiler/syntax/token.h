@@ -17,14 +17,18 @@ typedef enum token_class {
     TOKEN_STRAY /* a byte that begins no token, or the start of something that is never closed */
 } token_class;
 
+typedef struct token token;
+
 /* A spelling, with what it means at the point that the compiler has reached. */
 typedef struct symbol {
     const char *text;
     uint32_t length;
     int terminal; /* the grammar's, for a keyword or punctuator */
     bool names_type;
+    bool is_macro;
     bool needed;  /* a kernel mentions it, or something that a kernel needs */
     bool skipped; /* it stood in text that was dropped after an error, which may have declared it */
+    const token *macro; /* its name in its #define, if it has one */
     struct entity *global;
     struct entity *local;
     const struct type *tagged; /* the struct with this tag */
@@ -44,8 +48,6 @@ symbol *symbol_intern(symbol_table *table, const char *bytes, size_t length);
 static inline symbol *symbol_of(symbol_table *table, const char *string) {
     return symbol_intern(table, string, strlen(string));
 }
-
-typedef struct token token;
 
 /* A token that a macro made has the place of the macro's name where it was used. */
 struct token {

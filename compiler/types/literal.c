@@ -121,6 +121,10 @@ const char *check_string(checker *c, const ast_expression *source) {
     text out = {.owner = c->memory};
     for (const token *t = source->where.caret; t->class == TOKEN_STRING; t++) {
         for (const char *at = token_text(t) + 1; *at != '"';) {
+            if (at[0] == '\\' && at[1] == '\n') {
+                at += 2;
+                continue;
+            }
             const int value = read_character(&at);
             if (value <= 0)
                 return CHECK_FAIL(c, token_alone(t), "this string has %s",
