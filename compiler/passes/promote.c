@@ -28,7 +28,7 @@ typedef struct promoter {
 
 static void find_indexed(const ir_node *node, void *state) {
     promoter *p = state;
-    if (node->op == IR_UPDATE)
+    if (node->op == IR_UPDATE || node->op == IR_ADDRESS)
         p->indexed[node->operands[0]->id] = true;
     if (node->op != IR_GET && node->op != IR_SET)
         return;
