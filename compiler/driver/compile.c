@@ -91,9 +91,10 @@ static bool write_files(job *self) {
     outputs_add_input(&files, chosen->front.path);
     for (uint32_t i = 0; i < self->front.included_count; i++)
         outputs_add_input(&files, self->front.included[i]);
+    /* Only the C file and the header: ninja refuses a rule for outputs that it was not told of. */
     if (chosen->write_dependencies)
-        outputs_add_make_rule(&files, chosen->dependency_path ? chosen->dependency_path
-                                                              : output_path(self, "d"));
+        outputs_add_make_rule(
+            &files, 2, chosen->dependency_path ? chosen->dependency_path : output_path(self, "d"));
     return succeeded(self, outputs_write(&files));
 }
 

@@ -33,11 +33,11 @@ static void put_make_path(text *rule, const char *path) {
     }
 }
 
-void outputs_add_make_rule(outputs *set, const char *path) {
+void outputs_add_make_rule(outputs *set, uint32_t target_count, const char *path) {
     text rule = {.owner = set->owner};
-    for (uint32_t i = 0; i < set->file_count; i++) {
+    for (uint32_t i = 0; i < target_count; i++) {
         put_make_path(&rule, set->files[i].path);
-        text_put(&rule, i + 1 < set->file_count ? " " : ":");
+        text_put(&rule, i + 1 < target_count ? " " : ":");
     }
     for (uint32_t i = 0; i < set->input_count; i++) {
         text_put(&rule, i == 0 ? " " : " \\\n  ");

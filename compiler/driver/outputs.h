@@ -24,8 +24,8 @@ typedef struct outputs {
 void outputs_add_input(outputs *set, const char *path);
 void outputs_add(outputs *set, const char *path, text content);
 
-/* Adds a file that holds a make rule: the files so far depend on the inputs. */
-void outputs_add_make_rule(outputs *set, const char *path);
+/* Adds a file that holds a make rule: the first `target_count` files depend on the inputs. */
+void outputs_add_make_rule(outputs *set, uint32_t target_count, const char *path);
 
 /* Makes missing folders and replaces each file in one step. Returns null, or why it failed. */
 const char *outputs_write(outputs *set);
