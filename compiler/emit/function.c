@@ -18,8 +18,21 @@ const char *print_global(const source_unit *unit, const void *object) {
     return 0;
 }
 
-static const char *define_table(source_unit *unit, const ir_table *table) {
+/* An OpenCL device without doubles still compiles the rest of the module. */
+static const char open_doubles[] = "\n#ifndef SK_NO_DOUBLE";
+static const char close_doubles[] = "#endif\n";
+
+static void find_double(const ir_node *node, void *state) {
+    bool *found = state;
+    *found |= node->type.kind == IR_F64;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        *found |= node->operands[i]->type.kind == IR_F64;
+}
+
+static const char *define_table(source_unit *unit, const ir_table *table, target_id id) {
     const char *name = names_claim(&unit->names, table->name);
+    const bool guarded = id == TARGET_OPENCL && table->kind == IR_F64;
+    text_put(unit->out, guarded ? open_doubles : "");
     text_format(unit->out, "\nSK_CONSTANT %s %s[%u] = {", print_kind_name(table->kind), name,
                 table->length);
     for (uint32_t i = 0; i < table->length; i++) {
@@ -27,7 +40,7 @@ static const char *define_table(source_unit *unit, const ir_table *table) {
         literal_number(unit->out, table->kind, table->bits[i]);
         text_put(unit->out, ",");
     }
-    text_put(unit->out, "\n};\n");
+    text_format(unit->out, "\n};\n%s", guarded ? close_doubles : "");
     return name;
 }
 
@@ -39,7 +52,7 @@ static void define_needed(const ir_node *node, void *state) {
     const struct unit_global global = {
         node->detail.pointer, rare ? print_function(p->unit, 0, node->detail.callee, p->id,
                                                     FUNCTION_RARE, node->detail.callee->name, 0)
-                                   : define_table(p->unit, node->detail.table)};
+                                   : define_table(p->unit, node->detail.table, p->id)};
     ARENA_PUSH(p->unit->names.memory, p->unit->globals, p->unit->global_count, global);
 }
 
@@ -215,11 +228,15 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
     p.names = ARENA_ARRAY(&p.memory, const char *, code->node_count);
     print_choose_inlined(&p, code);
 
+    bool guarded = false;
+    if (id == TARGET_OPENCL)
+        ir_walk(code->body, find_double, &guarded);
+    text_put(p.out, guarded ? open_doubles : "");
     text_format(p.out, comment ? "\n/* %s */\n" : "\n", comment);
     (role == FUNCTION_ENTRY  ? print_entry
      : role == FUNCTION_RARE ? print_rare
                              : print_for_host)(&p, code, name);
-    text_put(p.out, "}\n");
+    text_format(p.out, "}\n%s", guarded ? close_doubles : "");
     if (id == TARGET_SCALAR && role == FUNCTION_BOX)
         restore_line(unit);
     arena_release(&p.memory);
