@@ -20,8 +20,10 @@ static void find_staged_extent(const launch *call, uint32_t param, int64_t exten
         const int64_t own = holds_terms ? 0 : operand->stream->layout.extent[dimension];
         if (holds_terms || (operand->resized && own != 1)) {
             extent[dimension] = call->frame.extent[dimension];
+        } else if (operand->stream->count == 0 && (dimension > 0 || own == 0)) {
+            extent[dimension] = 1;
         } else {
-            extent[dimension] = operand->stream->count == 0 ? 1 : own;
+            extent[dimension] = own;
         }
     }
 }
@@ -43,8 +45,7 @@ sk_status launch_stage(launch *call, uint32_t param) {
         return SK_OK;
     }
     if (operand->stream->count == 0) {
-        memset(array->data, 0, size);
-        memset(array->stride, 0, sizeof array->stride);
+        memset(array->data, 0, operand->scratch.size);
         return SK_OK;
     }
     ERROR_TRY(stream_read_on_host(operand->stream));

@@ -55,7 +55,7 @@ static inline uint32_t launch_cell_count(const sk_kernel *kernel) {
 sk_status launch_bind(launch *call);
 
 /* Moves a parameter's array to packed host scratch that lasts as long as the launch. The scratch
- * holds what the kernel may read: the stream, resized if need be, or a zero if it is empty. */
+ * holds what the kernel may read: the stream, resized if need be, or zeros if it is empty. */
 sk_status launch_stage(launch *call, uint32_t param);
 
 #endif

@@ -131,10 +131,11 @@ static sk_status build(void *self, const sk_module *module, void **program) {
     return status;
 }
 
-static sk_status find(void *self, void *program, const char *name, device_function *function) {
+static sk_status find(void *self, void *program, const sk_device_entry *entry,
+                      device_function *function) {
     cuda_device *const cuda = self;
     int threads = 0;
-    ERROR_TRY(CALL(cuda, cuModuleGetFunction, &function->handle, program, name));
+    ERROR_TRY(CALL(cuda, cuModuleGetFunction, &function->handle, program, entry->name));
     ERROR_TRY(
         CALL(cuda, cuFuncGetAttribute, &threads, CUDA_FUNCTION_MAX_THREADS, function->handle));
     function->max_group = threads;

@@ -43,7 +43,8 @@ typedef struct device_backend {
     sk_status (*copy)(void *self, void *to, size_t offset, void *from, size_t size);
 
     sk_status (*build)(void *self, const sk_module *module, void **program);
-    sk_status (*find)(void *self, void *program, const char *name, device_function *function);
+    sk_status (*find)(void *self, void *program, const sk_device_entry *entry,
+                      device_function *function);
     /* Queues a grid. `values` points at each of the entry's inputs. */
     sk_status (*launch)(void *self, void *function, const sk_device_entry *entry,
                         const device_grid *grid, void **values);

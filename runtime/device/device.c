@@ -127,7 +127,7 @@ sk_status device_find_function(device *owner, const sk_kernel *kernel,
     if (known->handle == NULL) {
         device_function found = {0};
         ERROR_TRY(owner->backend->find(owner->self, code->program,
-                                       kernel->code[owner->target].entry->name, &found));
+                                       kernel->code[owner->target].entry, &found));
         *known = found;
     }
     *function = known;

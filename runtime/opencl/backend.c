@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define MOST_PLATFORMS 16
@@ -20,6 +21,13 @@ typedef struct opencl_device {
     bool rounds_correctly;
     pid_t opener;
 } opencl_device;
+
+/* A kernel keeps its arguments, and most are the same from one launch to the next. */
+typedef struct opencl_function {
+    void *kernel;
+    bool is_set;
+    uint64_t values[]; /* of each scalar input, at the latest launch */
+} opencl_function;
 
 static const loader_symbol symbols[] = {OPENCL_FUNCTIONS(LOADER_SYMBOL, opencl_api)};
 
@@ -193,31 +201,56 @@ static sk_status build(void *self, const sk_module *module, void **program) {
     return SK_OK;
 }
 
-static sk_status find(void *self, void *program, const char *name, device_function *function) {
+static sk_status find(void *self, void *program, const sk_device_entry *entry,
+                      device_function *function) {
     const opencl_device *const opencl = self;
     int32_t error = 0;
     size_t threads = 0;
-    function->handle = opencl->api.clCreateKernel(program, name, &error);
+    void *const kernel = opencl->api.clCreateKernel(program, entry->name, &error);
     ERROR_TRY(check("clCreateKernel", error));
-    ERROR_TRY(CALL(opencl, clGetKernelWorkGroupInfo, function->handle, opencl->id,
+    ERROR_TRY(CALL(opencl, clGetKernelWorkGroupInfo, kernel, opencl->id,
                    OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL));
-    function->max_group = (int64_t)threads;
+    opencl_function *const found = calloc(1, sizeof *found + entry->input_count * sizeof(uint64_t));
+    if (found == NULL) {
+        return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+    }
+    found->kernel = kernel;
+    *function = (device_function){found, (int64_t)threads};
     return SK_OK;
 }
 
-static sk_status launch_grid(void *self, void *function, const sk_device_entry *entry,
-                             const device_grid *grid, void **values) {
-    const opencl_device *const opencl = self;
+/* Buffers are always set, since a new one may have the address of one that was released. */
+static sk_status set_inputs(const opencl_device *opencl, opencl_function *function,
+                            const sk_device_entry *entry, void **values) {
+    const bool was_set = function->is_set;
+    function->is_set = false;
     for (uint32_t index = 0; index < entry->input_count; index++) {
         const size_t size = entry->inputs[index].size;
-        ERROR_TRY(CALL(opencl, clSetKernelArg, function, index, size ? size : sizeof(void *),
-                       values[index]));
+        if (size > 0 && size <= sizeof(uint64_t)) {
+            uint64_t value = 0;
+            memcpy(&value, values[index], size);
+            if (was_set && value == function->values[index]) {
+                continue;
+            }
+            function->values[index] = value;
+        }
+        ERROR_TRY(CALL(opencl, clSetKernelArg, function->kernel, index,
+                       size ? size : sizeof(void *), values[index]));
     }
+    function->is_set = true;
+    return SK_OK;
+}
+
+static sk_status launch_grid(void *self, void *handle, const sk_device_entry *entry,
+                             const device_grid *grid, void **values) {
+    const opencl_device *const opencl = self;
+    opencl_function *const function = handle;
+    ERROR_TRY(set_inputs(opencl, function, entry, values));
     const size_t local[3] = {grid->group[0], grid->group[1], 1};
     const size_t global[3] = {local[0] * grid->groups[0], local[1] * grid->groups[1],
                               grid->groups[2]};
-    return CALL(opencl, clEnqueueNDRangeKernel, opencl->queue, function, 3, NULL, global, local, 0,
-                NULL, NULL);
+    return CALL(opencl, clEnqueueNDRangeKernel, opencl->queue, function->kernel, 3, NULL, global,
+                local, 0, NULL, NULL);
 }
 
 static sk_status finish(void *self) {

@@ -20,3 +20,61 @@ target_link_options(runtime_memory PRIVATE
 
 streamcc_add_test(runtime_exports COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" ${CMAKE_NM}
   "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:streamrt> $<TARGET_FILE:streamrt_static>)
+
+if(NOT TARGET streamcc)
+  return()
+endif()
+
+# ---- Compiled kernels, on each target ----
+
+add_library(runtime_kernels STATIC)
+streamcc_add_kernels(runtime_kernels SOURCES kernels.sk brook.br doubles.sk
+  TARGETS scalar cpu opencl cuda)
+streamcc_add_kernels(runtime_kernels SOURCES strict.sk TARGETS scalar cpu opencl cuda
+  OPTIONS -strict)
+streamcc_add_kernels(runtime_kernels SOURCES narrow.sk TARGETS sse)
+
+foreach(program calls process dispatch limits)
+  add_executable(runtime_${program} ${program}.c)
+  target_link_libraries(runtime_${program} PRIVATE runtime_support runtime_kernels)
+endforeach()
+target_sources(runtime_calls PRIVATE arguments.c streams.c)
+
+# PoCL and its LLVM never free what they set up.
+set(opencl_environment ASAN_OPTIONS=detect_leaks=0)
+foreach(target scalar cpu opencl cuda)
+  streamcc_add_test(runtime_calls_${target} COMMAND runtime_calls ${target}
+    ENVIRONMENT ${${target}_environment})
+  if(NOT target STREQUAL scalar)
+    streamcc_add_test(runtime_process_${target} COMMAND runtime_process ${target}
+      ENVIRONMENT ${${target}_environment})
+  endif()
+endforeach()
+
+# ---- Processors ----
+
+streamcc_add_test(runtime_dispatch COMMAND runtime_dispatch ENVIRONMENT ${opencl_environment})
+find_program(QEMU_X86_64 qemu-x86_64)
+function(runtime_test_processor name model level)
+  if(QEMU_X86_64 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT STREAMCC_SANITIZE)
+    set(command ${QEMU_X86_64} -cpu ${model} $<TARGET_FILE:runtime_dispatch> ${level})
+  else()
+    set(command sh -c "echo 'skipped: needs qemu-x86_64 and no sanitizers' && exit 77")
+  endif()
+  streamcc_add_test(runtime_dispatch_${name} COMMAND ${command})
+endfunction()
+runtime_test_processor(sse2 qemu64,-sse3 sse)
+runtime_test_processor(avx2 max,-avx512f avx2)
+runtime_test_processor(no_fma max,-fma sse)
+runtime_test_processor(avx_off max,-xsave sse)
+
+# ---- Lesser OpenCL devices ----
+
+include(CheckIncludeFile)
+set(CMAKE_REQUIRED_DEFINITIONS -DCL_TARGET_OPENCL_VERSION=300)
+check_include_file(CL/cl_layer.h HAVE_OPENCL_LAYERS)
+if(HAVE_OPENCL_LAYERS)
+  add_library(runtime_lesser_device MODULE lesser_device.c)
+  set(layer OPENCL_LAYERS=$<TARGET_FILE:runtime_lesser_device>)
+endif()
+streamcc_add_test(runtime_limits COMMAND runtime_limits ENVIRONMENT ${layer} ${opencl_environment})

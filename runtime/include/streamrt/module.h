@@ -18,7 +18,8 @@
 /* Element (x, y, z, w) lies at data + x * stride[0] + y * stride[1] + ..., in bytes.
  *
  * stride[0] is the element's size, except in an input stream, where a broadcast dimension, x
- * included, has stride 0. An empty gather array has strides of 0 and points at one zeroed element.
+ * included, has stride 0. An empty gather array points at a row of zeros, at least one long, which
+ * stands for all its rows.
  * On a device, data and strides are multiples of the largest power of two, up to 16, that divides
  * the element's size. A source never overlaps a destination, except that an input stream may be the
  * very same elements as an output: an instance reads all its inputs before it writes. */

@@ -1,0 +1,113 @@
+/* OpenCL devices with small groups, little memory or lesser arithmetic, which lesser_device.c
+ * imitates. Each test runs in a fresh process, which has not yet opened the device. */
+#include "support.h"
+
+#include "doubles.sk.h"
+#include "kernels.sk.h"
+#include "strict.sk.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void open_lesser_device(const char *variable, const char *value) {
+    setenv(variable, value, true);
+    EXPECT_OK(sk_use_target("opencl"));
+}
+
+START_TEST(small_groups_work) {
+    open_lesser_device("LESSER_GROUP", _i ? "48" : "1");
+    sk_stream *const stream = support_new(SK_INT, sk_shape2(33, 257));
+    int sum = 0;
+    EXPECT_OK(number(stream));
+    EXPECT_OK(total(stream, &sum));
+    ck_assert_mem_eq(support_download(stream), support_ramp(33 * 257), sizeof(int[33][257]));
+    ck_assert_int_eq(sum, 33 * 257 * (33 * 257 - 1) / 2);
+}
+END_TEST
+
+START_TEST(without_doubles_only_their_kernels_are_refused) {
+    open_lesser_device("LESSER_LACKS", "doubles");
+    double real = 6;
+    float single = 0;
+    int integer = 6;
+    sk_stream *const reals = support_wrap(SK_DOUBLE, sk_shape1(1), &real);
+    EXPECT_ERROR(third(reals), SK_ERROR_TARGET, "has no doubles");
+    EXPECT_OK(negate(support_wrap(SK_INT, sk_shape1(1), &integer)));
+    EXPECT_OK(wave(support_wrap(SK_FLOAT, sk_shape1(1), &single)));
+    ck_assert(real == 6 && integer == -6 && single == 1);
+    EXPECT_OK(sk_use_target(NULL));
+    EXPECT_OK(third(reals));
+    ck_assert_double_eq(real, 2);
+}
+END_TEST
+
+START_TEST(strict_needs_correct_division) {
+    open_lesser_device("LESSER_LACKS", "division");
+    float sum = 0;
+    EXPECT_ERROR(strict_sum(support_new(SK_FLOAT, sk_shape1(4)), &sum), SK_ERROR_TARGET, "-strict");
+    EXPECT_OK(negate(support_new(SK_INT, sk_shape1(1))));
+}
+END_TEST
+
+START_TEST(only_fast_code_runs_without_subnormals) {
+    open_lesser_device("LESSER_LACKS", "subnormals");
+    sk_stream *const stream = support_new(SK_FLOAT, sk_shape1(4));
+    EXPECT_ERROR(divide(stream, stream, stream), SK_ERROR_TARGET, "subnormal");
+}
+END_TEST
+
+/* The device has room for two and a half streams. */
+START_TEST(a_full_device_leaves_the_streams_intact) {
+    const sk_shape shape = sk_shape1(100000);
+    const size_t size = 100000 * sizeof(int);
+    const int *const ramp = support_ramp(100000);
+    EXPECT_OK(sk_use_target("cpu"));
+    sk_stream *const result = support_new_ramp(shape);
+    sk_stream *const other = support_new_ramp(shape);
+    open_lesser_device("LESSER_MEMORY", "1000000");
+    sk_stream *const first = sk_stream_new(SK_INT, shape);
+    EXPECT_OK(number(first));
+    EXPECT_ERROR(split(first, result, other), SK_ERROR_MEMORY, "cannot get 400000 bytes of memory");
+    ck_assert_mem_eq(support_download(first), ramp, size);
+    ck_assert_mem_eq(support_download(result), ramp, size);
+    ck_assert_mem_eq(support_download(other), ramp, size);
+    EXPECT_OK(sk_stream_free(first));
+    EXPECT_OK(add(other, result, result));
+    ck_assert_int_eq(((int *)support_download(result))[99999], 2 * 99999);
+}
+END_TEST
+
+START_TEST(spare_buffers_make_way) {
+    open_lesser_device("LESSER_MEMORY", "1000000");
+    int *const data = support_ramp(200000);
+    EXPECT_OK(bump(1, support_wrap(SK_INT, sk_shape1(150000), data)));
+    EXPECT_OK(bump(1, support_wrap(SK_INT, sk_shape1(200000), data)));
+    ck_assert(data[0] == 2 && data[199999] == 200000);
+}
+END_TEST
+
+static bool layer_loads(void) {
+    const pid_t child = fork();
+    if (child == 0) {
+        _exit(sk_use_target("opencl") == SK_OK && getenv("LESSER_LOADED") ? 0 : 1);
+    }
+    int status = -1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
+int main(void) {
+    if (!layer_loads()) {
+        puts("skipped: needs an OpenCL device, and a loader that takes OPENCL_LAYERS");
+        return 77;
+    }
+    TCase *const tests = tcase_create("limits");
+    tcase_add_loop_test(tests, small_groups_work, 0, 2);
+    tcase_add_test(tests, without_doubles_only_their_kernels_are_refused);
+    tcase_add_test(tests, strict_needs_correct_division);
+    tcase_add_test(tests, only_fast_code_runs_without_subnormals);
+    tcase_add_test(tests, a_full_device_leaves_the_streams_intact);
+    tcase_add_test(tests, spare_buffers_make_way);
+    return support_run("limits", tests, CK_FORK);
+}
