@@ -3,6 +3,7 @@
 #ifndef STREAMCC_PASSES_SCHEDULE_H
 #define STREAMCC_PASSES_SCHEDULE_H
 
+#include "passes/survey.h"
 #include "passes/target.h"
 #include "passes/tile.h"
 
@@ -16,6 +17,8 @@ typedef struct schedule {
 /* Unless `seed` is 0, the schedule is drawn at random from those that are valid. */
 schedule schedule_choose(const ir_function *kernel, const target *machine, math_mode math,
                          uint64_t seed);
+
+schedule schedule_for_device(const survey *s);
 
 /* Asks for each accumulation loop that may be reordered to be vectorized. The result needs
  * pass_vectorize. */

@@ -1,0 +1,87 @@
+/* Finds a kernel's hot region, and counts what it reads and keeps. */
+#include "passes/survey.h"
+
+#include "passes/weight.h"
+
+enum { LOOP_FACTOR = 16 }; /* how much more a loop's body counts than what is around it */
+
+static bool is_loop(const ir_node *node) {
+    return ir_is_loop(node);
+}
+
+static void find_hot(survey *s, const ir_region *region, double factor) {
+    IR_EACH (node, region) {
+        s->prints |= node->op == IR_PRINT;
+        if (node->op == IR_LOCAL)
+            s->local_bytes += node->detail.index * ir_kind_size(node->type.kind);
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            find_hot(s, node->control->regions[i],
+                     ir_is_loop(node) ? factor * LOOP_FACTOR : factor);
+        if (!ir_is_loop(node))
+            continue;
+        s->diverges |= (s->sets[node->id] & DEPEND_X) != 0;
+        const double heat =
+            ir_contains(ir_body(node), is_loop) ? 0 : factor * weight_of_region(ir_body(node));
+        if (heat > s->heat) {
+            s->heat = heat;
+            s->hot = ir_body(node);
+        }
+    }
+}
+
+static uint32_t registers_of(const survey *s, const ir_node *node) {
+    return !(s->sets[node->id] & DEPEND_X) ? 0 : ir_kind_size(node->type.kind) == 8 ? 2 : 1;
+}
+
+static void note_read(survey *s, const ir_node *read) {
+    const ir_node *loop = s->hot->owner;
+    const depend_set set = s->sets[read->id];
+    const access_kind along_x = depend_access(s->sets, read, DEPEND_X);
+    const access_kind along_loop =
+        loop ? depend_access(s->sets, read, depend_loop(loop)) : ACCESS_SAME;
+    s->gathers[0] += along_x == ACCESS_SCATTERED;
+    s->gathers[1] += along_loop == ACCESS_SCATTERED;
+    s->loop_walks += along_loop == ACCESS_CONTIGUOUS;
+    s->shared[0] += (set & (DEPEND_X | DEPEND_Y)) == DEPEND_Y;
+    s->shared[1] += (set & (DEPEND_X | DEPEND_Y)) == DEPEND_X;
+    if (along_x != ACCESS_CONTIGUOUS || read->operand_count < 2 || !(set & DEPEND_Y))
+        return;
+    s->rows_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
+                       s->tap->operands[1] != read->operands[1];
+    s->tap = read;
+}
+
+static void note_node(const ir_node *node, void *state) {
+    survey *s = state;
+    if (node->op == IR_READ)
+        note_read(s, node);
+    if (node->op != IR_POSITION && registers_of(s, node) > s->width)
+        s->width = registers_of(s, node);
+    for (uint32_t i = 0; i < node->operand_count && node->op != IR_READ; i++) {
+        const ir_node *operand = node->operands[i];
+        if (operand->region->depth < s->hot->depth && !s->seen[operand->id]) {
+            s->seen[operand->id] = true;
+            s->live += registers_of(s, operand);
+        }
+    }
+}
+
+survey survey_of(const ir_function *kernel, arena *memory) {
+    survey s = {.sets = depend_analyse(kernel, memory),
+                .seen = ARENA_ARRAY(memory, bool, kernel->node_count),
+                .hot = kernel->body,
+                .weight = weight_of_region(kernel->body),
+                .width = 1};
+    find_hot(&s, kernel->body, 1);
+    ir_walk(s.hot, note_node, &s);
+    for (uint32_t i = s.hot->argument_count - s.hot->yield_count; i < s.hot->argument_count; i++)
+        s.live += registers_of(&s, s.hot->arguments[i]);
+    return s;
+}
+
+bool survey_carries_along(const survey *s, depend_set axis) {
+    for (uint32_t i = 0; i < s->hot->yield_count; i++)
+        if (s->sets[s->hot->yields[i]->id] & axis)
+            return true;
+    return false;
+}

@@ -1,0 +1,31 @@
+/* What the scheduler knows of a kernel: mostly of the region where it spends its time. */
+#ifndef STREAMCC_PASSES_SURVEY_H
+#define STREAMCC_PASSES_SURVEY_H
+
+#include "passes/depend.h"
+
+typedef struct survey {
+    const depend_set *sets;
+    bool *seen;
+    const ir_region *hot; /* the innermost loop that does most, or the body */
+    double heat;
+    uint32_t weight; /* of the whole kernel */
+    uint32_t local_bytes;
+    bool prints;
+    bool diverges;
+    /* Of the hot region: */
+    uint32_t live;      /* registers for each vector of instances, from one iteration to the next */
+    uint32_t width;     /* registers that its widest value takes */
+    uint32_t shared[2]; /* its reads that neighbours along x or y have in common */
+    uint32_t gathers[2]; /* its reads that are scattered along x, or along the loop */
+    uint32_t loop_walks; /* its reads that are contiguous along the loop */
+    bool rows_overlap;   /* it reads an array at several heights, as a stencil does */
+    const ir_node *tap;  /* the last read that was contiguous along x and moved with y */
+} survey;
+
+survey survey_of(const ir_function *kernel, arena *memory);
+
+/* Whether what the hot loop carries varies along an axis. */
+bool survey_carries_along(const survey *s, depend_set axis);
+
+#endif

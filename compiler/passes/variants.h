@@ -1,0 +1,28 @@
+/* Makes the versions of a kernel for one target. */
+#ifndef STREAMCC_PASSES_VARIANTS_H
+#define STREAMCC_PASSES_VARIANTS_H
+
+#include "passes/plan.h"
+#include "passes/schedule.h"
+
+typedef struct variant_job {
+    planner *p;
+    const plan *shared;
+    target_id id;
+    const target *machine;
+    schedule chosen;
+    variant *variants;
+    uint32_t count;
+} variant_job;
+
+/* One instance, with its checks spelled out and its position explicit. */
+ir_function *variant_instance(const variant_job *j, bool interior);
+
+/* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */
+variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t rows,
+                     bool interior);
+
+void variants_for_cpu(variant_job *j);
+void variants_for_device(variant_job *j);
+
+#endif
