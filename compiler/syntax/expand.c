@@ -15,14 +15,17 @@
 /* mcpp refuses lines of 64 KiB. */
 enum { LONGEST_LINE = 8192 };
 
+enum { NO_TOKEN = INT32_MAX };
+
 /* ---- What mcpp reads ---- */
 
 typedef struct rewriting {
     text out;
+    uint32_t file_number;
     uint32_t line;     /* the one that mcpp takes itself to be on, from 0 */
     size_t line_start; /* in `out` */
     int parentheses;
-    bool shifted; /* lines have been added, which mcpp counts even in a group that it skips */
+
 } rewriting;
 
 static void start_line(rewriting *r, uint32_t line, bool say_so) {
@@ -32,6 +35,11 @@ static void start_line(rewriting *r, uint32_t line, bool say_so) {
         text_put(&r->out, "\n");
     r->line = line;
     r->line_start = r->out.length;
+}
+
+static void put_note(rewriting *r, uint32_t index, uint32_t next_line) {
+    text_format(&r->out, "\n" EXPAND_NOTE "%u %u", r->file_number, index);
+    start_line(r, next_line, true);
 }
 
 /* An open quote is an error for the parser, but for mcpp even in a group that it skips. */
@@ -50,8 +58,10 @@ static void put_code(rewriting *r, const token *t) {
     const uint32_t line = source_line_at(t->file, t->offset);
     const bool too_long = r->out.length - r->line_start > LONGEST_LINE && r->parentheses <= 0 &&
                           token_is_any(t - 1, ", ;");
-    if (line > r->line || too_long)
-        start_line(r, line, too_long);
+    if (line > r->line)
+        start_line(r, line, false);
+    else if (too_long)
+        put_note(r, NO_TOKEN, line);
     r->parentheses += token_is(t, "(") - token_is(t, ")");
     if (token_is_any(t, "# \\"))
         text_put(&r->out, " @");
@@ -60,25 +70,26 @@ static void put_code(rewriting *r, const token *t) {
 }
 
 /* #error and #warning are left to the note. #line is dropped, since messages quote the real line.
+ * Every directive is followed by a #line, as mcpp counts the added lines even where it skips them.
  */
-static const token *put_directive(rewriting *r, const token *hash, uint32_t file_number) {
+static const token *put_directive(rewriting *r, const token *hash) {
     const token *end = after_logical_line(hash);
     const token *word = hash + 1;
-    const bool dropped = word == end || token_is_any(word, "error warning line") ||
-                         (token_is(word, "pragma") && !token_is(word + 1, "once"));
+    if (word == end)
+        return end;
     const uint32_t line = source_line_at(hash->file, hash->offset);
-    start_line(r, line, false);
-    if (word < end && token_is(word, "include")) {
-        text_format(&r->out, EXPAND_NOTE "%u %u", file_number, hash->order);
+    const bool dropped = token_is_any(word, "error warning line") ||
+                         (token_is(word, "pragma") && !token_is(word + 1, "once"));
+    if (token_is_any(word, "elif else endif"))
         start_line(r, line, true);
-    }
+    else
+        put_note(r, hash->order, line);
     for (const token *t = hash; !dropped && t < end; t++)
         put_token(r, t);
-    const bool noted = word < end && token_is_any(word, "define undef include error warning");
-    if (noted)
-        text_format(&r->out, "\n" EXPAND_NOTE "%u %u", file_number, hash->order);
-    r->shifted = r->shifted || noted;
-    start_line(r, r->line + 1, r->shifted);
+    if (token_is(word, "include"))
+        put_note(r, hash->order, line + 1);
+    else
+        start_line(r, line + 1, true);
     return end;
 }
 
@@ -86,12 +97,11 @@ static const token *put_directive(rewriting *r, const token *hash, uint32_t file
 static text rewrite(arena *memory, const source_file *file, uint32_t file_number) {
     symbol_table symbols = {.memory = memory};
     const token_list tokens = token_scan(&symbols, file);
-    rewriting r = {.out.owner = memory};
-    text_format(&r.out, EXPAND_NOTE "%u %u", file_number, tokens.count);
-    start_line(&r, 0, true);
+    rewriting r = {.out.owner = memory, .file_number = file_number};
+    put_note(&r, NO_TOKEN, 0);
     for (const token *t = tokens.items; t->class != TOKEN_END;) {
         if (starts_directive(t))
-            t = put_directive(&r, t, file_number);
+            t = put_directive(&r, t);
         else
             put_code(&r, t++);
     }

@@ -12,9 +12,9 @@
 #define EXPAND_OPENED "#opened "
 /* A line of the file being read, and an error there. */
 #define EXPAND_MESSAGE "#message "
-/* A file's number and the index of a token: the `#` of a directive that has just been obeyed, or
- * of an #include that is about to be. An
- * index past the end marks the start of the file. */
+/* A file's number and the index of a token: the `#` of a directive that is about to be obeyed, or
+ * of an #include that has just ended. An
+ * index past the end only says which file is being read. */
 #define EXPAND_NOTE "#pragma streamcc "
 #define EXPAND_FINISHED "#finished"
 

@@ -27,8 +27,9 @@ typedef struct reader {
     reading *files;
     uint32_t file_count;
     uint32_t current;
-    uint32_t line; /* of the current file, from 0 */
-    token *next;   /* of the output */
+    uint32_t line;        /* of the current file, from 0 */
+    uint32_t stated_line; /* by the last #line */
+    token *next;          /* of the output */
 } reader;
 
 static const char predefined[] = "__LINE__ __FILE__ __DATE__ __TIME__";
@@ -65,16 +66,29 @@ static const token *first_token_from(const reading *in, uint32_t line) {
     return t;
 }
 
-/* Line 0 stands for the directive that is being obeyed, or for an option. */
+/* The last #elif that belongs to this #if, up to `limit`, or else null. */
+static const token *elif_after(const token *opener, const token *limit) {
+    const token *found = NULL;
+    int depth = 0;
+    for (const token *t = opener; t <= limit; t++) {
+        if (!starts_directive(t))
+            continue;
+        depth += token_is_any(t + 1, "if ifdef ifndef") - token_is(t + 1, "endif");
+        if (depth <= 0)
+            break;
+        found = depth == 1 && token_is(t + 1, "elif") ? t : found;
+    }
+    return found;
+}
+
+/* Line 0 stands for the directive that is being obeyed, or for an option. The line of an #elif is
+ * given too high if the group that was skipped before it has directives. */
 static const token *place_of_message(const reader *r, unsigned long line, const char *message) {
     const reading *in = &r->files[r->current];
     const token *t = line > 0 ? first_token_from(in, (uint32_t)line - 1) : in->next;
-    /* Notes in a skipped group make mcpp count too far, until the #elif has been obeyed. */
-    for (const token *earlier = t; !strstr(message, "macro") && earlier >= in->next; earlier--) {
-        if (starts_directive(earlier) && (earlier == t || token_is(earlier + 1, "elif")))
-            return earlier;
-        if (earlier == in->tokens.items)
-            break;
+    if (!strstr(message, "macro")) {
+        const token *elif = starts_directive(in->next) ? elif_after(in->next, t) : NULL;
+        return elif ? elif : t;
     }
     const token *name = t;
     while (name->class != TOKEN_END && !name->symbol->is_macro && (name == t || !name->starts_line))
@@ -89,12 +103,17 @@ static void take_message(reader *r, const char *line) {
     const char *missing = after_prefix(message, "Can't open include file ");
     if ((missing && r->options->brook) || diagnostics_full(r->diagnostics))
         return;
+    const char *call =
+        strstr(message, " than necessary ") ? strstr(message, " in macro call") : NULL;
     const token_range where = range_at(r, place_of_message(r, number, message));
     if (missing)
         diagnose_error(r->diagnostics, where,
                        "cannot find the file %s; name its folder with -I, or remove the line if it "
                        "is a header for host code",
                        missing);
+    else if (call)
+        diagnose_error(r->diagnostics, where, "too %s arguments%.200s",
+                       message[0] == 'L' ? "few" : "many", call);
     else
         diagnose_error(r->diagnostics, where, "%c%.200s", tolower((unsigned char)message[0]),
                        message + (message[0] ? 1 : 0));
@@ -148,7 +167,8 @@ static void take_note(reader *r, const char *line) {
     char *rest = NULL;
     const unsigned long number = strtoul(line, &rest, 10);
     const unsigned long index = strtoul(rest, NULL, 10);
-    r->line++;
+    /* A #line follows each note, but mcpp leaves out one that equals the last. */
+    r->line = r->stated_line;
     if (number >= r->file_count)
         return;
     r->current = (uint32_t)number;
@@ -184,7 +204,7 @@ static bool is_control_line(const char *line) {
 static void take_control_line(reader *r, const char *line) {
     const char *rest = NULL;
     if ((rest = after_prefix(line, "#line ")))
-        r->line = (uint32_t)strtoul(rest, NULL, 10) - 1;
+        r->line = r->stated_line = (uint32_t)strtoul(rest, NULL, 10) - 1;
     else if ((rest = after_prefix(line, EXPAND_NOTE)))
         take_note(r, rest);
     else if ((rest = after_prefix(line, EXPAND_OPENED)))

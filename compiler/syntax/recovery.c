@@ -83,8 +83,9 @@ static const char *found_text(const parser *p) {
 
 static void report_unclosed(parser *p) {
     const bracket *open = innermost(p);
-    diagnose_error(p->diagnostics, token_alone(p->next), "expected '%s' %s", open->closer,
-                   found_text(p));
+    const bool in_list = p->next->class != TOKEN_PUNCTUATOR && grammar_accepts(p, ',');
+    diagnose_error(p->diagnostics, token_alone(p->next), "expected %s'%s' %s",
+                   in_list ? "',' or " : "", open->closer, found_text(p));
     diagnose_note(p->diagnostics, token_alone(p->open[p->open_count - 1]), "to match this '%s'",
                   open->opener);
 }
@@ -246,8 +247,8 @@ static bool ends_statement(dropped *open, const token *t) {
 }
 
 /* Whatever the dropped text named, it may also have declared. */
-static void mark_skipped(const token *error, const token *end) {
-    const token *t = error;
+static void mark_skipped(const token *inside, const token *end) {
+    const token *t = inside;
     while (t->order > 0 && !token_is_any(t - 1, "; { }"))
         t--;
     for (; t < end; t++)
@@ -257,6 +258,7 @@ static void mark_skipped(const token *error, const token *end) {
 void recovery_skip(parser *p) {
     const token *error = p->next;
     const bool just_resumed = p->resumed_at == error;
+    const uint32_t was_open = p->open_count;
     dropped open = drop_brackets(p);
     const token *t = error;
     if (t->class != TOKEN_END && token_is(t, "}") && open.braces == 0 &&
@@ -269,6 +271,6 @@ void recovery_skip(parser *p) {
             ended = ends_statement(&open, t);
         }
     }
-    mark_skipped(error, t);
+    mark_skipped(p->open_count < was_open ? p->open[p->open_count] : error, t);
     p->resumed_at = p->next = t;
 }

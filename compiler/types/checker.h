@@ -28,6 +28,8 @@ struct checker {
     uint32_t level; /* of scope; 0 is the file */
     function **functions;
     uint32_t function_count;
+    const expression **huge_reals; /* literals past the range of a float */
+    uint32_t huge_real_count;
 
     /* Of the function being checked. */
     function *function;
@@ -132,6 +134,7 @@ bool check_constant_integer(checker *c, const expression *e, const char *what, i
 expression *check_literal(checker *c, const ast_expression *source);
 expression *literal_integer(checker *c, token_range where, scalar_kind scalar, uint64_t value);
 void literal_make_double(expression *literal);
+void literal_warn_of_overflow(checker *c); /* once every literal has its last type */
 const char *check_string(checker *c, const ast_expression *source);
 
 /* ---- convert.c ---- */

@@ -165,6 +165,7 @@ void check_file(checker *c, ast_declarations file) {
     for (uint32_t i = 0; i < c->function_count; i++)
         check_body(c, c->functions[i]);
     check_call_graph(c);
+    literal_warn_of_overflow(c);
 }
 
 function *check_find_function(checker *c, const char *name) {

@@ -189,7 +189,9 @@ void check_signature(checker *c, const ast_declaration *source) {
     f->is_broken = !is_supported(c, &kind);
     if (f->is_broken)
         return;
+    const uint32_t earlier_errors = c->diagnostics->error_count;
     check_parameters(c, f);
+    f->is_broken = f->is_broken || c->diagnostics->error_count > earlier_errors;
     check_result(c, f, &kind);
     ARENA_PUSH(c->memory, c->functions, c->function_count, f);
 }

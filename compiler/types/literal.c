@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -45,7 +46,19 @@ static expression *check_real(checker *c, token_range where, bool hexadecimal) {
         literal_make_double(e);
     else if (*suffix && strcasecmp(suffix, "f") != 0)
         return CHECK_FAIL(c, where, "invalid suffix '%.20s' on a real number", suffix);
+    if (isinf(ir_real_of_bits(scalar_value_kind(e->type->scalar), e->bits)))
+        ARENA_PUSH(c->memory, c->huge_reals, c->huge_real_count, e);
     return e;
+}
+
+void literal_warn_of_overflow(checker *c) {
+    for (uint32_t i = 0; i < c->huge_real_count; i++) {
+        const expression *e = c->huge_reals[i];
+        if (isinf(ir_real_of_bits(scalar_value_kind(e->type->scalar), e->bits)))
+            diagnose_warning(c->diagnostics, e->where,
+                             "this number is too large for a '%s', and becomes infinity",
+                             e->type->name);
+    }
 }
 
 /* The first of C's types for such a literal that holds the value. */
