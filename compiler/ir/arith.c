@@ -81,6 +81,13 @@ static bool equal(ir_kind kind, uint64_t a, uint64_t b) {
     return ir_is_real(kind) ? ir_real_of_bits(kind, a) == ir_real_of_bits(kind, b) : a == b;
 }
 
+/* As in AVX-512, an infinite exponent overrides a NaN. */
+static double scaled(double a, double exponent) {
+    if (!isfinite(exponent))
+        return isnan(a) ? exp2(exponent) : a * exp2(exponent);
+    return ldexp(a, (int)fmax(-4096, fmin(floor(exponent), 4096)));
+}
+
 /* Double has enough digits that rounding these results again to float changes nothing. */
 static double rounded_once(ir_op op, double a, double b) {
     switch (op) {
@@ -96,6 +103,8 @@ static double rounded_once(ir_op op, double a, double b) {
         return rint(a);
     case IR_RSQRT_ESTIMATE:
         return 1 / sqrt(a);
+    case IR_SCALE:
+        return scaled(a, b);
     case IR_ADD:
         return a + b;
     case IR_SUB:

@@ -52,6 +52,7 @@ static bool kind_suits(ir_op op, ir_kind kind) {
     case IR_RSQRT_ESTIMATE:
     case IR_LESSER:
     case IR_GREATER:
+    case IR_SCALE:
     case IR_FMA:
     case IR_FLOAT_INDEX:
         return ir_is_real(kind);

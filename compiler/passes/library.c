@@ -16,6 +16,8 @@ static bool has_feature(const library *self, ir_feature feature) {
     switch (feature) {
     case IR_FEATURE_FMA:
         return self->machine->fma;
+    case IR_FEATURE_AVX512:
+        return self->machine == &targets[TARGET_AVX512];
     case IR_FEATURE_STRICT:
         return self->math == MATH_STRICT;
     case IR_FEATURE_FAST:

@@ -5,19 +5,20 @@
 
 static const char *const no_math[] = {NULL};
 
-/* The CUDA C++ Programming Guide bounds each of these by 4 ulp or less. */
+/* The CUDA C++ Programming Guide bounds each of these by 3 ulp or less, in CUDA 11 too. It counts
+ * from the rounded result, so its 4 could be 4.5. */
 static const char *const cuda_math[] = {
-    "exp_f32",  "exp_f64",  "exp2_f32", "exp2_f64",  "expm1_f32", "expm1_f64", "log_f32",
-    "log_f64",  "log2_f32", "log2_f64", "log10_f32", "log10_f64", "log1p_f32", "log1p_f64",
-    "sin_f32",  "sin_f64",  "cos_f32",  "cos_f64",   "tan_f64",   "asin_f32",  "asin_f64",
-    "acos_f32", "acos_f64", "atan_f32", "atan_f64",  "atan2_f32", "atan2_f64", "sinh_f32",
-    "sinh_f64", "cosh_f32", "cosh_f64", "tanh_f32",  "tanh_f64",  "erf_f32",   "erf_f64",
-    "pow_f64",  "cbrt_f32", "cbrt_f64", "hypot_f32", "hypot_f64", "rsqrt_f32", "rsqrt_f64",
-    "fmod_f32", "fmod_f64", NULL};
+    "exp_f32",  "exp_f64",  "exp2_f32",  "exp2_f64",  "expm1_f32", "expm1_f64", "log_f32",
+    "log_f64",  "log2_f32", "log2_f64",  "log10_f32", "log10_f64", "log1p_f32", "log1p_f64",
+    "sin_f32",  "sin_f64",  "cos_f32",   "cos_f64",   "tan_f64",   "asin_f64",  "acos_f32",
+    "acos_f64", "atan_f32", "atan_f64",  "atan2_f32", "atan2_f64", "sinh_f32",  "sinh_f64",
+    "cosh_f32", "cosh_f64", "tanh_f32",  "tanh_f64",  "erf_f32",   "erf_f64",   "pow_f64",
+    "cbrt_f32", "cbrt_f64", "hypot_f32", "hypot_f64", "rsqrt_f32", "rsqrt_f64", "fmod_f32",
+    "fmod_f64", NULL};
 
-/* So does the OpenCL C specification, for the full profile. */
-static const char *const opencl_math[] = {"exp_f32",   "exp_f64",   "exp2_f32", "exp2_f64",
-                                          "log_f32",   "log_f64",   "log2_f32", "log2_f64",
+/* Those that GPUs have hardware for, and that OpenCL's full profile bounds by 3 ulp or less. Its
+ * other functions gain little, and PoCL's exp of a double overflows too early. */
+static const char *const opencl_math[] = {"exp_f32",   "exp2_f32",  "log_f32", "log2_f32",
                                           "rsqrt_f32", "rsqrt_f64", NULL};
 
 const target targets[TARGET_COUNT] = {

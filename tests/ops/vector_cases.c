@@ -113,6 +113,9 @@
     UNARY(rsqrt_estimate, IR_RSQRT_ESTIMATE, C, f32, N)
 
 #define ARITHMETIC_WITH_FMA(C, N, H) ARITHMETIC(C, N, H) FMA(C, f32, N) FMA(C, f64, H)
+#define ARITHMETIC_WITH_SCALE(C, N, H)                                                             \
+    ARITHMETIC_WITH_FMA(C, N, H)                                                                   \
+    BINARY(scale, IR_SCALE, C, f32, N) BINARY(scale, IR_SCALE, C, f64, H)
 
 /* ---- Memory of type T, whose values have type R ---- */
 
@@ -178,4 +181,4 @@ LEVEL(avx2, ARITHMETIC_WITH_FMA, 8, 4)
 #undef ATTRIBUTE
 
 #define ATTRIBUTE SK_AVX512
-LEVEL(avx512, ARITHMETIC_WITH_FMA, 16, 8)
+LEVEL(avx512, ARITHMETIC_WITH_SCALE, 16, 8)

@@ -119,6 +119,17 @@ SK_VECTOR sk_f32x16 sk_rsqrt_estimate_f32x16(sk_f32x16 a) {
     return _mm512_rsqrt14_ps(a);
 }
 
+#define SK_DEFINE_SCALE(V, T, S, packed, single)                                                   \
+    SK_VECTOR sk_##V sk_scale_##V(sk_##V a, sk_##V b) {                                            \
+        return _mm512_scalef_##packed(a, b);                                                       \
+    }                                                                                              \
+    SK_VECTOR S sk_scale_##T(S a, S b) {                                                           \
+        return _mm_scalef_##single(_mm_set_##single(a), _mm_set_##single(b))[0];                   \
+    }
+
+SK_DEFINE_SCALE(f32x16, f32, float, ps, ss)
+SK_DEFINE_SCALE(f64x8, f64, double, pd, sd)
+
 SK_VECTOR sk_u32x16 sk_high_halves_u32x16(sk_u64x8 even, sk_u64x8 odd) {
     return (sk_u32x16)_mm512_mask_shuffle_epi32((__m512i)odd, 0x5555, (__m512i)even, _MM_PERM_DDBB);
 }
