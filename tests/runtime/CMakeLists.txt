@@ -40,8 +40,8 @@ foreach(program calls process dispatch limits)
 endforeach()
 target_sources(runtime_calls PRIVATE arguments.c streams.c)
 
-# PoCL and its LLVM never free what they set up.
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0)
+# PoCL and its LLVM never free what they set up, and replace the signal stack that ASan would free.
+set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
 foreach(target scalar cpu opencl cuda)
   streamcc_add_test(runtime_calls_${target} COMMAND runtime_calls ${target}
     ENVIRONMENT ${${target}_environment})

@@ -81,6 +81,7 @@ END_TEST
 static void hide_devices(void) {
     setenv("CUDA_VISIBLE_DEVICES", "", true);
     setenv("OCL_ICD_VENDORS", "/nonexistent", true);
+    unsetenv("OCL_ICD_FILENAMES");
 }
 
 START_TEST(a_missing_device_is_no_fallback) {

@@ -50,7 +50,7 @@ START_TEST(an_upload_may_come_from_the_wrapped_array) {
     const ptrdiff_t transposed[] = {sizeof(int), 2 * sizeof(int)};
     EXPECT_OK(sk_stream_upload(
         support_keep(sk_stream_wrap_strided(SK_INT, sk_shape2(2, 3), transposed, data)), data));
-    ck_assert_mem_eq(data, ((int[]){0, 3, 1, 4, 2, 5}), 6 * sizeof(int));
+    ck_assert(memcmp(data, (int[]){0, 3, 1, 4, 2, 5}, 6 * sizeof(int)) == 0);
 }
 END_TEST
 
