@@ -46,11 +46,13 @@ void names_reserve(name_scope *scope, const char *name) {
     }
 }
 
+/* An escaped name keeps its closing '_', without which M_PI_ would become the macro M_PI_2. */
 static const char *numbered(name_scope *scope, const char *stem, uint32_t *last) {
+    const bool escaped = stem && stem[strlen(stem) - 1] == '_';
     const char *name = NULL;
     do
-        name = arena_format(scope->memory, "%s%s%u", stem ? stem : "t",
-                            stem && stem[strlen(stem) - 1] != '_' ? "_" : "", ++*last);
+        name = arena_format(scope->memory, "%s%s%u%s", stem ? stem : "t",
+                            stem && !escaped ? "_" : "", ++*last, escaped ? "_" : "");
     while (is_taken(scope, name));
     names_reserve(scope, name);
     return name;

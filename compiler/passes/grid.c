@@ -95,7 +95,8 @@ static void run_tile(thread *t, ir_node *const *sums) {
         ir_close(&t->b, NULL, 0);
 }
 
-/* A thread that folds takes many tiles, and adds them up in runs. */
+/* A thread that folds takes many tiles. It adds up each, then runs of them, so that no chain of
+ * roundings is longer than a run. */
 static void run_steps(thread *t, ir_node *span, ir_node *const *sums) {
     ir_builder *b = &t->b;
     ir_node *steps = ir_launch_input(b, IR_INPUT_STEPS, 0, 0);
@@ -104,7 +105,9 @@ static void run_steps(thread *t, ir_node *span, ir_node *const *sums) {
     ir_node **run_sums = tile_start_folds(b, t->kernel, t->single);
     ir_node *step = tile_open_loop(b, run, stop, 1, "step");
     t->corner[0] = advance(t, t->corner[0], ir_convert(b, IR_I64, step), span);
-    run_tile(t, run_sums);
+    ir_node **tile_sums = tile_start_folds(b, t->kernel, t->single);
+    run_tile(t, tile_sums);
+    tile_end_folds(b, t->kernel, tile_sums, run_sums);
     ir_close(b, NULL, 0);
     tile_end_folds(b, t->kernel, run_sums, sums);
     ir_close(b, NULL, 0);
