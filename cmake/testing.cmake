@@ -18,8 +18,10 @@ function(streamcc_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
-  # Check's own limit of 4 seconds fails sound tests on a busy machine.
-  set_property(TEST ${name} PROPERTY ENVIRONMENT CK_DEFAULT_TIMEOUT=300 ${arg_ENVIRONMENT})
+  # Check's own limit of 4 seconds fails sound tests on a busy machine, and threads that spin
+  # take the cores from the other tests.
+  set_property(TEST ${name} PROPERTY ENVIRONMENT CK_DEFAULT_TIMEOUT=300 OMP_WAIT_POLICY=passive
+                                                 ${arg_ENVIRONMENT})
 endfunction()
 
 # streamcc_add_check_test(name SOURCES file... [LIBRARIES library...] [ARGUMENTS argument...]

@@ -20,7 +20,7 @@ sed -e '1s/^/\xef\xbb\xbf/' -e 's/$/\r/' "$inputs/mixed.sk" | compile_in windows
 diff -r plain windows
 
 # shellcheck disable=SC2016
-for name in "it's a \"kernel\"" 'back\slash */ %s%n ??)' $'line\nend' $'caf\xe9 \xc3\xa9' '-dash $HOME'; do
+for name in "it's a \"kernel\"" 'back\slash %s%n ??) *' $'line\nend' $'caf\xe9 \xc3\xa9' '-dash $HOME'; do
     mkdir -- "$name"
     cp "$inputs/scale.sk" "./$name/$name.sk"
     streamcc "./$name/$name.sk" -target=scalar,sse,opencl -o "$name/out"
