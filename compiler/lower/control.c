@@ -179,8 +179,8 @@ static ir_node *selects(lowering *l, ir_node *selector, const statement *s,
 }
 
 static void declare(lowering *l, ir_region *home, const variable *v) {
-    l->frame->bindings[v->number] =
-        (binding){reference_declare(l, home, v->type, token_text(v->name)), NO_PARAM, {MODE_NONE}};
+    l->frame->bindings[v->number] = (binding){
+        .storage = reference_declare(l, home, v->type, token_text(v->name)), .param = NO_PARAM};
 }
 
 /* The cases stand in a row. Each runs if it is selected, or the one before it fell through. */

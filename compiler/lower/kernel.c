@@ -1,5 +1,8 @@
 /* An entry point: it reads its values and streams, runs its body, and writes its outputs. */
+#include "ir/arith.h"
 #include "lower/lowering.h"
+
+#include <math.h>
 
 static bool has_domain(const function *f) {
     for (uint32_t i = 0; i < f->parameter_count; i++)
@@ -45,18 +48,36 @@ static ir_node **first_value(lowering *l, const variable *v, uint16_t param) {
     return scalar_read_fields(l, v->type, v->role == IR_ROLE_VALUE ? value : element);
 }
 
+/* See binding.term. It has no type where the variable needs none. */
+static reference declare_term(lowering *l, const variable *v) {
+    ir_node **value = fold_start(l, v);
+    bool needed = false;
+    for (uint32_t i = 0; i < v->type->scalar_count; i++) {
+        const ir_kind kind = value[i]->type.kind;
+        const ir_op op = v->fold_ops[i];
+        if (!ir_is_real(kind) || (op != IR_MIN && op != IR_MAX))
+            continue;
+        const double far = op == IR_MIN ? INFINITY : -INFINITY;
+        value[i] = ir_const(&l->b, value[i]->type, ir_bits_of_real(kind, far));
+        needed = true;
+    }
+    return needed ? reference_holding(l, v->type, token_text(v->name), value) : (reference){0};
+}
+
 static binding bind_parameter(lowering *l, const variable *v, uint16_t param) {
     binding bound = {.param = param};
     memcpy(bound.modes, v->modes, sizeof bound.modes);
     if (v->role != IR_ROLE_GATHER)
         bound.storage =
             reference_holding(l, v->type, token_text(v->name), first_value(l, v, param));
+    if (variable_is_reduced(v))
+        bound.term = declare_term(l, v);
     return bound;
 }
 
 static void write_result(lowering *l, ir_kernel *kernel, const variable *v, const binding *bound) {
     const uint32_t count = v->type->scalar_count;
-    ir_node **value = reference_load(l, &bound->storage);
+    ir_node **value = reference_load(l, bound->term.type ? &bound->term : &bound->storage);
     for (uint32_t i = 0; i < count; i++)
         value[i] = scalar_to_memory(l, value[i]);
     if (variable_is_output(v)) {

@@ -49,6 +49,9 @@ enum { NO_PARAM = -1 };
 /* What a variable stands for in one call. */
 typedef struct binding {
     reference storage;
+    /* A least or greatest real starts as NaN, which its first update ignores. This copy takes the
+     * same stores but starts as an infinity, the term of an instance that makes no update. */
+    reference term;
     int param; /* the launch's stream or gather array that it comes from */
     gather_mode modes[IR_AXES];
 } binding;

@@ -108,6 +108,12 @@ static ir_node **lower_assignment(lowering *l, const expression *e) {
     l->old_value = old;
     ir_node **value = lower_value(l, e->operands[1]);
     reference_store(l, &target, value);
+    const binding *bound = &l->frame->bindings[expression_root(e->operands[0])->variable->number];
+    if (bound->term.type) {
+        reference copy = target;
+        copy.locals = bound->term.locals + (target.locals - bound->storage.locals);
+        reference_store(l, &copy, value);
+    }
     return e->postfix ? old : value;
 }
 
