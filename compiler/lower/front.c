@@ -19,7 +19,7 @@ static bool is_brook(const char *path) {
 }
 
 static source_file *open_source(const front_options *options, arena *memory, text *messages) {
-    const char *problem = "it is larger than the limit on a source file";
+    const char *problem = source_too_large;
     source_file *file = NULL;
     if (!options->source)
         file = source_read(memory, options->path, &problem);

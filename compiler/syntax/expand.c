@@ -131,7 +131,7 @@ FILE *expand_open(const char *path, const char *mode) {
         file = strchr(path, '\n') ? NULL : source_read(&child.memory, path, &problem);
     child.bytes_read += file ? file->length : 0;
     if (child.bytes_read > LIMIT_SOURCE_BYTES)
-        problem = "the files together are larger than the limit on source text";
+        problem = source_too_large;
     if (!file || child.bytes_read > LIMIT_SOURCE_BYTES) {
         fprintf(child.output, EXPAND_MESSAGE "0 cannot read the included file: %s\n", problem);
         return NULL;

@@ -62,11 +62,13 @@ static item item_at(const token *first) {
     return it;
 }
 
+/* A host header may have its own `float4`, which must not replace the built-in type. */
 static bool declares_needed_name(const item *it) {
     if (it->kind != ITEM_DATA || !token_is_any(it->first, "typedef struct const static"))
         return false;
     for (const token *t = it->first + 1; t < it->end && !token_is(t, "="); t = after_brackets(t))
-        if (t->class == TOKEN_WORD && t->symbol->needed && token_is_any(t + 1, "; , = [ {"))
+        if (t->class == TOKEN_WORD && t->symbol->needed && !t->symbol->names_type &&
+            token_is_any(t + 1, "; , = [ {"))
             return true;
     return false;
 }

@@ -78,7 +78,8 @@ static int classify_word(const parser *p, const token *t) {
     if (p->previous == '.' || p->previous == TERMINAL_ARROW || p->previous == TERMINAL_STRUCT ||
         p->previous == TERMINAL_INDEXOF)
         return TERMINAL_NAME;
-    if (word->terminal == -TERMINAL_VOUT && p->open_count == 1 && starts_declaration(p->previous))
+    if (word->terminal == -TERMINAL_VOUT && p->open_count == 1 && token_is(p->open[0], "(") &&
+        starts_declaration(p->previous))
         return TERMINAL_VOUT;
     const bool ends_line = t[1].starts_line && !starts_declaration(p->previous);
     if (word->terminal < 0 && before_word && !(ends_line && p->open_count > 0))

@@ -85,6 +85,10 @@ static const token *elif_after(const token *opener, const token *limit) {
  * given too high if the group that was skipped before it has directives. */
 static const token *place_of_message(const reader *r, unsigned long line, const char *message) {
     const reading *in = &r->files[r->current];
+    const char *opened = strstr(message, " started at line ");
+    if (opened)
+        return first_token_from(
+            in, (uint32_t)strtoul(opened + strlen(" started at line "), NULL, 10) - 1);
     const token *t = line > 0 ? first_token_from(in, (uint32_t)line - 1) : in->next;
     if (!strstr(message, "macro")) {
         const token *elif = starts_directive(in->next) ? elif_after(in->next, t) : NULL;
@@ -96,12 +100,18 @@ static const token *place_of_message(const reader *r, unsigned long line, const 
     return name->symbol->is_macro && !starts_directive(t) ? name : t;
 }
 
+/* What a Brook file includes for its host code may well be meant for another compiler. */
+static bool in_host_header(const reader *r) {
+    const char *ending = strrchr(r->files[r->current].file->path, '.');
+    return r->options->brook && r->current > 0 && ending && ending[1] == 'h';
+}
+
 static void take_message(reader *r, const char *line) {
     char *message = NULL;
     const unsigned long number = strtoul(line, &message, 10);
     message += strspn(message, " ");
     const char *missing = after_prefix(message, "Can't open include file ");
-    if ((missing && r->options->brook) || diagnostics_full(r->diagnostics))
+    if ((missing && r->options->brook) || in_host_header(r) || diagnostics_full(r->diagnostics))
         return;
     const char *call =
         strstr(message, " than necessary ") ? strstr(message, " in macro call") : NULL;
@@ -111,6 +121,10 @@ static void take_message(reader *r, const char *line) {
                        "cannot find the file %s; name its folder with -I, or remove the line if it "
                        "is a header for host code",
                        missing);
+    else if (after_prefix(message, "Buffer overflow"))
+        diagnose_error(r->diagnostics, where,
+                       "this line, or what its macros expand to, is longer than the preprocessor's "
+                       "limit of 256 KiB");
     else if (call)
         diagnose_error(r->diagnostics, where, "too %s arguments%.200s",
                        message[0] == 'L' ? "few" : "many", call);
@@ -178,7 +192,8 @@ static void take_note(reader *r, const char *line) {
     const token *hash = &in->tokens.items[index];
     in->next = hash;
     if (token_is_any(hash + 1, "error warning")) {
-        take_user_message(r, hash);
+        if (!in_host_header(r))
+            take_user_message(r, hash);
     } else if (token_is_any(hash + 1, "define undef")) {
         hash[2].symbol->is_macro = token_is(hash + 1, "define");
         hash[2].symbol->macro = hash[2].symbol->is_macro ? hash + 2 : NULL;

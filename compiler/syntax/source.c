@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
+_Static_assert(LIMIT_SOURCE_BYTES == 8 << 20, "the message names the limit");
+const char source_too_large[] = "the source is larger than the limit of 8 MiB";
+
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 static const char dos_end_of_file = '\x1a';
 
@@ -65,8 +68,7 @@ source_file *source_read(arena *memory, const char *path, const char **problem) 
     text content = {.owner = &scratch};
     *problem = read_all(path, &content);
     if (!*problem && content.length > LIMIT_SOURCE_BYTES)
-        *problem =
-            arena_format(memory, "it is larger than the limit of %d MiB", LIMIT_SOURCE_BYTES >> 20);
+        *problem = source_too_large;
     if (!*problem && strlen(text_string(&content)) != content.length)
         *problem = "it has zero bytes, as a binary or UTF-16 file does; save it as UTF-8";
     source_file *file =

@@ -20,6 +20,8 @@ struct source_file {
     const void **line_notes;     /* one for each line, for a later stage to fill in */
 };
 
+extern const char source_too_large[];
+
 source_file *source_from_text(arena *memory, const char *path, const char *bytes, size_t length);
 
 /* Gives null, and says why in `problem`, if the file is unreadable, too large, or not text. */

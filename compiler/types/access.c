@@ -14,6 +14,7 @@ static expression *swizzle(checker *c, token_range where, expression *vector,
     expression *e = expression_new(c, EXPRESSION_SWIZZLE, type_numeric(vector->type->scalar, count),
                                    where, OPERANDS(vector));
     e->rounded = vector->rounded;
+    e->flexible = vector->flexible;
     for (uint32_t i = 0; i < count; i++) {
         if (components[i] < 0 || components[i] >= vector->type->lanes)
             return CHECK_FAIL(c, where, "'%s' has no component %s", vector->type->name,

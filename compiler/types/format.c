@@ -82,6 +82,17 @@ static scalar_kind printed_kind(char letter, scalar_kind given) {
     return is_signed ? SCALAR_INT : SCALAR_UINT;
 }
 
+/* As in C, "h" and "hh" cut an integer to 16 and 8 bits. */
+static expression *shortened(checker *c, const conversion *spec, expression *e) {
+    const size_t halvings = strspn(spec->start + spec->layout_length, "h");
+    if (halvings == 0 || type_is_real(e->type))
+        return e;
+    const bool is_signed = spec->letter == 'd' || spec->letter == 'i';
+    const scalar_kind kind = halvings == 1 ? (is_signed ? SCALAR_SHORT : SCALAR_USHORT)
+                                           : (is_signed ? SCALAR_CHAR : SCALAR_UCHAR);
+    return convert_to(c, e, type_numeric(kind, 1), "");
+}
+
 static bool add_value(checker *c, printing *p, const conversion *spec,
                       const ast_expression *source) {
     expression *e = check_value(c, source);
@@ -98,6 +109,7 @@ static bool add_value(checker *c, printing *p, const conversion *spec,
     if (p->value_count == LIMIT_PRINTED_VALUES)
         return CHECK_REFUSE(c, e->where, "this is past the limit of %d values in one 'printf'",
                             LIMIT_PRINTED_VALUES);
+    e = shortened(c, spec, e);
     const scalar_kind kind = printed_kind(spec->letter, e->type->scalar);
     put_layout(&p->format, spec);
     text_format(&p->format, "%s%c", kind == SCALAR_LONG || kind == SCALAR_ULONG ? "ll" : "",
