@@ -52,4 +52,5 @@ typedef unsigned long long uint64_t;
 #define sk_group_count(axis) SK_ALONG(gridDim, axis)
 
 #define sk_aligned(pointer, bytes) ((decltype(+(pointer)))__builtin_assume_aligned(pointer, bytes))
+#define sk_seldom_bool(condition) (condition)
 #define sk_rsqrt_estimate_f32 rsqrtf

@@ -46,4 +46,5 @@
 #else
 #define sk_aligned(pointer, bytes) (pointer)
 #endif
+#define sk_seldom_bool(condition) (condition)
 #define sk_rsqrt_estimate_f32 rsqrt

@@ -234,6 +234,7 @@ uint64_t ir_evaluate(const ir_node *node, const uint64_t *operands) {
     case IR_INDEXOF:
         return convert(node->type.kind, kind, a);
     case IR_BITCAST:
+    case IR_SELDOM:
     case IR_LIKELY:
         return a;
     case IR_FLOAT_INDEX:

@@ -234,6 +234,8 @@ static ir_node *arithmetic(ir_builder *b, const ir_node *model) {
     switch (model->op) {
     case IR_NOT:
         return negation(b, x);
+    case IR_SELDOM:
+        return x->type.lanes > 1 ? x : NULL;
     case IR_NEG:
         return x->op == IR_NEG ? x->operands[0] : NULL;
     case IR_SELECT:

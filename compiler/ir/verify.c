@@ -67,6 +67,7 @@ static bool kind_suits(ir_op op, ir_kind kind) {
     case IR_BOUNDARY:
         return ir_is_integer(kind);
     case IR_SELECT:
+    case IR_SELDOM:
     case IR_LIKELY:
         return kind == IR_BOOL;
     default:

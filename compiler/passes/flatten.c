@@ -7,6 +7,8 @@ enum { BUDGET = 14 };
 
 /* What is left of the budget after both sides of an IF: below 0 if they cannot both run. */
 static int32_t spend(const ir_node *branch, int32_t left) {
+    if (branch->operands[0]->op == IR_SELDOM)
+        return -1;
     for (uint32_t side = 0; side < 2; side++) {
         IR_EACH (node, branch->control->regions[side]) {
             if (left < 0 || !(ir_is_pure(node) || node->op == IR_IF))

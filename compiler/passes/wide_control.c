@@ -38,13 +38,20 @@ static void rewrite_nodes(vectorizer *v, const ir_region *region) {
 
 /* ---- Branches ---- */
 
+static ir_node *any_takes(vectorizer *v, const ir_region *side) {
+    const ir_node *branch = side->owner;
+    ir_node *any = wide_any(v, v->mask);
+    const bool seldom = branch->operands[0]->op == IR_SELDOM && side == branch->control->regions[0];
+    return seldom ? ir_unary(v->b, IR_SELDOM, any) : any;
+}
+
 /* Runs one side for the lanes of `taken`. The first side to run may set every lane. */
 static void run_side(vectorizer *v, const ir_region *side, wide taken, const wide_variable *results,
                      bool first) {
     const wide outer = v->mask;
     v->mask = wide_binary(v, IR_AND, outer, taken);
     if (side->first)
-        ir_open_if(v->b, wide_any(v, v->mask));
+        ir_open_if(v->b, any_takes(v, side));
     rewrite_nodes(v, side);
     for (uint32_t i = 0; i < side->yield_count; i++) {
         const wide value = wide_of(v, side->yields[i]);

@@ -34,6 +34,7 @@
 #define SK_GLOBAL
 #define SK_CONSTANT static const
 
+#define sk_seldom_bool(condition) __builtin_expect(condition, 0)
 #define sk_aligned(pointer, bytes)                                                                 \
     ((__typeof__(&*(pointer)))__builtin_assume_aligned(pointer, bytes))
 

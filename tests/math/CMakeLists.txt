@@ -1,0 +1,34 @@
+# The math library, through the compiler and the runtime. docs/math.md describes the programs.
+if(NOT TARGET streamcc)
+  return()
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(all_targets scalar cpu opencl cuda)
+
+# MPFR is linked statically, so that the programs also run on machines that lack it.
+add_library(math_reference STATIC functions.c reference.c)
+target_link_libraries(math_reference PUBLIC :libmpfr.a :libgmp.a m OpenMP::OpenMP_C)
+
+add_executable(math_accuracy accuracy.c arguments.c survey.c variants.c)
+target_link_libraries(math_accuracy PRIVATE math_reference)
+foreach(mode default strict fast)
+  string(REPLACE "-default" "" option "-${mode}")
+  add_library(math_${mode} STATIC)
+  streamcc_add_kernels(math_${mode} SOURCES evaluate.sk TARGETS ${all_targets} OPTIONS ${option}
+                       PREFIX ${mode}_)
+  target_link_libraries(math_accuracy PRIVATE math_${mode})
+endforeach()
+
+# Each target runs beside scalar code, whose bits it must have under -strict.
+foreach(target sse avx2 avx512 opencl cuda)
+  streamcc_add_test(math_${target} COMMAND math_accuracy -target=scalar -target=${target}
+                    ENVIRONMENT OMP_NUM_THREADS=1)
+endforeach()
+
+streamcc_add_check_test(math_random SOURCES random.c LIBRARIES m)
+streamcc_add_kernels(math_random SOURCES random.sk TARGETS ${all_targets})
+
+add_executable(math_speed EXCLUDE_FROM_ALL speed.c peers.c)
+target_link_libraries(math_speed PRIVATE math_reference ${CMAKE_DL_LIBS})
+streamcc_add_kernels(math_speed SOURCES speed.sk PREFIX timed_)
