@@ -176,8 +176,11 @@ __attribute__((format(printf, 2, 3))) static int put_format(OUTDEST destination,
                                                             ...) {
     va_list args;
     va_start(args, format);
-    const char *string = arena_vformat(&child.memory, format, args);
+    char *string = arena_vformat(&child.memory, format, args);
     va_end(args);
+    /* A line end in the path of a #line would make code of the rest. */
+    for (char *end = string; !strchr(format, '\n') && (end = strchr(end, '\n'));)
+        *end = ' ';
     return put_string(string, destination);
 }
 
