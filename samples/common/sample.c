@@ -30,13 +30,16 @@ static struct {
 
 void sample_start(void) {
     const char *wanted = getenv("SK_TARGET");
-    if (wanted && *wanted && sk_use_target(wanted) != SK_OK) {
-        sk_target_info info;
-        for (size_t i = 0; sk_describe_target(i, &info); i++)
-            if (strcmp(info.name, wanted) == 0 && !info.available)
-                exit(EXIT_SKIP);
-        exit(EXIT_FAILURE);
+    if (!wanted || !*wanted || sk_use_target(wanted) == SK_OK)
+        return;
+    sk_target_info info;
+    for (size_t i = 0; sk_describe_target(i, &info); i++) {
+        if (strcmp(info.name, wanted) == 0 && !info.available) {
+            printf("skipped: %s\n", info.detail);
+            exit(EXIT_SKIP);
+        }
     }
+    exit(EXIT_FAILURE);
 }
 
 void sample_require(sk_status status) {
