@@ -270,6 +270,7 @@ void print_store(printer *p, const ir_node *node) {
     if (node->op != IR_SET && value->type.lanes > 1) {
         put_access(p,
                    node->op == IR_SCATTER     ? "scatter"
+                   : node->detail.kind        ? "stream"
                    : node->operand_count == 3 ? "store_masked"
                                               : "store",
                    node, value->type.lanes);

@@ -29,6 +29,8 @@ const char *print_input_name(printer *p, const ir_node *input) {
         return arena_format(&p->memory, "%s_%s_%c", p->kernel->params[detail.param].name, what,
                             "xyzw"[detail.index]);
     case IR_INPUT_STEPS:
+    case IR_INPUT_SCRATCH:
+    case IR_INPUT_STREAMING:
         return what;
     default:
         return arena_format(&p->memory, "%s_%c", what, "xyzw"[detail.index]);
@@ -51,6 +53,10 @@ void print_input(printer *p, const ir_node *input) {
     case IR_INPUT_EXTENT:
     case IR_INPUT_STRIDE:
         text_format(p->out, "frame->arrays[%u].%s[%u]", detail.param, what, detail.index);
+        break;
+    case IR_INPUT_SCRATCH:
+    case IR_INPUT_STREAMING:
+        text_format(p->out, "frame->%s", what);
         break;
     case IR_INPUT_DOMAIN:
         text_format(p->out, "frame->extent[%u]", detail.index);

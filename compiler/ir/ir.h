@@ -130,6 +130,8 @@ typedef enum ir_input {
     IR_INPUT_THREAD,     /* i32: within its group, along axis `index` of a device's grid */
     IR_INPUT_GROUP,      /* i32 */
     IR_INPUT_GROUP_SIZE, /* i32 */
+    IR_INPUT_SCRATCH,
+    IR_INPUT_STREAMING, /* bool: outputs are to be stored past the cache */
     IR_INPUT_COUNT
 } ir_input;
 

@@ -38,6 +38,8 @@ static depend_set own_set(const analysis *a, const ir_node *node) {
     case IR_FOLD:
     case IR_WRITE:
     case IR_UPDATE:
+    case IR_FETCH:
+    case IR_STASH:
         return DEPEND_DATA | DEPEND_AXES | (a->in_lanes ? DEPEND_LANE : 0);
     case IR_SUBSCRIPT:
     case IR_PROVEN:
@@ -128,8 +130,7 @@ depend_set *depend_analyse(const ir_function *function, arena *memory) {
     return a.sets;
 }
 
-/* Whether an integer that varies along something goes up by one with each step. */
-static bool steps_by_one(const depend_set *sets, const ir_node *node, depend_set along) {
+bool depend_steps_by_one(const depend_set *sets, const ir_node *node, depend_set along) {
     for (uint32_t depth = 0; depth < DEEPEST_SUM && ir_is_integer(node->type.kind); depth++) {
         const ir_node *loop = node->op == IR_ARGUMENT ? node->region->owner : 0;
         if (node->op == IR_POSITION)
@@ -160,5 +161,6 @@ access_kind depend_access(const depend_set *sets, const ir_node *read, depend_se
     for (uint32_t i = 1; i < read->operand_count; i++)
         if (sets[read->operands[i]->id] & along)
             return ACCESS_SCATTERED;
-    return steps_by_one(sets, read->operands[0], along) ? ACCESS_CONTIGUOUS : ACCESS_SCATTERED;
+    return depend_steps_by_one(sets, read->operands[0], along) ? ACCESS_CONTIGUOUS
+                                                               : ACCESS_SCATTERED;
 }

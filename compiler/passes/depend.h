@@ -27,6 +27,9 @@ static inline bool depend_on_launch_only(depend_set set) {
     return (set & ~(depend_set)DEPEND_ROUNDING) == 0;
 }
 
+/* Whether an integer that varies along an axis or a loop goes up by one with each step. */
+bool depend_steps_by_one(const depend_set *sets, const ir_node *node, depend_set along);
+
 /* How a READ or LOOKUP moves through memory along an axis or a loop. */
 typedef enum access_kind { ACCESS_SAME, ACCESS_CONTIGUOUS, ACCESS_SCATTERED } access_kind;
 

@@ -14,6 +14,7 @@ typedef struct jammer {
     uint32_t count;
     uint32_t axis;
     ir_node *step;
+    ir_node *last; /* the position that no copy passes, or null */
 } jammer;
 
 typedef struct value_list {
@@ -71,7 +72,7 @@ static void jam_control(jammer *j, const ir_node *node) {
 
 /* Positions go up from the first copy's, in their own type, so that x + 1 - 1 is x again. */
 static bool moves_with_position(const jammer *j, const ir_node *node) {
-    if (node->op == IR_CONVERT && node->no_wrap)
+    if (node->op == IR_CONVERT && node->no_wrap && !j->last)
         node = node->operands[0];
     return node->op == IR_POSITION && node->detail.index == j->axis;
 }
@@ -90,9 +91,9 @@ static void jam_plain(jammer *j, const ir_node *node) {
             continue;
         }
         ir_node *distance = ir_exact(&j->b, IR_MUL, j->step, ir_int(&j->b, IR_I32, copy));
-        ir_map(&j->copies[copy], node,
-               ir_exact(&j->b, IR_ADD, ir_mapped(j->copies, node),
-                        ir_convert(&j->b, node->type.kind, distance)));
+        ir_node *moved = ir_exact(&j->b, IR_ADD, ir_mapped(j->copies, node),
+                                  ir_convert(&j->b, node->type.kind, distance));
+        ir_map(&j->copies[copy], node, j->last ? ir_binary(&j->b, IR_MIN, moved, j->last) : moved);
     }
 }
 
@@ -114,11 +115,15 @@ static value_list jam_region(jammer *j, const ir_region *region) {
     return owner ? spread(j, region->yields, owner->results, owner->result_count) : (value_list){0};
 }
 
-ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count, bool group_apart) {
+ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count,
+                      jam_spacing spacing) {
     jammer j = {.b = ir_builder_start(source->name, true), .count = count, .axis = axis};
     j.sets = depend_analyse(source, &j.memory);
-    j.step =
-        group_apart ? ir_launch_input(&j.b, IR_INPUT_GROUP_SIZE, 0, axis) : ir_int(&j.b, IR_I32, 1);
+    j.step = spacing == JAM_GROUP_APART ? ir_launch_input(&j.b, IR_INPUT_GROUP_SIZE, 0, axis)
+                                        : ir_int(&j.b, IR_I32, 1);
+    if (spacing == JAM_WITHIN_BOX)
+        j.last = ir_exact(&j.b, IR_SUB, ir_launch_input(&j.b, IR_INPUT_BOX_HI, 0, axis),
+                          ir_int(&j.b, IR_I64, 1));
     j.copies = ARENA_ARRAY(&j.memory, ir_rewriter, count);
     for (uint32_t copy = 0; copy < count; copy++)
         j.copies[copy] = ir_rewriter_start(&j.b, source, NULL, NULL);

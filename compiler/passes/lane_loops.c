@@ -8,6 +8,7 @@ enum { MOST_SUMS = 16, DEEPEST = 32, LONG_LOOP_VECTORS = 4 };
 
 typedef struct marker {
     math_mode math;
+    uint32_t lanes;
     const depend_set *sets;
     bool *scratch;
 } marker;
@@ -47,7 +48,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     /* Bounds that come from data, like those of a sparse row, tend to be close together. */
     const bool short_loop = (m->sets[node->id] & DEPEND_DATA) != 0;
     ir_reopen_loop(r, node, 0, 0);
-    b->region->owner->detail.kind = short_loop ? 1 : LONG_LOOP_VECTORS;
+    b->region->owner->detail.kind = (uint16_t)(m->lanes * (short_loop ? 1 : LONG_LOOP_VECTORS));
     b->region->owner->detail.param = short_loop ? IR_TAIL_MASKED : IR_TAIL_SPLIT;
     ir_node **terms = ir_rewrite_region(r, body);
     for (uint32_t i = 0; i < body->yield_count; i++)
@@ -58,9 +59,9 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
-ir_function *pass_lane_loops(const ir_function *source, math_mode math) {
+ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes) {
     arena memory = {0};
-    marker m = {math, depend_analyse(source, &memory),
+    marker m = {math, lanes, depend_analyse(source, &memory),
                 ARENA_ARRAY(&memory, bool, source->node_count)};
     ir_function *result = ir_rewrite(source, visit, &m);
     arena_release(&memory);

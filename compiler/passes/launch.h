@@ -13,6 +13,10 @@ typedef struct launch_split {
  * this settles. */
 launch_split launch_check(const ir_function *source);
 
+/* The kernel as it runs away from the edges that it tests for itself, and a function that yields
+ * whether a box is that far from them. */
+launch_split launch_typical(const ir_function *source);
+
 typedef struct launch_interior {
     ir_function *fits; /* yields whether `kernel` may run on the box */
     ir_function *kernel;
@@ -21,9 +25,9 @@ typedef struct launch_interior {
 } launch_interior;
 
 /* The kernel as it is where no subscript with a known range leaves its array, and where no input is
- * broadcast along x. */
+ * broadcast along x. The box must also pass `typical`, the test of launch_typical. */
 launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
-                                     arena *memory);
+                                     const ir_function *typical, arena *memory);
 
 /* A function that yields the weight of one instance, as an f32. */
 ir_function *launch_cost(const ir_function *source);

@@ -103,11 +103,12 @@ static bool rely(ir_rewriter *r, const ir_node *node) {
 }
 
 launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
-                                     arena *memory) {
+                                     const ir_function *typical, arena *memory) {
     splitter s = {.kernel = kernel, .result.near = ARENA_ARRAY(memory, bool, kernel->param_count)};
     range_start(&s.ranges, source, false);
     s.assumed = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
-    s.fits = ir_bool(&s.ranges.b, true);
+    s.fits = ir_inline(&s.ranges.b, typical, NULL, NULL, NULL)[0];
+    s.result.drops_checks = !ir_is_const(s.fits);
     ir_walk(source->body, assume, &s);
     s.result.kernel = ir_rewrite(source, rely, &s);
     s.result.fits = range_finish(&s.ranges, s.fits);

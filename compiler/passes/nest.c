@@ -69,6 +69,13 @@ ir_node *tile_open_loop(ir_builder *b, ir_node *start, ir_node *stop, uint32_t s
     return counter;
 }
 
+ir_node *tile_open_lanes(ir_builder *b, ir_node *start, ir_node *stop, tile_shape shape) {
+    ir_node *counter = tile_open_loop(b, start, stop, shape.vectorized ? 1 : shape.columns, "at_x");
+    b->region->owner->detail.kind = (uint16_t)(shape.vectorized ? shape.columns : 0);
+    b->region->owner->detail.param = (uint16_t)shape.tail;
+    return counter;
+}
+
 ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_shape shape) {
     static const char *const names[IR_AXES] = {"at_x", "at_y", "at_z", "at_w"};
     ir_builder b = ir_builder_start(source->name, true);
@@ -79,17 +86,16 @@ ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_
                                         ir_launch_input(&b, IR_INPUT_BOX_HI, 0, axis),
                                         axis == 1 ? shape.rows : 1, names[axis]);
 
-    ir_node *start = ir_launch_input(&b, IR_INPUT_BOX_LO, 0, 0);
-    ir_node *stop = ir_launch_input(&b, IR_INPUT_BOX_HI, 0, 0);
+    ir_node *components = ir_int(&b, IR_I64, shape.components);
+    ir_node *start = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_LO, 0, 0), components);
+    ir_node *stop = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_HI, 0, 0), components);
     if (sums) {
         const uint32_t run = TILE_FOLD_RUN * shape.columns;
         start = tile_open_loop(&b, start, stop, run, "run");
         stop = ir_binary(&b, IR_MIN, ir_exact(&b, IR_ADD, start, ir_int(&b, IR_I64, run)), stop);
     }
     ir_node **run_sums = tile_start_folds(&b, kernel, source);
-    position[0] = tile_open_loop(&b, start, stop, shape.vectors ? 1 : shape.columns, names[0]);
-    b.region->owner->detail.kind = (uint16_t)shape.vectors;
-    b.region->owner->detail.param = (uint16_t)shape.tail;
+    position[0] = tile_open_lanes(&b, start, stop, shape);
     tile_run(&b, source, kernel, position, run_sums);
     ir_close(&b, NULL, 0);
     tile_end_folds(&b, kernel, run_sums, sums);

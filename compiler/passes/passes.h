@@ -22,6 +22,9 @@ ir_function *pass_unroll(const ir_function *source);
 /* Keeps positions that pass through indexof's floats as integers. */
 ir_function *pass_integers(const ir_function *source);
 
+/* Orders straight code so that it needs few registers. */
+ir_function *pass_order(const ir_function *source);
+
 /* Fuses multiplications into additions. */
 ir_function *pass_contract(const ir_function *source);
 

@@ -118,7 +118,13 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     shared.check = unless_trivial(for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
 
-    const launch_interior split = launch_find_interior(kernel, shared.general, p->memory);
+    const launch_split typical = launch_typical(shared.general);
+    plan_replace(p, &shared.interior, typical.kernel, "launch_typical");
+    if (!ir_is_const(typical.host->body->yields[0]))
+        plan_replace(p, &shared.interior, optimise(p, shared.interior), "optimise");
+    const launch_interior split =
+        launch_find_interior(kernel, shared.interior, typical.host, p->memory);
+    ir_function_free(typical.host);
     plan_replace(p, &shared.interior, split.kernel, "launch_find_interior");
     shared.fits = unless_trivial(for_host(p, split.fits));
     shared.near = split.near;

@@ -50,9 +50,12 @@ typedef struct variant {
     ir_function *code;
     uint32_t tile[2];
     bool interior;
+    uint32_t leftover;
+    uint32_t least_rows;
+    uint32_t scratch;
 } variant;
 
-enum { PLAN_MOST_VARIANTS = 5 };
+enum { PLAN_MOST_VARIANTS = 8 };
 
 /* Returns how many it made. The caller frees their code. */
 uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants);

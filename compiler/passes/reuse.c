@@ -2,6 +2,7 @@
 #include "passes/reuse.h"
 
 #include "ir/rewrite.h"
+#include "passes/weight.h"
 
 #include <stddef.h>
 
@@ -86,6 +87,28 @@ reuse reuse_find(const ir_function *kernel, const ir_node *loop, const depend_se
     ir_walk(ir_body(loop), note_operands, &f);
     arena_release(&f.memory);
     return f.found;
+}
+
+static bool resists_blocking(const ir_node *node) {
+    for (uint32_t i = 0; ir_is_loop(node) && i < node->control->result_count; i++)
+        if (node->control->results[i]->type.kind == IR_BOOL && !node->region->owner)
+            return true;
+    return node->op == IR_LOCAL || node->op == IR_PRINT;
+}
+
+const ir_node *reuse_loop(const ir_function *kernel, const depend_set *sets, depend_set along,
+                          reuse *found) {
+    const ir_node *heaviest = NULL;
+    uint32_t most = 0;
+    IR_EACH (node, kernel->body) {
+        const uint32_t weight = ir_is_loop(node) ? weight_of_region(ir_body(node)) : 0;
+        heaviest = weight > most ? node : heaviest;
+        most = weight > most ? weight : most;
+    }
+    if (!reuse_can_block(kernel, heaviest, sets) || ir_contains(kernel->body, resists_blocking))
+        return NULL;
+    *found = reuse_find(kernel, heaviest, sets, along);
+    return found->count ? heaviest : NULL;
 }
 
 static void build(ir_rewriter *r, const ir_node *node, ir_node *const *position) {

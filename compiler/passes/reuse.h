@@ -24,6 +24,11 @@ bool reuse_can_block(const ir_function *kernel, const ir_node *loop, const depen
 reuse reuse_find(const ir_function *kernel, const ir_node *loop, const depend_set *sets,
                  depend_set along);
 
+/* The heaviest loop, if it can be run in blocks and has such values, or else null. Local arrays,
+ * which a block could change, rule it out. */
+const ir_node *reuse_loop(const ir_function *kernel, const depend_set *sets, depend_set along,
+                          reuse *found);
+
 /* Builds such values, or the loop's bounds, for a position and a count. Null stands for what they
  * do not vary with. */
 void reuse_build(ir_builder *b, const ir_function *kernel, const ir_node *loop,

@@ -1,6 +1,8 @@
 /* Chooses between the lane axes, and sizes a tile for a CPU. */
 #include "passes/schedule.h"
 
+#include "passes/reuse.h"
+
 #include <stddef.h>
 
 enum {
@@ -15,11 +17,19 @@ static uint32_t power_of_two_within(uint32_t value, uint32_t most) {
     return power;
 }
 
+static bool reuses_columns(const survey *s) {
+    return s->shared[1] && survey_carries_along(s, DEPEND_Y) && !s->diverges;
+}
+
 /* Each read serves a whole row or column of the tile, so the sums fill most of the registers. */
 static schedule reusing_tile(const survey *s, const target *machine) {
     const uint32_t columns = power_of_two_within(machine->registers / 8 / s->width, 4);
     const uint32_t rows = machine->registers * 3 / 4 / (columns * (s->live ? s->live : 1));
-    return (schedule){.columns = columns, .rows = rows < 1 ? 1 : rows > 6 ? 6 : rows};
+    return (schedule){.columns = columns,
+                      .rows = rows < 1   ? 1
+                              : rows > 6 ? 6
+                                         : rows,
+                      .packs = true};
 }
 
 /* Independent vectors hide the latency of a chain, and a spill costs less than waiting does. Lanes
@@ -29,7 +39,7 @@ static schedule for_cpu(const survey *s, const target *machine) {
         return (schedule){.columns = 2 / s->width, .rows = 4};
     if (!s->hot->owner)
         return (schedule){.columns = 4 / s->width, .rows = 1};
-    if (s->shared[1] && survey_carries_along(s, DEPEND_Y) && !s->diverges)
+    if (reuses_columns(s))
         return reusing_tile(s, machine);
     const uint32_t room = machine->registers / (s->live ? s->live : 1);
     return (schedule){.columns = power_of_two_within(room, (s->diverges ? 4 : 8) / s->width),
@@ -39,8 +49,10 @@ static schedule for_cpu(const survey *s, const target *machine) {
 static schedule at_random(uint64_t seed, const survey *s) {
     uint64_t bits = (seed + s->weight) * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9) >> 32;
-    return (schedule){
-        .columns = 1U << bits % 4, .rows = 1 + bits / 4 % 4, .lanes_in_loops = bits / 16 % 2};
+    return (schedule){.columns = 1U << bits % 4,
+                      .rows = 1 + bits / 4 % 4,
+                      .lanes_in_loops = bits / 16 % 2,
+                      .packs = bits / 32 % 2};
 }
 
 static schedule within_budget(schedule chosen, const survey *s) {
@@ -63,15 +75,18 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
     const bool can_cross =
         machine->lanes > 1 && s.hot->owner &&
         schedule_can_cross(s.hot->owner, math, ARENA_ARRAY(&memory, bool, kernel->node_count));
+    reuse shared;
+    const bool packs = reuses_columns(&s) && reuse_loop(kernel, s.sets, DEPEND_X, &shared);
     schedule chosen = {.columns = 1, .rows = 1};
     if (seed)
         chosen = at_random(seed, &s);
-    else if (can_cross && s.loop_walks &&
+    else if (can_cross && s.loop_walks && !packs &&
              (s.gathers[1] < s.gathers[0] || !survey_carries_along(&s, DEPEND_X)))
         chosen.lanes_in_loops = true;
     else
         chosen = machine->device ? schedule_for_device(&s) : for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;
+    chosen.value_width = s.width;
     chosen = within_budget(chosen, &s);
     arena_release(&memory);
     return chosen;

@@ -7,26 +7,40 @@
 
 enum { TILE_FOLD_RUN = 16 }; /* the runtime's SK_FOLD_RUN */
 
-/* Unroll and jam: the function then runs `count` instances along an axis, side by side. They are
- * neighbours, or else a device's group apart. */
-ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count, bool group_apart);
+typedef enum jam_spacing {
+    JAM_NEIGHBOURS,
+    JAM_GROUP_APART, /* a device's group */
+    JAM_WITHIN_BOX   /* neighbours, but those past the box repeat its last instance */
+} jam_spacing;
+
+/* Unroll and jam: the function then runs `count` instances along an axis, side by side. */
+ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count,
+                      jam_spacing spacing);
 
 typedef struct tile_shape {
     uint32_t columns; /* instances along x */
     uint32_t rows;
-    uint32_t vectors; /* that the columns fill; 0 if the loop along x is not to be vectorized */
+    /* On a CPU: */
+    uint32_t components; /* instances for each position of the box, along x */
+    bool vectorized;
     ir_tail tail;
 } tile_shape;
 
 /* Wraps a tile in the loops over a box, for a CPU. */
 ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_shape shape);
 
+/* The same for a tile whose loop has values that its columns share, which it packs in scratch. The
+ * tile must take any number of rows and columns, and not fold. Returns null if there is no such
+ * loop. */
+ir_function *pass_panels(const ir_function *source, tile_shape shape, uint32_t register_bytes,
+                         uint32_t *scratch_bytes);
+
 /* Makes a device's thread: it runs `whole` where its tile is in the interior, and else `single` on
  * each instance of the tile that is in the box. `whole` may be null. */
 ir_function *pass_grid(const ir_function *whole, const ir_function *single, const ir_kernel *kernel,
                        tile_shape shape);
 
-/* ---- What those two share ---- */
+/* ---- What those share ---- */
 
 /* A variable for each fold, set to its start; or null if the function does not fold. */
 ir_node **tile_start_folds(ir_builder *b, const ir_kernel *kernel, const ir_function *source);
@@ -42,5 +56,8 @@ void tile_run(ir_builder *b, const ir_function *source, const ir_kernel *kernel,
 /* Opens a FOR that carries nothing, and returns its counter. */
 ir_node *tile_open_loop(ir_builder *b, ir_node *start, ir_node *stop, uint32_t step,
                         const char *name);
+
+/* Opens the loop along x, and returns its counter. */
+ir_node *tile_open_lanes(ir_builder *b, ir_node *start, ir_node *stop, tile_shape shape);
 
 #endif

@@ -24,7 +24,7 @@ ir_function *variant_instance(const variant_job *j, bool interior) {
         PLAN_RUN(p, &f, pass_promote);
     }
     if (j->chosen.lanes_in_loops)
-        PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math);
+        PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes);
     PLAN_RUN(p, &f, pass_expand);
     PLAN_RUN(p, &f, pass_dead);
     return f;

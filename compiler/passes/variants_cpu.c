@@ -1,35 +1,96 @@
-/* The variants for a CPU, from the fastest to the one that takes any box. */
+/* The variants for a CPU, from the fastest to the one that takes any box. All those of the interior
+ * compute the same bits, so it does not matter how threads and variants share it. */
+#include "passes/components.h"
+#include "passes/passes.h"
 #include "passes/variants.h"
 
 #include <stddef.h>
 
-/* `vectors` is 0 for one vector under a mask, which takes any width. */
-static void add_for_cpu(variant_job *j, const ir_function *instance, uint32_t vectors,
-                        uint32_t rows, bool interior) {
-    const bool along_x = j->machine->lanes > 1 && !j->chosen.lanes_in_loops;
-    const uint32_t used = vectors ? vectors : 1;
-    const tile_shape shape = {along_x ? used * j->machine->lanes : 1, rows, along_x ? used : 0,
-                              vectors ? IR_TAIL_NONE : IR_TAIL_MASKED};
+enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4 };
+
+static void add_nest(variant_job *j, const ir_function *instance, tile_shape shape, bool interior) {
     ir_function *f = NULL;
-    if (rows > 1)
-        plan_replace(j->p, &f, pass_jam(instance, 1, rows, false), "pass_jam");
+    if (shape.rows > 1) {
+        plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_NEIGHBOURS), "pass_jam");
+        PLAN_RUN(j->p, &f, pass_order);
+    }
     plan_replace(j->p, &f, pass_nest(f ? f : instance, j->shared->kernel, shape), "pass_nest");
-    variant_add(j, f, vectors ? shape.columns : 1, rows, interior);
+    variant_add(j, f, shape.tail == IR_TAIL_NONE ? shape.columns / shape.components : 1, shape.rows,
+                interior);
 }
 
-/* All interior variants compute the same bits, so it does not matter how threads share a box. */
+static tile_shape whole_vectors(const variant_job *j, uint32_t vectors, uint32_t rows) {
+    return (tile_shape){vectors * j->machine->lanes, rows, 1, true, IR_TAIL_NONE};
+}
+
+/* One vector under a mask, or one instance, which takes any width. */
+static tile_shape any_width(const variant_job *j, uint32_t rows) {
+    const bool along_x = j->machine->lanes > 1 && !j->chosen.lanes_in_loops;
+    return (tile_shape){along_x ? j->machine->lanes : 1, rows, 1, along_x, IR_TAIL_MASKED};
+}
+
+/* A variant for each number of registers up to the schedule's, so that the last panel of a box
+ * wastes less than one. A narrower one has more rows, to keep as many sums in flight. */
+static bool add_panels(variant_job *j, const ir_function *instance) {
+    const uint32_t unit = j->machine->lanes / j->chosen.value_width;
+    const uint32_t wanted = j->chosen.columns * j->chosen.value_width;
+    const uint32_t most = wanted < MOST_PANEL_REGISTERS ? wanted : MOST_PANEL_REGISTERS;
+    for (uint32_t registers = most; registers > 0; registers--) {
+        const uint32_t rows = j->chosen.rows * most / registers;
+        const tile_shape shape = {registers * unit, rows < MOST_PANEL_ROWS ? rows : MOST_PANEL_ROWS,
+                                  1, true, IR_TAIL_MASKED};
+        uint32_t scratch = 0;
+        ir_function *f = NULL;
+        plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_WITHIN_BOX), "pass_jam");
+        ir_function *panels = pass_panels(f, shape, 4 * j->machine->lanes, &scratch);
+        if (!panels) {
+            ir_function_free(f);
+            return false;
+        }
+        plan_replace(j->p, &f, panels, "pass_panels");
+        variant *added = variant_add(j, f, shape.columns, 1, true);
+        added->leftover = shape.columns - unit + 1;
+        added->least_rows = LEAST_PANEL_ROWS;
+        added->scratch = scratch;
+    }
+    return true;
+}
+
+static bool add_by_component(variant_job *j) {
+    const by_component flat =
+        components_flatten(j->shared->kernel, j->shared->interior, j->p->memory);
+    if (!flat.code)
+        return false;
+    const plan *shared = j->shared;
+    plan scalars = *shared;
+    scalars.kernel = flat.kernel;
+    scalars.interior = flat.code;
+    j->shared = &scalars;
+    ir_function *instance = variant_instance(j, true);
+    tile_shape shape = whole_vectors(j, flat.count == 3 ? 3 : 4, 1);
+    shape.components = flat.count;
+    add_nest(j, instance, shape, true);
+    j->shared = shared;
+    ir_function_free(instance);
+    ir_function_free(flat.code);
+    return true;
+}
+
 static void add_interior(variant_job *j) {
     const schedule chosen = j->chosen;
-    const bool whole_vectors = !chosen.lanes_in_loops && !chosen.large;
+    const bool whole = !chosen.lanes_in_loops && !chosen.large;
     ir_function *instance = variant_instance(j, true);
-    if (chosen.rows > 1 && whole_vectors)
-        add_for_cpu(j, instance, chosen.columns, chosen.rows, true);
-    if (chosen.rows > 1)
-        add_for_cpu(j, instance, 0, chosen.rows, true);
-    if (whole_vectors)
-        add_for_cpu(j, instance, chosen.columns, 1, true);
+    const bool panels =
+        chosen.packs && whole && !j->shared->kernel->fold_count && add_panels(j, instance);
+    if (chosen.rows > 1 && !panels) {
+        if (whole)
+            add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true);
+        add_nest(j, instance, any_width(j, chosen.rows), true);
+    }
+    if (whole && !add_by_component(j))
+        add_nest(j, instance, whole_vectors(j, chosen.columns, 1), true);
     if (j->shared->drops_checks)
-        add_for_cpu(j, instance, 0, 1, true);
+        add_nest(j, instance, any_width(j, 1), true);
     ir_function_free(instance);
 }
 
@@ -37,6 +98,6 @@ void variants_for_cpu(variant_job *j) {
     if (j->machine->lanes > 1)
         add_interior(j);
     ir_function *general = variant_instance(j, false);
-    add_for_cpu(j, general, 0, 1, false);
+    add_nest(j, general, any_width(j, 1), false);
     ir_function_free(general);
 }

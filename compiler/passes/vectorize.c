@@ -27,7 +27,7 @@ static void start_sums(vectorizer *v, const ir_node *loop) {
 static void update(vectorizer *v, const ir_node *node) {
     wide_variable sum = v->variables[node->operands[0]->id];
     const uint32_t lanes = sum.locals[0]->type.lanes;
-    sum.count = v->width / lanes;
+    sum.count = wide_count(v, lanes);
     ir_node **terms = wide_parts(v, wide_of(v, node->operands[1]), lanes);
     const wide next = wide_get(v, sum);
     for (uint32_t i = 0; i < sum.count; i++)
@@ -87,7 +87,7 @@ static void run(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *sto
     if (masked) {
         ir_node *left = ir_with_int(b, IR_MIN, ir_exact(b, IR_SUB, stop, counter), v->width);
         v->mask = wide_binary(v, IR_LT, wide_numbers(v), wide_uniform(ir_convert(b, IR_I32, left)));
-        for (uint32_t i = 0; i < v->width / v->lanes; i++)
+        for (uint32_t i = 0; i < wide_count(v, v->lanes); i++)
             ir_suggest_name(v->mask.parts[i], "active");
     }
     ir_rewrite_region(v->r, ir_body(loop));
@@ -98,7 +98,7 @@ static void vectorize_loop(vectorizer *v, const ir_node *loop) {
     ir_builder *b = v->b;
     ir_node *start = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[0]));
     ir_node *stop = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[1]));
-    v->width = loop->detail.kind * v->lanes;
+    v->width = loop->detail.kind;
     choose_mask_lanes(v, loop);
     start_sums(v, loop);
     if (loop->detail.param == IR_TAIL_SPLIT) {
@@ -139,6 +139,10 @@ static void vectorize_varying(vectorizer *v, const ir_node *node) {
     case IR_GET:
     case IR_SET:
         wide_local(v, node);
+        break;
+    case IR_FETCH:
+    case IR_STASH:
+        wide_scratch(v, node);
         break;
     case IR_UPDATE:
         update(v, node);

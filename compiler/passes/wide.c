@@ -16,7 +16,7 @@ void wide_map(vectorizer *v, const ir_node *old, wide value) {
     v->values[old->id] = value;
     if (value.base)
         ir_map(v->r, old, value.base);
-    for (uint32_t i = 0; !value.base && i < v->width / value.parts[0]->type.lanes; i++)
+    for (uint32_t i = 0; !value.base && i < wide_count(v, value.parts[0]->type.lanes); i++)
         ir_suggest_name(value.parts[i], old->name);
 }
 
@@ -27,18 +27,23 @@ ir_type wide_type(const vectorizer *v, ir_kind kind) {
 }
 
 ir_node **wide_new_parts(vectorizer *v, uint32_t lanes) {
-    return ARENA_ARRAY(&v->memory, ir_node *, v->width / lanes);
+    return ARENA_ARRAY(&v->memory, ir_node *, wide_count(v, lanes));
 }
 
 /* Converts between 32-bit and 64-bit lanes. */
 static ir_node **resize(vectorizer *v, ir_node *const *from, ir_type type) {
     ir_node **parts = wide_new_parts(v, type.lanes);
-    for (size_t i = 0; i < v->width / type.lanes; i++)
-        parts[i] =
-            type.lanes < from[0]->type.lanes
-                ? ir_make(v->b, IR_WIDEN, type, (ir_detail){.index = i % 2}, IR_LIST(from[i / 2]))
-                : ir_make(v->b, IR_NARROW, type, IR_NO_DETAIL,
-                          IR_LIST(from[2 * i], from[2 * i + 1]));
+    for (size_t i = 0; i < wide_count(v, type.lanes); i++) {
+        if (type.lanes < from[0]->type.lanes) {
+            parts[i] =
+                ir_make(v->b, IR_WIDEN, type, (ir_detail){.index = i % 2}, IR_LIST(from[i / 2]));
+            continue;
+        }
+        const bool spare = 2 * i + 1 == wide_count(v, from[0]->type.lanes);
+        parts[i] = ir_make(
+            v->b, IR_NARROW, type, IR_NO_DETAIL,
+            IR_LIST(from[2 * i], spare ? ir_const(v->b, from[0]->type, 0) : from[2 * i + 1]));
+    }
     return parts;
 }
 
@@ -53,7 +58,7 @@ ir_node **wide_parts(vectorizer *v, wide value, uint32_t lanes) {
         ir_node *numbers = ir_make(b, IR_LANES, type, IR_NO_DETAIL, NULL, 0);
         parts[0] = ir_binary(b, IR_ADD, parts[0], ir_with_int(b, IR_MUL, numbers, value.stride));
     }
-    for (uint32_t i = 1; i < v->width / lanes; i++)
+    for (uint32_t i = 1; i < wide_count(v, lanes); i++)
         parts[i] =
             value.stride ? ir_with_int(b, IR_ADD, parts[0], value.stride * i * lanes) : parts[0];
     return parts;
@@ -117,7 +122,7 @@ static wide apply_to_parts(vectorizer *v, const ir_node *model, const wide *oper
     if (model->op == IR_CONVERT && wide_type(v, model->type.kind).lanes != lanes)
         return (wide){.parts = resize(v, from[0], wide_type(v, model->type.kind))};
     ir_node **parts = wide_new_parts(v, lanes);
-    for (uint32_t part = 0; part < v->width / lanes; part++) {
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
         ir_node *values[3] = {0};
         for (uint32_t i = 0; i < count; i++)
             values[i] = by_scalar && i == 1 ? operands[1].base : from[i][part];
@@ -170,7 +175,7 @@ ir_node *wide_any(vectorizer *v, wide mask) {
     if (mask.base)
         return mask.base;
     ir_node *all = mask.parts[0];
-    for (uint32_t i = 1; i < v->width / all->type.lanes; i++)
+    for (uint32_t i = 1; i < wide_count(v, all->type.lanes); i++)
         all = ir_binary(v->b, IR_OR, all, mask.parts[i]);
     return ir_unary(v->b, IR_ANY, all);
 }
@@ -193,7 +198,7 @@ ir_node *wide_extract(vectorizer *v, wide value, uint32_t first, ir_node *lane) 
 
 wide_variable wide_declare(vectorizer *v, ir_kind kind, bool varies, const char *name) {
     const ir_type type = varies ? wide_type(v, kind) : ir_scalar(kind);
-    wide_variable variable = {.count = varies ? v->width / type.lanes : 1};
+    wide_variable variable = {.count = varies ? wide_count(v, type.lanes) : 1};
     variable.locals = ARENA_ARRAY(&v->memory, ir_node *, variable.count);
     for (uint32_t i = 0; i < variable.count; i++)
         variable.locals[i] = ir_local(v->b, type, 1, name);

@@ -55,6 +55,11 @@ static inline bool wide_all_active(const vectorizer *v) {
     return v->mask.base && ir_is_const(v->mask.base) && v->mask.base->detail.bits;
 }
 
+/* The parts of a value. Under a mask, the last may have lanes to spare. */
+static inline uint32_t wide_count(const vectorizer *v, uint32_t lanes) {
+    return (v->width + lanes - 1) / lanes;
+}
+
 /* ---- wide.c ---- */
 
 wide wide_of(vectorizer *v, const ir_node *old);
@@ -100,7 +105,14 @@ void wide_each_lane(vectorizer *v, const ir_node *node); /* a PRINT or a CALL */
 
 wide wide_read(vectorizer *v, const ir_node *node); /* a READ or a LOOKUP */
 void wide_write(vectorizer *v, const ir_node *node);
-void wide_local(vectorizer *v, const ir_node *node); /* a LOCAL, a GET or a SET */
+
+/* Offsets are as wide as the lanes of the type that they serve, unless they need 64 bits. */
+ir_node **wide_offsets(vectorizer *v, wide offsets, ir_type type);
+
+/* ---- wide_private.c ---- */
+
+void wide_local(vectorizer *v, const ir_node *node);   /* a LOCAL, a GET or a SET */
+void wide_scratch(vectorizer *v, const ir_node *node); /* a FETCH or a STASH */
 
 /* ---- wide_shuffle.c ---- */
 

@@ -47,8 +47,8 @@ void wide_fail(vectorizer *v, const ir_node *node) {
     ir_open_if(b, condition.base ? condition.base : wide_any(v, bad))->detail.kind = IR_FENCE;
     const uint32_t lanes = common_lanes(v, node->operands, node->operand_count);
     ir_node **parts = wide_parts(v, bad, lanes);
-    for (uint32_t i = 0; i < v->width / lanes; i++) {
-        const bool last = i + 1 == v->width / lanes;
+    for (uint32_t i = 0; i < wide_count(v, lanes); i++) {
+        const bool last = i + 1 == wide_count(v, lanes);
         if (!last)
             ir_open_if(b, ir_unary(b, IR_ANY, parts[i]));
         fail_at(v, node, ir_bool(b, true), i * lanes,

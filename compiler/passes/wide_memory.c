@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8 };
+
 /* One field of the elements that the instances access. */
 typedef struct access {
     const ir_node *node;
@@ -29,17 +31,25 @@ static access describe(vectorizer *v, const ir_node *node, uint32_t field_index,
     return a;
 }
 
-/* Whether the instances step through one row, at a distance that 32 bits can hold. */
-static bool walks_row(const vectorizer *v, const access *a) {
+static bool is_in_row(const access *a) {
     for (uint32_t axis = 1; axis < a->rank; axis++)
         if (!wide_is_uniform(a->subscripts[axis]))
             return false;
-    const wide x = a->subscripts[0];
-    return x.base && x.stride > 0 && x.stride * a->size * v->width <= INT32_MAX;
+    return true;
 }
 
+/* Whether the instances step through one row, at a distance that 32 bits can hold. */
+static bool walks_row(const vectorizer *v, const access *a) {
+    const wide x = a->subscripts[0];
+    return is_in_row(a) && x.base && x.stride > 0 && x.stride * a->size * v->width <= INT32_MAX;
+}
+
+/* Whether the elements lie so close that whole registers are the cheapest way to them. Skipping
+ * elements takes masks, which SSE2 has no instructions for. */
 static bool is_packed(const vectorizer *v, const access *a) {
-    return walks_row(v, a) && a->subscripts[0].stride == 1 && a->size <= WIDE_MOST_PACKED;
+    const int64_t stride = a->subscripts[0].stride;
+    return walks_row(v, a) && stride * a->size <= WIDE_MOST_PACKED &&
+           (stride == 1 || (v->lanes > 4 && stride * a->size <= a->type.lanes / 2));
 }
 
 /* The element of the subscripts that are uniform, and of the first instance's x in a row. */
@@ -59,10 +69,7 @@ static wide offsets_of(vectorizer *v, const access *a) {
     ir_builder *b = v->b;
     if (walks_row(v, a))
         return (wide){.base = ir_int(b, IR_I32, 0), .stride = a->subscripts[0].stride * a->size};
-    bool in_row = a->size == 1;
-    for (uint32_t axis = 1; axis < a->rank; axis++)
-        in_row &= wide_is_uniform(a->subscripts[axis]);
-    if (in_row && !wide_is_uniform(a->subscripts[0]))
+    if (a->size == 1 && is_in_row(a) && !wide_is_uniform(a->subscripts[0]))
         return a->subscripts[0];
     const uint32_t param = a->node->detail.param;
     const ir_kind kind = v->known->near && v->known->near[param] ? IR_I32 : IR_I64;
@@ -78,21 +85,21 @@ static wide offsets_of(vectorizer *v, const access *a) {
     return sum;
 }
 
-/* Offsets are as wide as the lanes they serve, unless they need 64 bits. */
-static ir_node **offset_parts(vectorizer *v, wide offsets, ir_type type) {
+ir_node **wide_offsets(vectorizer *v, wide offsets, ir_type type) {
     const ir_kind kind = type.lanes < v->lanes ? IR_I64 : wide_kind(offsets);
     return wide_parts(v, wide_convert(v, kind, offsets), wide_type(v, kind).lanes);
 }
 
 static wide gather(vectorizer *v, const access *a) {
     ir_node *base = arrays_offset(v->b, base_of(v, a), a->field);
-    ir_node **offsets = offset_parts(v, offsets_of(v, a), a->type);
+    ir_node **offsets = wide_offsets(v, offsets_of(v, a), a->type);
     ir_node **masks = wide_parts(v, v->mask, a->type.lanes);
     ir_node **parts = wide_new_parts(v, a->type.lanes);
     const uint32_t each = a->type.lanes / offsets[0]->type.lanes;
-    for (size_t i = 0; i < v->width / a->type.lanes; i++) {
+    for (size_t i = 0; i < wide_count(v, a->type.lanes); i++) {
+        const bool has_second = each * i + 1 < wide_count(v, offsets[0]->type.lanes);
         ir_node *const operands[] = {base, masks[i], offsets[each * i],
-                                     offsets[each * i + each - 1]};
+                                     offsets[each * i + has_second]};
         parts[i] = ir_make(v->b, IR_GATHER, a->type, IR_NO_DETAIL, operands, 2 + each);
     }
     return (wide){.parts = parts};
@@ -100,46 +107,150 @@ static wide gather(vectorizer *v, const access *a) {
 
 static void scatter(vectorizer *v, const access *a, wide value) {
     ir_node *base = arrays_offset(v->b, base_of(v, a), a->field);
-    ir_node **offsets = offset_parts(v, offsets_of(v, a), a->type);
+    ir_node **offsets = wide_offsets(v, offsets_of(v, a), a->type);
     ir_node **masks = wide_parts(v, v->mask, a->type.lanes);
     ir_node **parts = wide_parts(v, value, a->type.lanes);
-    for (uint32_t i = 0; i < v->width / a->type.lanes; i++)
+    for (uint32_t i = 0; i < wide_count(v, a->type.lanes); i++)
         ir_make(v->b, IR_SCATTER, ir_scalar(IR_VOID), IR_NO_DETAIL,
                 IR_LIST(base, masks[i], offsets[i], parts[i]));
 }
 
-/* Loads, or stores `value` to, register `index` of those that hold one part's elements. */
-static ir_node *move_register(vectorizer *v, const access *a, uint32_t part, uint32_t index,
-                              ir_node *value) {
+/* The registers that one part's elements span. */
+static uint32_t span_of(const access *a) {
+    return (uint32_t)a->subscripts[0].stride * a->size;
+}
+
+/* The lanes of such a register that belong to the elements of active instances, or null for all.
+ * Elements that are skipped may be read, unless they could lie past the last one that is wanted. */
+static ir_node *register_mask(vectorizer *v, const access *a, uint32_t part, uint32_t index) {
     ir_builder *b = v->b;
-    ir_node *operands[3] = {
-        arrays_offset(b, base_of(v, a), (int64_t)(part * a->size + index) * a->type.lanes), value};
-    uint32_t count = value ? 2 : 1;
-    if (!wide_all_active(v)) {
-        ir_node *mask = wide_parts(v, v->mask, a->type.lanes)[part];
-        if (a->size > 1) {
-            const ir_type flags = ir_with_kind(a->type, a->type.lanes < v->lanes ? IR_I64 : IR_I32);
-            ir_node *bits = ir_select(b, mask, ir_const(b, flags, 1), ir_const(b, flags, 0));
-            mask = ir_with_int(b, IR_EQ, wide_repeat(b, bits, a->size, index), 1);
-        }
-        operands[count++] = mask;
+    const uint32_t span = span_of(a);
+    const bool last = part + 1 == wide_count(v, a->type.lanes) && index + 1 == span;
+    const ir_type flags = ir_with_kind(a->type, a->type.lanes < v->lanes ? IR_U64 : IR_U32);
+    if (wide_all_active(v) && !(last && span > a->size))
+        return NULL;
+    ir_node *mask = wide_parts(v, v->mask, a->type.lanes)[part];
+    if (span > 1 && !wide_all_active(v)) {
+        ir_node *bits = ir_select(b, mask, ir_const(b, flags, 1), ir_const(b, flags, 0));
+        mask = ir_with_int(b, IR_EQ, wide_repeat(b, bits, span, index), 1);
     }
-    return value ? ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL, operands, count)
-                 : ir_make(b, IR_LOAD, a->type, IR_NO_DETAIL, operands, count);
+    if (span == a->size)
+        return mask;
+    ir_node *place = ir_with_int(b, IR_ADD, ir_make(b, IR_LANES, flags, IR_NO_DETAIL, NULL, 0),
+                                 (int64_t)index * a->type.lanes);
+    return ir_binary(b, IR_AND, mask,
+                     ir_with_int(b, IR_LT, ir_with_int(b, IR_REM, place, span), a->size));
+}
+
+static ir_node *register_address(vectorizer *v, const access *a, uint32_t part, uint32_t index) {
+    return arrays_offset(v->b, base_of(v, a), (int64_t)(part * span_of(a) + index) * a->type.lanes);
+}
+
+static ir_node *load(vectorizer *v, ir_type type, ir_node *address, ir_node *mask) {
+    return ir_make(v->b, IR_LOAD, type, IR_NO_DETAIL, (ir_node *[]){address, mask}, mask ? 2 : 1);
+}
+
+static wide read_packed(vectorizer *v, const access *a) {
+    ir_node **parts = wide_new_parts(v, a->type.lanes);
+    for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
+        ir_node *packed[WIDE_MOST_PACKED] = {0};
+        for (uint32_t i = 0; i < span_of(a); i++)
+            packed[i] =
+                load(v, a->type, register_address(v, a, part, i), register_mask(v, a, part, i));
+        parts[part] = wide_unpack(v->b, packed, span_of(a), a->field);
+    }
+    return (wide){.parts = parts};
+}
+
+/* The field of a register's worth of neighbours, from element `first` of the row on. */
+static ir_node *read_run(vectorizer *v, const access *a, ir_node *first) {
+    access run = *a;
+    run.subscripts[0] = (wide){.base = first, .stride = 1};
+    ir_node *packed[WIDE_MOST_PACKED] = {0};
+    for (uint32_t i = 0; i < a->size; i++)
+        packed[i] = load(v, a->type, register_address(v, &run, 0, i), NULL);
+    return wide_unpack(v->b, packed, a->size, a->field);
+}
+
+static wide read_backwards(vectorizer *v, const access *a) {
+    const uint32_t lanes = a->type.lanes;
+    ir_node **parts = wide_new_parts(v, lanes);
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
+        ir_node *first = ir_with_int(v->b, IR_SUB, a->subscripts[0].base, (part + 1) * lanes - 1);
+        parts[part] = wide_swap(v->b, read_run(v, a, first), lanes - 1);
+    }
+    return (wide){.parts = parts};
+}
+
+/* Whether a subscript is likely to differ little from lane to lane, as a clamped or halved one
+ * does. */
+static bool stays_near(vectorizer *v, const ir_node *old, uint32_t *budget) {
+    const wide value = wide_varies(v, old) ? v->values[old->id] : wide_uniform((ir_node *)old);
+    if (value.base || old->type.kind == IR_BOOL)
+        return value.stride == 0 || value.stride == 1;
+    if (*budget == 0 || !ir_is_integer(old->type.kind))
+        return false;
+    --*budget;
+    if (old->op == IR_RESULT)
+        return old->operands[0]->op == IR_IF &&
+               stays_near(v, old->operands[0]->control->regions[1]->yields[old->detail.index],
+                          budget);
+    if (old->op != IR_PROVEN &&
+        (ir_class_of(old) != IR_CLASS_ARITHMETIC || old->op == IR_MUL || old->op == IR_SHL))
+        return false;
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        if (!stays_near(v, old->operands[i], budget))
+            return false;
+    return true;
+}
+
+/* Loads the run of the row where each part starts, and picks from it, unless a lane lies outside.
+ */
+static wide read_near(vectorizer *v, const access *a) {
+    ir_builder *b = v->b;
+    const uint32_t lanes = a->type.lanes;
+    ir_node *extent =
+        ir_convert(b, IR_I32, ir_launch_input(b, IR_INPUT_EXTENT, a->node->detail.param, 0));
+    ir_node *latest = ir_exact(b, IR_SUB, extent, ir_int(b, IR_I32, lanes));
+    ir_node **places = wide_offsets(v, a->subscripts[0], a->type);
+    ir_node **firsts = wide_new_parts(v, lanes);
+    const wide picks = {.parts = wide_new_parts(v, lanes)};
+    for (uint32_t i = 0; i < wide_count(v, lanes); i++) {
+        ir_node *first = wide_extract(v, a->subscripts[0], i * lanes, ir_int(b, IR_I32, 0));
+        firsts[i] = ir_with_int(b, IR_MAX, ir_binary(b, IR_MIN, first, latest), 0);
+        ir_node *splat = ir_make(b, IR_SPLAT, places[i]->type, IR_NO_DETAIL,
+                                 IR_LIST(ir_convert(b, places[i]->type.kind, firsts[i])));
+        picks.parts[i] = ir_binary(b, IR_SUB, places[i], splat);
+    }
+    const wide beyond =
+        wide_binary(v, IR_AND, picks, wide_uniform(ir_int(b, wide_kind(picks), -(int64_t)lanes)));
+    const wide far = wide_binary(v, IR_NE, beyond, wide_uniform(ir_int(b, wide_kind(picks), 0)));
+    const wide_variable result = wide_declare(v, a->type.kind, true, NULL);
+    ir_open_if(b, ir_binary(b, IR_OR, wide_any(v, wide_binary(v, IR_AND, v->mask, far)),
+                            ir_with_int(b, IR_LT, latest, 0)));
+    wide_set(v, result, gather(v, a));
+    ir_else(b, NULL, 0);
+    for (uint32_t i = 0; i < result.count; i++)
+        ir_set(b, result.locals[i],
+               ir_binary(b, IR_PERMUTE, read_run(v, a, firsts[i]), picks.parts[i]));
+    ir_close(b, NULL, 0);
+    return wide_get(v, result);
 }
 
 wide wide_read(vectorizer *v, const ir_node *node) {
     const access a = describe(v, node, node->detail.index, node->operand_count);
-    if (!is_packed(v, &a))
+    const wide x = a.subscripts[0];
+    uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
+    if (is_packed(v, &a))
+        return read_packed(v, &a);
+    if (!is_in_row(&a) || a.size > WIDE_MOST_PACKED / 2)
         return gather(v, &a);
-    ir_node **parts = wide_new_parts(v, a.type.lanes);
-    for (uint32_t part = 0; part < v->width / a.type.lanes; part++) {
-        ir_node *packed[WIDE_MOST_PACKED] = {0};
-        for (uint32_t i = 0; i < a.size; i++)
-            packed[i] = move_register(v, &a, part, i, NULL);
-        parts[part] = wide_unpack(v->b, packed, a.size, a.field);
-    }
-    return (wide){.parts = parts};
+    if (x.base && x.stride == -1 && wide_all_active(v))
+        return read_backwards(v, &a);
+    if (node->op == IR_READ && !x.base && a.type.lanes >= FEWEST_PERMUTED &&
+        stays_near(v, node->operands[0], &budget))
+        return read_near(v, &a);
+    return gather(v, &a);
 }
 
 /* Whether an element is fields of one size with no padding between them. */
@@ -148,6 +259,15 @@ static bool is_dense(const ir_element *element) {
         if (ir_kind_size(element->fields[i].kind) * element->field_count != element->size)
             return false;
     return true;
+}
+
+static void store_all(vectorizer *v, const access *a, ir_node *const *packed, bool past_cache) {
+    for (uint32_t i = 0; i < wide_count(v, a->type.lanes) * a->size; i++) {
+        ir_node *const operands[] = {register_address(v, a, i / a->size, i % a->size), packed[i],
+                                     register_mask(v, a, i / a->size, i % a->size)};
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = past_cache}, operands,
+                operands[2] ? 3 : 2);
+    }
 }
 
 void wide_write(vectorizer *v, const ir_node *node) {
@@ -161,68 +281,22 @@ void wide_write(vectorizer *v, const ir_node *node) {
         }
         return;
     }
-    for (uint32_t part = 0; part < v->width / a.type.lanes; part++) {
-        ir_node *packed[WIDE_MOST_PACKED] = {0};
+    const bool may_stream = wide_all_active(v) && a.kind == a.type.kind &&
+                            v->known->kernel->params[node->detail.param].role == IR_ROLE_OUT;
+    const uint32_t count = wide_count(v, a.type.lanes);
+    ir_node **packed = ARENA_ARRAY(&v->memory, ir_node *, (size_t)count * a.size);
+    for (size_t part = 0; part < count; part++) {
         for (uint32_t i = 0; i < a.size; i++)
-            packed[i] = ir_bitcast(v->b, a.type.kind,
-                                   wide_parts(v, wide_of(v, values[i]), a.type.lanes)[part]);
-        wide_pack(v->b, packed, a.size);
-        for (uint32_t i = 0; i < a.size; i++)
-            move_register(v, &a, part, i, packed[i]);
+            packed[part * a.size + i] = ir_bitcast(
+                v->b, a.type.kind, wide_parts(v, wide_of(v, values[i]), a.type.lanes)[part]);
+        wide_pack(v->b, packed + part * a.size, a.size);
     }
-}
-
-/* ---- Local arrays: one array of registers for each part. A bool is kept as an i32. ---- */
-
-static void declare_array(vectorizer *v, const ir_node *node) {
-    const wide_variable array =
-        wide_declare(v, node->type.kind == IR_BOOL ? IR_I32 : node->type.kind, true, node->name);
-    for (uint32_t i = 0; i < array.count; i++)
-        array.locals[i]->detail.index = node->detail.index;
-    v->variables[node->id] = array;
-}
-
-/* Reads one part's elements, or writes `value` to them. */
-static ir_node *move_local(vectorizer *v, ir_node *local, wide subscript, uint32_t part,
-                           ir_node *value) {
-    ir_builder *b = v->b;
-    const ir_type type = local->type;
-    const ir_type none = ir_scalar(IR_VOID);
-    ir_node *mask = wide_parts(v, v->mask, type.lanes)[part];
-    if (wide_is_uniform(subscript)) {
-        ir_node *old = ir_make(b, IR_GET, type, IR_NO_DETAIL, IR_LIST(local, subscript.base));
-        return value ? ir_make(b, IR_SET, none, IR_NO_DETAIL,
-                               IR_LIST(local, subscript.base, ir_select(b, mask, value, old)))
-                     : old;
+    if (may_stream) {
+        ir_open_if(v->b, ir_input_of(v->b, ir_scalar(IR_BOOL), IR_INPUT_STREAMING, 0, 0));
+        store_all(v, &a, packed, true);
+        ir_else(v->b, NULL, 0);
     }
-    ir_node *rows = offset_parts(v, subscript, type)[part];
-    ir_node *offsets = ir_binary(b, IR_ADD, ir_with_int(b, IR_MUL, rows, type.lanes),
-                                 ir_make(b, IR_LANES, rows->type, IR_NO_DETAIL, NULL, 0));
-    ir_node *base =
-        ir_make(b, IR_ADDRESS, (ir_type){type.kind, 1, IR_PRIVATE}, IR_NO_DETAIL, IR_LIST(local));
-    return value ? ir_make(b, IR_SCATTER, none, IR_NO_DETAIL, IR_LIST(base, mask, offsets, value))
-                 : ir_make(b, IR_GATHER, type, IR_NO_DETAIL, IR_LIST(base, mask, offsets));
-}
-
-void wide_local(vectorizer *v, const ir_node *node) {
-    if (node->op == IR_LOCAL) {
-        declare_array(v, node);
-        return;
-    }
-    const wide_variable array = v->variables[node->operands[0]->id];
-    const uint32_t lanes = array.locals[0]->type.lanes;
-    const bool flags = node->operands[0]->type.kind == IR_BOOL;
-    const wide zero = wide_uniform(ir_int(v->b, IR_I32, 0));
-    const wide one = wide_uniform(ir_int(v->b, IR_I32, 1));
-    ir_node **values = NULL;
-    if (node->op == IR_SET) {
-        const wide value = wide_of(v, node->operands[2]);
-        values = wide_parts(v, flags ? wide_select(v, value, one, zero) : value, lanes);
-    }
-    const wide result = {.parts = wide_new_parts(v, lanes)};
-    for (uint32_t i = 0; i < array.count; i++)
-        result.parts[i] = move_local(v, array.locals[i], wide_of(v, node->operands[1]), i,
-                                     values ? values[i] : NULL);
-    if (node->op == IR_GET)
-        wide_map(v, node, flags ? wide_binary(v, IR_EQ, result, one) : result);
+    store_all(v, &a, packed, false);
+    if (may_stream)
+        ir_close(v->b, NULL, 0);
 }

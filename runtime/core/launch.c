@@ -88,7 +88,7 @@ sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
     call.frame.arrays = call.arrays = arrays;
     call.frame.args = args;
     call.operands = operands;
-    call.has_scratch = false;
+    call.frame.streaming = call.past_cache = call.has_scratch = false;
 
     const process_floats floats = process_enter_floats();
     const sk_status status = run(&call);

@@ -27,6 +27,7 @@ typedef struct launch {
     int64_t extent[4];  /* the domain as it is run, with dimensions merged */
     sk_box interior;    /* accepted by `fits`, or empty */
     bool has_scratch;
+    bool past_cache; /* the CPU's caches cannot hold the arrays */
 } launch;
 
 static inline bool launch_role_is_source(sk_role role) {

@@ -9,6 +9,7 @@
 #include "core/integer.h"
 #include "core/layout.h"
 #include "core/process.h"
+#include "cpu/cache.h"
 #include "cpu/task.h"
 
 #include <omp.h>
@@ -127,10 +128,20 @@ static int64_t count_region_tasks(const launch *call, int64_t work, int threads)
     return threads * integer_max(for_balance, for_cache);
 }
 
-/* Cuts the slowest dimensions first, so that rows stay long. */
-static void cut_domain(schedule *plan, int64_t wanted) {
+/* Cuts the slowest dimensions first, so that rows stay long. Where each task packs what its rows
+ * share, rows are cut last, and only as far as the threads need. */
+static void cut_domain(schedule *plan, int64_t wanted, int threads) {
     const launch *const call = plan->call;
-    for (int dimension = 3; dimension >= 0; dimension--) {
+    const sk_variant *const best = plan->code->variants;
+    const bool tall = best->scratch > 0 && call->extent[1] >= best->least_rows;
+    int64_t tasks = 1;
+    for (int turn = 3; turn >= 0; turn--) {
+        const int dimension = tall && turn < 2 ? 1 - turn : turn;
+        if (tall && dimension == 1) {
+            wanted = tasks % threads == 0 || tasks >= (int64_t)TASKS_PER_THREAD / 2 * threads
+                         ? 1
+                         : integer_min(threads, call->extent[1] / best->least_rows);
+        }
         axis_cut *const axis = &plan->axes[dimension];
         const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
         axis->region = call->extent[dimension] / regions;
@@ -139,6 +150,7 @@ static void cut_domain(schedule *plan, int64_t wanted) {
         axis->pieces = integer_min(wanted, axis->tiles);
         plan->tasks[dimension] = axis->pieces * regions;
         wanted = integer_divide_up(wanted, axis->pieces);
+        tasks *= axis->pieces;
     }
 }
 
@@ -237,7 +249,7 @@ static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t w
     const int threads = count_threads(call, work);
     const uint32_t width = launch_cell_count(call->kernel);
     schedule plan = {.call = call, .code = code, .fault_lock = ATOMIC_FLAG_INIT};
-    cut_domain(&plan, count_region_tasks(call, work, threads));
+    cut_domain(&plan, count_region_tasks(call, work, threads), threads);
     memory_block partials = {0};
     if (width > 0) {
         ERROR_TRY(
@@ -261,7 +273,8 @@ static sk_status run_as_one_task(const launch *call, const sk_code *code) {
 static bool has_use_for_interior(const launch *call, const sk_code *code) {
     for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
         const sk_variant *const variant = &code->variants[index];
-        if (variant->interior && variant->tile[0] <= call->extent[0] &&
+        if (variant->interior &&
+            (variant->leftover ? variant->leftover : variant->tile[0]) <= call->extent[0] &&
             variant->tile[1] <= call->extent[1]) {
             return true;
         }
@@ -281,6 +294,7 @@ sk_status cpu_launch(launch *call, sk_target_id target) {
         call->interior = (sk_box){{0}, {0}};
     }
     const int64_t work = estimate_work(call, target);
+    call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
     return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1
                ? run_as_one_task(call, code)
                : run_as_tasks(call, code, work);

@@ -3,6 +3,10 @@
 
 #include "core/fold.h"
 #include "core/integer.h"
+#include "cpu/cache.h"
+
+/* From this length on, a row gains more from aligned stores than its ragged start costs. */
+#define LONG_ROW 1024
 
 typedef struct task {
     const launch *call;
@@ -68,11 +72,25 @@ static bool fold_box(const task *job, const sk_variant *variant, const sk_box *b
 
 /* ---- Cutting ---- */
 
+static bool run_from(const task *job, const sk_variant *variant, const sk_box *box);
+
+/* Without its scratch a variant is passed over, and the later ones give the same results. */
 static bool run_variant(const task *job, const sk_variant *variant, const sk_box *box) {
     if (job->tree != NULL) {
         return fold_box(job, variant, box);
     }
-    variant->run(&job->call->frame, box, NULL, job->fault);
+    if (variant->scratch == 0 && !job->call->past_cache) {
+        variant->run(&job->call->frame, box, NULL, job->fault);
+        return job->fault->site == 0;
+    }
+    sk_frame frame = job->call->frame;
+    frame.scratch = variant->scratch ? cache_scratch(variant->scratch) : NULL;
+    if (variant->scratch && frame.scratch == NULL) {
+        return run_from(job, variant + 1, box);
+    }
+    frame.streaming = job->call->past_cache && cache_rows_aligned(job->call, box->lo[0]);
+    variant->run(&frame, box, NULL, job->fault);
+    cache_finish_streaming();
     return job->fault->site == 0;
 }
 
@@ -81,19 +99,24 @@ static bool find_share(const task *job, const sk_variant *variant, const sk_box 
                        sk_box *share) {
     const sk_box *const bounds = variant->interior ? &job->call->interior : box;
     for (int dimension = 0; dimension < 4; dimension++) {
-        const int64_t lo = integer_max(box->lo[dimension], bounds->lo[dimension]);
-        const int64_t length = integer_min(box->hi[dimension], bounds->hi[dimension]) - lo;
+        const int64_t hi = integer_min(box->hi[dimension], bounds->hi[dimension]);
         const int64_t tile = dimension < 2 ? variant->tile[dimension] : 1;
-        if (length < tile) {
+        int64_t lo = integer_max(box->lo[dimension], bounds->lo[dimension]);
+        /* The pieces of a fold may not depend on where its arrays lie. */
+        if (dimension == 0 && hi - lo >= LONG_ROW && tile > 1 && !variant->scratch && !job->tree) {
+            lo = cache_next_aligned(job->call, lo);
+        }
+        const int64_t whole = hi - lo < tile ? 0 : integer_divide(hi - lo, tile) * tile;
+        const bool takes_rest =
+            dimension == 0 && variant->leftover && hi - lo - whole >= variant->leftover;
+        share->lo[dimension] = lo;
+        share->hi[dimension] = takes_rest ? hi : lo + whole;
+        if (share->hi[dimension] == lo || (dimension == 1 && whole < variant->least_rows)) {
             return false;
         }
-        share->lo[dimension] = lo;
-        share->hi[dimension] = lo + integer_divide(length, tile) * tile;
     }
     return true;
 }
-
-static bool run_from(const task *job, const sk_variant *variant, const sk_box *box);
 
 /* Runs `share` with its variant, and the rest of `box` with the later ones. In the dimensions above
  * the given one, the two boxes are already alike. */

@@ -39,6 +39,9 @@ typedef struct sk_frame {
     int64_t extent[4];      /* the domain, as it is before any dimensions are merged */
     const sk_array *arrays; /* by parameter; entries of values are not read */
     void *const *args;      /* by parameter, as given to sk_launch */
+    void *scratch;          /* as much as the variant asks for, aligned to 64 bytes */
+    /* Whether to store outputs past the cache. Each row of the box then starts on a cache line. */
+    bool streaming;
 } sk_frame;
 
 /* The first failed check. Device code has the same layout, and claims it by swapping `site`. */
@@ -157,6 +160,10 @@ typedef struct sk_variant {
     sk_box_function *run;
     uint16_t tile[2]; /* the box's width and height are multiples of these */
     bool interior;    /* the box lies within one that the kernel's `fits` accepts */
+    uint16_t
+        leftover; /* it also takes a last tile that has this many columns or more; 0 for none */
+    uint16_t least_rows; /* a lower box is not worth its while */
+    uint32_t scratch;    /* bytes, in which it packs what the rows share; so it likes tall boxes */
 } sk_variant;
 
 /* ---- Code for devices ---- */

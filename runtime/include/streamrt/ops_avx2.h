@@ -133,6 +133,9 @@ SK_VECTOR __m128i sk_shorts_i32x8(sk_i32x8 a, int32_t keep) {
 
 #define SK_DEFINE_AVX2_MEMORY_32(V, T)                                                             \
     SK_DEFINE_AVX2_MEMORY(V, i32x8, m32x8, T, 8, __m256, ps, i32gather)                            \
+    SK_VECTOR sk_##V sk_permute_##V(sk_##V a, sk_i32x8 picks) {                                    \
+        return (sk_##V)_mm256_permutevar8x32_ps((__m256)a, (__m256i)picks);                        \
+    }                                                                                              \
     SK_VECTOR sk_##V sk_gather_far_##V(const T *p, sk_m32x8 mask, sk_i64x4 low, sk_i64x4 high) {   \
         return (sk_##V)SK_JOIN(SK_GATHER_HALF(low), SK_GATHER_HALF(high));                         \
     }

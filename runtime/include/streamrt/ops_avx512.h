@@ -82,6 +82,9 @@ SK_DEFINE_NARROWING(m32x16, m64x8, _mm512_kunpackb(high, low))
     SK_VECTOR sk_##V sk_select_##V(sk_##M mask, sk_##V a, sk_##V b) {                              \
         return (sk_##V)_mm512_mask_mov_##s((Register)b, mask, (Register)a);                        \
     }                                                                                              \
+    SK_VECTOR sk_##V sk_permute_##V(sk_##V a, sk_##I picks) {                                      \
+        return (sk_##V)_mm512_permutexvar_##s((__m512i)picks, (Register)a);                        \
+    }                                                                                              \
     SK_VECTOR sk_##V sk_load_masked_##V(const T *p, sk_##M mask) {                                 \
         return (sk_##V)_mm512_maskz_loadu_##s(mask, p);                                            \
     }                                                                                              \
