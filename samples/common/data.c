@@ -8,15 +8,21 @@
 
 enum { CACHE_LINE = 64 };
 
+#define EACH_INTEGER(X)                                                                            \
+    X(SK_CHAR, int8_t)                                                                             \
+    X(SK_UCHAR, uint8_t) X(SK_SHORT, int16_t) X(SK_USHORT, uint16_t) X(SK_INT, int32_t)            \
+        X(SK_UINT, uint32_t) X(SK_LONG, int64_t) X(SK_ULONG, uint64_t)
+
 numbers data_numbers(sk_type element, size_t element_count, void *data) {
-    static const sk_type scalars[] = {SK_INT, SK_UINT, SK_FLOAT, SK_DOUBLE};
+#define NAME(name, c_type) name,
+    static const sk_type scalars[] = {EACH_INTEGER(NAME) SK_FLOAT, SK_DOUBLE};
     const sk_type scalar_bits = 0xf;
     for (size_t i = 0; i < sizeof scalars / sizeof scalars[0]; i++) {
         const size_t width = sk_type_size(element) / sk_type_size(scalars[i]);
         if ((element & scalar_bits) == (scalars[i] & scalar_bits))
             return (numbers){scalars[i], element_count * width, data};
     }
-    fputs("only int, uint, float and double can be filled or compared\n", stderr);
+    fputs("only integers and reals can be filled or compared\n", stderr);
     exit(EXIT_FAILURE);
 }
 
@@ -30,26 +36,25 @@ void *data_allocate(size_t bytes) {
 }
 
 static double get(sk_type type, const void *data, size_t i) {
+#define GET(name, c_type)                                                                          \
+    case name:                                                                                     \
+        return (double)((const c_type *)data)[i];
     switch (type) {
-    case SK_INT:
-        return ((const int32_t *)data)[i];
-    case SK_UINT:
-        return ((const uint32_t *)data)[i];
-    case SK_FLOAT:
-        return ((const float *)data)[i];
+        EACH_INTEGER(GET)
+        GET(SK_FLOAT, float)
     default:
         return ((const double *)data)[i];
     }
 }
 
+/* An integer that is out of range wraps. */
 static void set(numbers to, size_t i, double value) {
+#define SET(name, c_type)                                                                          \
+    case name:                                                                                     \
+        ((c_type *)to.data)[i] = (c_type)(int64_t)value;                                           \
+        break;
     switch (to.type) {
-    case SK_INT:
-        ((int32_t *)to.data)[i] = (int32_t)value;
-        break;
-    case SK_UINT:
-        ((uint32_t *)to.data)[i] = (uint32_t)value;
-        break;
+        EACH_INTEGER(SET)
     case SK_FLOAT:
         ((float *)to.data)[i] = (float)value;
         break;

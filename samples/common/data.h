@@ -4,7 +4,7 @@
 
 #include <streamrt.h>
 
-/* `count` packed numbers of one type: SK_INT, SK_UINT, SK_FLOAT or SK_DOUBLE. */
+/* `count` packed numbers of one type, integer or real. */
 typedef struct numbers {
     sk_type type;
     size_t count;

@@ -6,6 +6,7 @@ set(samples "${PROJECT_SOURCE_DIR}/samples")
 set(bench_includes "${CMAKE_CURRENT_SOURCE_DIR}" "${samples}/common" "${samples}/metropolis"
                    "${PROJECT_SOURCE_DIR}/runtime/include")
 include_directories(${bench_includes})
+set(problem_folder "${CMAKE_CURRENT_BINARY_DIR}/problems")
 set(CMAKE_SHARED_MODULE_PREFIX "")
 set(STREAMCC_BENCH_TARGETS "cpu;cuda;opencl" CACHE STRING "The targets of the benchmark's kernels")
 
@@ -15,6 +16,19 @@ target_link_libraries(bench_data PUBLIC streamrt OpenMP::OpenMP_C m)
 
 add_custom_target(bench_problems)
 
+# add_problem_module(name source kernel_file [definition...])
+function(add_problem_module name source kernel_file)
+  add_library(bench_${name} MODULE "${source}")
+  streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
+                       OPTIONS "-I${samples}/metropolis" ${ARGN})
+  target_compile_definitions(bench_${name} PRIVATE ${ARGN})
+  # The level at which users are told to compile generated code.
+  target_compile_options(bench_${name} PRIVATE -O2)
+  target_link_libraries(bench_${name} PRIVATE bench_data)
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name}
+                                                 LIBRARY_OUTPUT_DIRECTORY "${problem_folder}")
+endfunction()
+
 # add_problem(name kernel_file)
 #
 # A name that ends in _double is the same problem with DOUBLE_PRECISION defined.
@@ -23,15 +37,7 @@ function(add_problem name kernel_file)
   if(NOT stem STREQUAL name)
     set(precision -DDOUBLE_PRECISION)
   endif()
-  add_library(bench_${name} MODULE problems/${stem}.c)
-  streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
-                       OPTIONS "-I${samples}/metropolis" ${precision})
-  target_compile_definitions(bench_${name} PRIVATE ${precision})
-  # The level at which users are told to compile generated code.
-  target_compile_options(bench_${name} PRIVATE -O2)
-  target_link_libraries(bench_${name} PRIVATE bench_data)
-  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name}
-                                                 LIBRARY_OUTPUT_DIRECTORY problems)
+  add_problem_module(${name} problems/${stem}.c "${kernel_file}" ${precision})
   add_dependencies(bench_problems bench_${name})
   set(kernel_names "${kernel_names}\"${name}\"," PARENT_SCOPE)
 endfunction()
@@ -55,9 +61,12 @@ add_problem(fft "${samples}/mod2f/mod2f.sk")
 add_problem(fft_double "${samples}/mod2f/mod2f.sk")
 add_problem(call problems/call.sk)
 
+add_subdirectory(wide)
+
 add_executable(bench harness/contender.c harness/cores.c harness/entrants.c harness/main.c
                      harness/measure.c harness/module.c harness/report.c)
-target_compile_definitions(bench PRIVATE "BENCH_KERNELS=${kernel_names}")
+target_compile_definitions(bench PRIVATE "BENCH_KERNELS=${kernel_names}"
+                                         "WIDE_KERNELS=${wide_kernels}")
 target_link_libraries(bench PRIVATE bench_data ${CMAKE_DL_LIBS})
 
 add_subdirectory(peers)

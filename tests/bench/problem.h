@@ -7,7 +7,7 @@
 #include "data.h"
 #include "peers/peers.h"
 
-enum { MOST_ARRAYS = 5 };
+enum { MOST_ARRAYS = 8 };
 
 typedef enum suite { SUITE_CPU, SUITE_GPU } suite;
 
@@ -15,12 +15,13 @@ typedef enum row_kind {
     ROW_PLAIN,
     ROW_ONE_THREAD, /* every contender has one thread */
     ROW_SCALING,    /* the kernel is also timed on one thread */
+    ROW_SMALL,      /* the C loop is also timed as built without threads */
     ROW_OVERHEAD    /* it times the call, not the kernel, so it is no part of a mean */
 } row_kind;
 
 typedef struct row {
     const char *name;
-    suite suite;
+    enum suite suite;
     int size[4]; /* their meaning is up to the problem */
     row_kind kind;
 } row;
@@ -58,6 +59,7 @@ typedef void peer_function(void);
 typedef struct problem {
     const row *rows; /* ends with a null name */
     const char *peer_name;
+    bool wide; /* its peers are in the modules that are built from wide/ */
     tolerance allowed;
     plan (*describe)(const int *size);
     void (*fill)(const int *size, void *const *arrays); /* what is not random; may be null */

@@ -116,12 +116,16 @@ static bool take_over(const contender *self) {
 
 bool contender_open(contender *self, const entrant *entrant, workload *work) {
     *self = (contender){.entrant = entrant, .work = work};
-    self->module = work->in_double ? &entrant->twice : &entrant->single;
+    self->module = work->problem->wide ? &entrant->wide
+                   : work->in_double   ? &entrant->twice
+                                       : &entrant->single;
     self->function = module_find(self->module, work->problem->peer_name);
     self->device = module_find(self->module, "peer_device");
     if (!entrant->target && !self->function)
         return false;
     if (entrant->one_thread && work->row->kind != ROW_SCALING)
+        return false;
+    if (entrant->serial && work->row->kind != ROW_SMALL)
         return false;
     take_over(self);
     for (int i = 0; i < work->array_count; i++)

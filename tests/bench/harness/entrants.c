@@ -16,6 +16,10 @@ static const struct {
     {"gcc_simd", "C", SUITE_CPU},
     {"clang", "C", SUITE_CPU},
     {"clang_simd", "C", SUITE_CPU},
+    {"gcc_serial", "C", SUITE_CPU},
+    {"gcc_simd_serial", "C", SUITE_CPU},
+    {"clang_serial", "C", SUITE_CPU},
+    {"clang_simd_serial", "C", SUITE_CPU},
     {"ispc_narrow", "ISPC", SUITE_CPU},
     {"ispc_wide", "ISPC", SUITE_CPU},
     {"openblas", "OpenBLAS", SUITE_CPU},
@@ -64,13 +68,24 @@ static const char *why_missing(const entrant *peer) {
     return device ? device->why_missing() : NULL;
 }
 
+static module open_build(const char *name, const char *suffix) {
+    char file[64];
+    snprintf(file, sizeof file, "%s%s", name, suffix);
+    return module_open("peers", file);
+}
+
+/* It is there whenever the build with threads is, so its absence is not reported again. */
+static void add_serial_peer(entrants *all, const char *name, const char *family) {
+    all->list[all->count++] = (entrant){
+        .name = name, .family = family, .serial = true, .wide = open_build(name, "_wide")};
+}
+
 static void add_peer(entrants *all, const char *name, const char *family) {
-    char twice[64];
-    snprintf(twice, sizeof twice, "%s_double", name);
     entrant peer = {.name = name,
                     .family = family,
-                    .single = module_open("peers", name),
-                    .twice = module_open("peers", twice)};
+                    .single = open_build(name, ""),
+                    .twice = open_build(name, "_double"),
+                    .wide = open_build(name, "_wide")};
     if (why_missing(&peer)) {
         printf("%-12s missing: %s\n", name, why_missing(&peer));
         return;
@@ -106,7 +121,8 @@ bool entrants_gather(entrants *all, suite which, char *targets, const char *fami
     }
     for (int i = 0; i < PEER_COUNT; i++)
         if (peers[i].suite == which && (!families || lists(families, peers[i].family)))
-            add_peer(all, peers[i].name, peers[i].family);
+            (strstr(peers[i].name, "_serial") ? add_serial_peer : add_peer)(all, peers[i].name,
+                                                                            peers[i].family);
     return true;
 }
 

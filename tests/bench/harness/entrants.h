@@ -12,8 +12,9 @@ typedef struct entrant {
     const char *family; /* of a family, the fastest is reported */
     const char *target; /* null for a peer */
     bool one_thread;    /* takes part only in rows of kind ROW_SCALING */
+    bool serial;        /* takes part only in rows of kind ROW_SMALL */
     bool on_device;
-    module single, twice; /* a peer's modules, for float and double */
+    module single, twice, wide; /* a peer's modules: for float, for double and for wide/ */
 } entrant;
 
 typedef struct entrants {

@@ -11,6 +11,7 @@ enum { EXIT_USAGE = 2 };
 
 static const char usage[] =
     "usage: ./dev bench [OPTION...] [KERNEL | KERNEL/ROW]...\n"
+    "A KERNEL may also be a batch of the further kernels, such as batch1, or wide for them all.\n"
     "  -gpu           the rows for a GPU, beside natural CUDA and NVIDIA's libraries\n"
     "  -targets=LIST  ratios are to the first (default: cpu; with -gpu, cuda,opencl)\n"
     "  -peers=LIST    of C, ISPC, OpenBLAS; with -gpu, of natural, library (default: all)\n"
@@ -20,6 +21,7 @@ static const char usage[] =
     "Threads follow OMP_NUM_THREADS. The exit status is 1 if a result is wrong.\n";
 
 static const char *const kernels[] = {BENCH_KERNELS};
+static const struct { const char *batch, *name; } wide_kernels[] = {WIDE_KERNELS};
 
 typedef struct session {
     suite suite;
@@ -65,10 +67,8 @@ static void run_row(session *self, const char *name, const problem *chosen, cons
     workload_close(&work);
 }
 
-/* Runs what KERNEL or KERNEL/ROW names, and gives the number of rows, or -1 if it cannot load. */
-static int run_selection(session *self, const char *selection) {
-    char kernel[64];
-    snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(selection, "/"), selection);
+/* Runs one row, or with null all. Gives the number of rows, or -1 if the kernel cannot load. */
+static int run_kernel(session *self, const char *kernel, const char *only) {
     const module loaded = module_open("problems", kernel);
     const problem *chosen = module_find(&loaded, "bench_problem");
     if (!chosen) {
@@ -79,7 +79,7 @@ static int run_selection(session *self, const char *selection) {
     for (const row *line = chosen->rows; line->name; line++) {
         char name[128];
         snprintf(name, sizeof name, "%s/%s", kernel, line->name);
-        if (line->suite != self->suite || (strchr(selection, '/') && strcmp(selection, name) != 0))
+        if (line->suite != self->suite || (only && strcmp(only, line->name) != 0))
             continue;
         run_row(self, name, chosen, line);
         count++;
@@ -87,10 +87,27 @@ static int run_selection(session *self, const char *selection) {
     return count;
 }
 
+static int run_selection(session *self, const char *selection) {
+    const char *slash = strchr(selection, '/');
+    const char *only = slash ? slash + 1 : NULL;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(selection, "/"), selection);
+    int total = 0;
+    bool is_batch = false;
+    for (size_t i = 0; i < sizeof wide_kernels / sizeof wide_kernels[0]; i++) {
+        if (strcmp(name, "wide") != 0 && strcmp(name, wide_kernels[i].batch) != 0)
+            continue;
+        const int rows = run_kernel(self, wide_kernels[i].name, only);
+        total = rows < 0 || total < 0 ? -1 : total + rows;
+        is_batch = true;
+    }
+    return is_batch ? total : run_kernel(self, name, only);
+}
+
 static bool run_all(session *self, int count, char **selections) {
     bool found = true;
     for (size_t i = 0; count == 0 && i < sizeof kernels / sizeof kernels[0]; i++)
-        found &= run_selection(self, kernels[i]) >= 0;
+        found &= run_kernel(self, kernels[i], NULL) >= 0;
     for (int i = 0; i < count; i++) {
         const int rows = run_selection(self, selections[i]);
         if (rows == 0)

@@ -10,6 +10,7 @@
 static const double batch_seconds = 0.002; /* long enough to hide the clock and a device's wait */
 static const double turn_seconds = 0.015;
 static const double slow_seconds = 0.25;
+static const double far_ahead = 1.2;
 
 static int compare_doubles(const void *first, const void *second) {
     const double a = *(const double *)first;
@@ -51,11 +52,22 @@ static double take_turn(const contender *self) {
     return seconds;
 }
 
-/* A slow peer on the CPU is timed only once. */
-static void time_round(const contender *self, int round, timing *result) {
+/* Tells whether another of the family was far ahead in both of the first two rounds. */
+static bool is_outrun(const entrants *all, const timing *timings, int index) {
+    const double own = fmin(timings[index].seconds[0], timings[index].seconds[1]);
+    for (int i = 0; i < all->count; i++)
+        if (timings[i].outcome == OUTCOME_TIMED &&
+            strcmp(all->list[i].family, all->list[index].family) == 0 &&
+            own > far_ahead * fmax(timings[i].seconds[0], timings[i].seconds[1]))
+            return true;
+    return false;
+}
+
+/* A slow peer on the CPU is timed only once, and one that is outrun twice. */
+static void time_round(const contender *self, int round, bool outrun, timing *result) {
     const bool slow = round > 0 && !self->entrant->target && !self->entrant->on_device &&
                       result->seconds[0] > slow_seconds;
-    result->seconds[round] = slow ? result->seconds[0] : take_turn(self);
+    result->seconds[round] = slow || outrun ? result->seconds[round - 1] : take_turn(self);
     if (isnan(result->seconds[round]))
         result->outcome = OUTCOME_WRONG;
 }
@@ -75,7 +87,8 @@ void measure_row(workload *work, const entrants *all, int rounds, timing *timing
     for (int round = 0; round < rounds; round++)
         for (int i = 0; i < all->count; i++)
             if (timings[i].outcome == OUTCOME_TIMED)
-                time_round(&contenders[i], round, &timings[i]);
+                time_round(&contenders[i], round, round >= 2 && is_outrun(all, timings, i),
+                           &timings[i]);
 
     for (int i = 0; i < all->count; i++)
         if (timings[i].outcome != OUTCOME_ABSENT)

@@ -64,15 +64,22 @@ static int fastest_of_family(const report *self, const timing *timings, int firs
     return best;
 }
 
-static void report_family(report *self, const workload *work, const timing *timings, int first) {
+static void count_ratio(report *self, int family, const char *name, double ratio) {
+    self->means[family].logarithms += log(ratio);
+    if (self->means[family].rows++ == 0 || ratio < self->means[family].worst) {
+        self->means[family].worst = ratio;
+        snprintf(self->means[family].worst_row, sizeof self->means->worst_row, "%s", name);
+    }
+}
+
+static void report_family(report *self, const char *name, const workload *work,
+                          const timing *timings, int first) {
     const int best = fastest_of_family(self, timings, first);
     if (!best)
         return;
     print_rival(self, self->all->list[first].family, timings, best);
-    if (timings[0].outcome == OUTCOME_TIMED && work->row->kind != ROW_OVERHEAD) {
-        self->means[first].logarithms += log(ratio_to_subject(self, timings, best).median);
-        self->means[first].rows++;
-    }
+    if (timings[0].outcome == OUTCOME_TIMED && work->row->kind != ROW_OVERHEAD)
+        count_ratio(self, first, name, ratio_to_subject(self, timings, best).median);
 }
 
 static void report_faults(report *self, const timing *timings) {
@@ -88,14 +95,14 @@ static void report_faults(report *self, const timing *timings) {
 }
 
 void report_row(report *self, const char *name, const workload *work, const timing *timings) {
-    printf("%-22s", name);
+    printf("%-23s", name);
     if (timings[0].outcome == OUTCOME_TIMED)
         print_subject(self, work, &timings[0]);
     /* The targets, which come first among the entrants, are printed last. */
     for (int targets = 0; targets < 2; targets++)
         for (int i = 1; i < self->all->count; i++)
             if ((self->all->list[i].target != NULL) == targets && !same_family(self, i - 1, i))
-                report_family(self, work, timings, i);
+                report_family(self, name, work, timings, i);
     report_faults(self, timings);
 
     for (int i = 1; i < self->all->count && self->every_variant; i++) {
@@ -110,6 +117,7 @@ void report_finish(const report *self) {
     putchar('\n');
     for (int i = 1; i < self->all->count; i++)
         if (self->means[i].rows > 1)
-            printf("geometric mean beside %-8s %6.2fx over %d rows\n", self->all->list[i].family,
-                   exp(self->means[i].logarithms / self->means[i].rows), self->means[i].rows);
+            printf("geometric mean beside %-8s %6.2fx over %d rows; the worst is %.2fx, %s\n",
+                   self->all->list[i].family, exp(self->means[i].logarithms / self->means[i].rows),
+                   self->means[i].rows, self->means[i].worst, self->means[i].worst_row);
 }

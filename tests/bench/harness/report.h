@@ -12,6 +12,8 @@ typedef struct report {
     struct {
         double logarithms;
         int rows;
+        double worst;
+        char worst_row[64];
     } means[MOST_ENTRANTS]; /* at the index of each family's first member */
 } report;
 

@@ -13,33 +13,34 @@ pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 add_custom_target(bench_cpu_peers)
 add_custom_target(bench_gpu_peers)
 list(TRANSFORM bench_includes PREPEND -I OUTPUT_VARIABLE include_flags)
-set(headers peers.h device.cuh "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
+set(headers peers.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
 
-# These functions read `suffix` and `precision` from the loop at the end.
+# These functions read `suffix` and `precision` from the code at the end.
 
-# add_foreign_peer(cpu|gpu name SOURCES file... COMMAND compiler flag... [LIBRARIES flag...])
+# add_foreign_peer(cpu|gpu name SOURCES file... COMMAND compiler flag... [LIBRARIES flag...]
+#                  [DEPENDS file...])
 function(add_foreign_peer suite name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;COMMAND;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;COMMAND;LIBRARIES;DEPENDS")
   add_custom_command(
     OUTPUT ${name}${suffix}.so
     COMMAND ${arg_COMMAND} ${precision} ${include_flags} -shared ${arg_SOURCES} ${arg_LIBRARIES}
             -o "${CMAKE_CURRENT_BINARY_DIR}/${name}${suffix}.so"
-    DEPENDS ${arg_SOURCES} ${headers}
+    DEPENDS ${arg_SOURCES} ${arg_DEPENDS} ${headers}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     VERBATIM)
   add_custom_target(peer_${name}${suffix} DEPENDS ${name}${suffix}.so)
   add_dependencies(bench_${suite}_peers peer_${name}${suffix})
 endfunction()
 
-function(add_c_peers name compiler)
-  file(GLOB sources "${samples}/*/plain.c")
-  if(precision)
-    list(FILTER sources INCLUDE REGEX "/mod2[a-z]*/plain.c$")
+# add_c_peers(gcc|clang variant openmp_flag SOURCES file... [DEPENDS file...])
+function(add_c_peers compiler variant openmp_flag)
+  string(TOUPPER STREAMCC_${compiler} program)
+  if(${program})
+    set(command "${${program}}" -O3 -march=native -ffast-math ${openmp_flag} -fPIC -w)
+    add_foreign_peer(cpu ${compiler}${variant} ${ARGN} COMMAND ${command} LIBRARIES -lm)
+    add_foreign_peer(cpu ${compiler}_simd${variant} ${ARGN} COMMAND ${command} -DWITH_OMP_SIMD
+                     LIBRARIES -lm)
   endif()
-  set(command "${compiler}" -O3 -march=native -ffast-math -fopenmp -fPIC -w)
-  add_foreign_peer(cpu ${name} SOURCES plain.c ${sources} COMMAND ${command} LIBRARIES -lm)
-  add_foreign_peer(cpu ${name}_simd SOURCES plain.c ${sources} COMMAND ${command} -DWITH_OMP_SIMD
-                   LIBRARIES -lm)
 endfunction()
 
 function(add_module_peer name)
@@ -81,12 +82,12 @@ set(nvcc "${STREAMCC_NVCC}" -O3 -Xcompiler=-fPIC -gencode=arch=compute_90,code=s
 
 foreach(suffix "" _double)
   string(REPLACE _double -DDOUBLE_PRECISION precision "${suffix}")
-  if(STREAMCC_GCC)
-    add_c_peers(gcc "${STREAMCC_GCC}")
+  file(GLOB loops "${samples}/*/plain.c")
+  if(precision)
+    list(FILTER loops INCLUDE REGEX "/mod2[a-z]*/plain.c$")
   endif()
-  if(STREAMCC_CLANG)
-    add_c_peers(clang "${STREAMCC_CLANG}")
-  endif()
+  add_c_peers(gcc "" -fopenmp SOURCES plain.c ${loops})
+  add_c_peers(clang "" -fopenmp SOURCES plain.c ${loops})
   if(STREAMCC_ISPC)
     add_ispc_peer(ispc_narrow ${narrow})
     add_ispc_peer(ispc_wide ${wide})
@@ -101,6 +102,19 @@ foreach(suffix "" _double)
                      LIBRARIES -lcublas -lcusparse)
   endif()
 endforeach()
+
+# The kernels of ../wide. Their small rows also meet the loop without threads.
+set(suffix _wide)
+set(precision "")
+list(APPEND include_flags "-I${CMAKE_CURRENT_SOURCE_DIR}/../wide")
+foreach(compiler gcc clang)
+  add_c_peers(${compiler} "" -fopenmp SOURCES "${wide_source}.c" DEPENDS ${wide_parts})
+  add_c_peers(${compiler} _serial -fopenmp-simd SOURCES "${wide_source}.c" DEPENDS ${wide_parts})
+endforeach()
+if(STREAMCC_NVCC)
+  add_foreign_peer(gpu natural SOURCES "${wide_source}.cu" DEPENDS ${wide_parts}
+                   COMMAND ${nvcc} --extended-lambda)
+endif()
 
 # Never built: it tells the linter how plain.c is compiled.
 add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c)

@@ -1,0 +1,30 @@
+# Each folder is a batch of kernels. A kernel is NAME.sk, and NAME.c for its peer and its problem.
+
+add_custom_target(bench_wide)
+file(GLOB kernel_files CONFIGURE_DEPENDS */*.sk)
+foreach(kernel_file IN LISTS kernel_files)
+  cmake_path(GET kernel_file STEM name)
+  cmake_path(GET kernel_file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME batch)
+  add_problem_module(${name} "${folder}/${name}.c" "${kernel_file}")
+  target_include_directories(bench_${name} PRIVATE .)
+  target_compile_definitions(bench_${name} PRIVATE "KERNEL_HEADER=\"${name}.sk.h\"")
+  if(NOT TARGET bench_${batch})
+    add_custom_target(bench_${batch})
+    add_dependencies(bench_wide bench_${batch})
+  endif()
+  add_dependencies(bench_${batch} bench_${name})
+  string(APPEND wide_kernels "{\"${batch}\",\"${name}\"},")
+  string(APPEND includes "#include \"${folder}/${name}.c\"\n")
+  list(APPEND sources "${folder}/${name}.c")
+endforeach()
+
+# The peers compile all the files as one, which saves most of nvcc's time.
+set(wide_source "${CMAKE_CURRENT_BINARY_DIR}/peers")
+file(CONFIGURE OUTPUT "${wide_source}.c" CONTENT "${includes}")
+file(CONFIGURE OUTPUT "${wide_source}.cu" CONTENT "${includes}")
+file(GLOB wide_parts *.h *.cuh)
+
+set(wide_kernels "${wide_kernels}" PARENT_SCOPE)
+set(wide_source "${wide_source}" PARENT_SCOPE)
+set(wide_parts ${wide_parts} ${sources} PARENT_SCOPE)

@@ -1,0 +1,106 @@
+/* Lets one short file give a kernel's natural C, its natural CUDA, and its problem.
+ *
+ * With KERNEL_HEADER defined, the file is built as a problem. Without, all the files are built
+ * together as one peer, so their helpers need different names. */
+#ifndef STREAMCC_BENCH_WIDE_H
+#define STREAMCC_BENCH_WIDE_H
+
+#include "problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#ifdef __CUDACC__
+#include "loops.cuh"
+#define PEER_LINKAGE extern "C"
+#else
+#include "loops.h"
+#define PEER_LINKAGE
+#endif
+
+/* In a peer, declares `name` as the array with that index. */
+#define ARRAY(index, type, name) type *name = (type *)arrays[index].data
+
+HELPER int clamp(int value, int low, int high) {
+    return min(max(value, low), high);
+}
+
+#ifndef KERNEL_HEADER
+
+#define PEER(name) PEER_LINKAGE void plain_##name(const int *size, const argument *arrays)
+#define SIZES(...)
+#define ARRAYS(...)
+#define FILL(...)
+#define CALL(...)
+#define PROBLEM(...)
+
+#else
+
+#include KERNEL_HEADER
+
+/* Here the peer is only checked, by the compiler's warnings and the linter. */
+#define PEER(name)                                                                                 \
+    __attribute__((unused)) static void plain_##name(const int *size, const argument *arrays)
+
+/* Each argument is a row's `size` in parentheses. */
+#define SIZES(small, odd, large, gpu)                                                              \
+    static const row rows[] = {{"small", SUITE_CPU, {LIST small}, ROW_SMALL},                      \
+                               {"odd", SUITE_CPU, {LIST odd}, ROW_PLAIN},                          \
+                               {"large", SUITE_CPU, {LIST large}, ROW_PLAIN},                      \
+                               {"gpu", SUITE_GPU, {LIST gpu}, ROW_PLAIN},                          \
+                               {0}}
+#define LIST(...) __VA_ARGS__
+
+/* Its arguments are made by the macros that follow. Extents come last, the slowest first. */
+#define ARRAYS(...)                                                                                \
+    static plan describe(const int *size) {                                                        \
+        return (plan){.arrays = {__VA_ARGS__}};                                                    \
+    }
+#define IN(type, low, high, ...)                                                                   \
+    { ARRAY_INPUT, SK_##type, SHAPE(__VA_ARGS__), low, high }
+#define IN_OUT(type, low, high, ...)                                                               \
+    { ARRAY_IN_PLACE, SK_##type, SHAPE(__VA_ARGS__), low, high }
+#define OUT(type, ...)                                                                             \
+    { ARRAY_OUTPUT, SK_##type, SHAPE(__VA_ARGS__), 0, 0 }
+#define VALUE(type)                                                                                \
+    { ARRAY_VALUE, SK_##type, SHAPE(1), 0, 0 }
+#define SHAPE(...) shape_of((const int[5]){__VA_ARGS__})
+
+static inline sk_shape shape_of(const int *extents) {
+    sk_shape shape = {0};
+    for (; extents[shape.rank]; shape.rank++)
+        shape.extent[shape.rank] = (size_t)extents[shape.rank];
+    return shape;
+}
+
+/* Statements that set the inputs which are not random. PROBLEM then needs `.fill = fill`. */
+#define FILL(...)                                                                                  \
+    static void fill(const int *size, void *const *arrays) {                                       \
+        __VA_ARGS__;                                                                               \
+    }
+
+/* The call of the generated function. */
+#define CALL(...)                                                                                  \
+    static sk_status call_kernel(const int *size, const argument *arrays) {                        \
+        (void)size;                                                                                \
+        return __VA_ARGS__;                                                                        \
+    }
+#define STREAM(index) arrays[index].stream
+#define RESULT(index) arrays[index].data
+
+static void call_peer(peer_function *function, const int *size, const argument *arrays) {
+    ((void (*)(const int *, const argument *))function)(size, arrays);
+}
+
+/* The arguments after the name are further members of the problem. */
+#define PROBLEM(name, ...)                                                                         \
+    const problem bench_problem = {.rows = rows,                                                   \
+                                   .peer_name = "plain_" #name,                                    \
+                                   .wide = true,                                                   \
+                                   .describe = describe,                                           \
+                                   .call_peer = call_peer,                                         \
+                                   .call_kernel = call_kernel,                                     \
+                                   __VA_ARGS__}
+
+#endif
+#endif
