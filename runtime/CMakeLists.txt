@@ -7,7 +7,7 @@ add_library(streamrt_objects OBJECT
   core/bind.c core/domain.c core/error.c core/fault.c core/fold.c core/launch.c core/layout.c
   core/memory.c core/overlap.c core/process.c core/stream.c core/target.c
   cpu/cache.c cpu/features.c cpu/launch.c cpu/task.c
-  device/buffers.c device/device.c device/faults.c device/grid.c device/launch.c
+  device/buffers.c device/choice.c device/device.c device/faults.c device/grid.c device/launch.c
   device/loader.c device/residence.c
   cuda/backend.c cuda/compile.c
   opencl/backend.c)

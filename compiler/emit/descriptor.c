@@ -57,9 +57,9 @@ void descriptor_entry(source_unit *c, const ir_kernel *kernel, target_id id, con
     text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
     text_format(c->out,
                 "static const sk_device_entry %s = {\n    \"%s\", %s, sizeof %s / "
-                "sizeof(sk_input), {%u, %u}};\n",
+                "sizeof(sk_input), {%u, %u}, SK_LAYOUT_TILES, 0, 0, 0, NULL};\n",
                 own, name, inputs, inputs, entry->tile[0], entry->tile[1]);
-    text_format(members, "    .code[%s] = {NULL, 0, &%s},\n", descriptor_target(id), own);
+    text_format(members, "    .code[%s] = {NULL, 1, &%s},\n", descriptor_target(id), own);
 }
 
 static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {

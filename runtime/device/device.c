@@ -16,7 +16,7 @@ static const char forked_text[] = "a child of fork cannot use a device that its 
 /* A module's code on one device. sk_module's `state` points at an array of these. */
 typedef struct module_code {
     void *program;
-    device_function *functions; /* by kernel */
+    device_function *functions; /* SK_MAX_ENTRIES for each kernel */
 } module_code;
 
 static device devices[DEVICE_COUNT] = {{.target = SK_TARGET_OPENCL, .backend = &opencl_backend},
@@ -110,7 +110,7 @@ static sk_status find_module_code(device *owner, const sk_module *module, module
     }
     module_code *const code = (module_code *)*module->state + (owner - devices);
     if (code->functions == NULL) {
-        code->functions = calloc(module->kernel_count, sizeof *code->functions);
+        code->functions = calloc(module->kernel_count, SK_MAX_ENTRIES * sizeof *code->functions);
         if (code->functions == NULL) {
             return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
         }
@@ -119,15 +119,15 @@ static sk_status find_module_code(device *owner, const sk_module *module, module
     return code->program ? SK_OK : owner->backend->build(owner->self, module, &code->program);
 }
 
-sk_status device_find_function(device *owner, const sk_kernel *kernel,
+sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
                                const device_function **function) {
     module_code *code = NULL;
     ERROR_TRY(find_module_code(owner, kernel->module, &code));
-    device_function *const known = &code->functions[kernel->index];
+    device_function *const known = &code->functions[kernel->index * SK_MAX_ENTRIES + entry];
     if (known->handle == NULL) {
         device_function found = {0};
         ERROR_TRY(owner->backend->find(owner->self, code->program,
-                                       kernel->code[owner->target].entry, &found));
+                                       &kernel->code[owner->target].entries[entry], &found));
         *known = found;
     }
     *function = known;

@@ -37,7 +37,7 @@ void device_lock(void);
 void device_unlock(void);
 
 /* Compiles the kernel's module on first use. */
-sk_status device_find_function(device *owner, const sk_kernel *kernel,
+sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
                                const device_function **function);
 
 #endif

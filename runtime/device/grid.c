@@ -14,6 +14,13 @@
 /* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. */
 #define FOLD_GROUPS_PER_UNIT 16
 
+/* The iterations that each thread of a team should be left with: as many as it has loads in flight,
+ * and more where the team must meet at barriers. */
+#define TRIPS_WITHIN_WARP 4
+#define TRIPS_ACROSS_WARPS 16
+/* So many neighbours along x read a whole sector of memory. */
+#define NARROWEST_ROW 8
+
 /* A small launch on a GPU takes smaller groups, so that it reaches more multiprocessors. */
 static int64_t choose_group_size(const device_info *info, int64_t max_group, int64_t threads) {
     int64_t size = integer_power_of_two_down(integer_clamp(max_group, 1, SK_MAX_GROUP));
@@ -25,10 +32,10 @@ static int64_t choose_group_size(const device_info *info, int64_t max_group, int
 
 /* A warp lies along a row, and the rest of the group goes to further rows, which share what they
  * gather. Sizes are powers of two, since some drivers compile the kernel anew for each shape. */
-static void shape_group(grid_plan *plan, const device_info *info, int64_t size,
+static void shape_group(grid_plan *plan, const device_info *info, int64_t size, int64_t best_width,
                         const int64_t tiles[2], bool is_one_plane) {
     const int64_t width = integer_power_of_two_up(tiles[0]);
-    const int64_t rows = integer_divide(size, integer_min(integer_min(width, WARP), size));
+    const int64_t rows = integer_divide(size, integer_min(integer_min(width, best_width), size));
     plan->threads[1] =
         integer_min(integer_min(rows, integer_power_of_two_up(tiles[1])), info->max_group[1]);
     const int64_t columns = integer_min(integer_divide(size, plan->threads[1]), info->max_group[0]);
@@ -70,8 +77,11 @@ static void respect_region(grid_plan *plan, int dimension, int64_t region, int64
 }
 
 static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
-    plan->cover[0] = plan->threads[0] * entry->tile[0] * plan->steps;
-    plan->cover[1] = plan->threads[1] * entry->tile[1];
+    const bool has_tiles = entry->layout == SK_LAYOUT_TILES;
+    const int64_t side_by_side =
+        entry->layout == SK_LAYOUT_BLOCK ? 1 : plan->threads[entry->layout == SK_LAYOUT_TEAMS_X];
+    plan->cover[0] = side_by_side * entry->tile[0] * plan->steps;
+    plan->cover[1] = (has_tiles ? plan->threads[1] : 1) * entry->tile[1];
     plan->cover[2] = plan->cover[3] = 1;
     plan->span[0] = integer_max(integer_divide(WIDEST_GRID, plan->cover[0]), 1) * plan->cover[0];
     plan->span[1] = MOST_GROUPS * plan->cover[1];
@@ -84,12 +94,8 @@ static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
     }
 }
 
-grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
-                           const device_info *info, int64_t max_group) {
-    grid_plan plan;
-    for (int dimension = 0; dimension < 4; dimension++) {
-        plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
-    }
+static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_entry *entry,
+                        const device_info *info, int64_t max_group) {
     int64_t region[2];
     int64_t tiles[2]; /* of one plane of a region */
     int64_t planes = call->extent[2] * call->extent[3];
@@ -100,12 +106,56 @@ grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
         planes *= regions;
     }
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
-    shape_group(&plan, info, choose_group_size(info, max_group, all_tiles), tiles, planes == 1);
-    plan.steps = (int32_t)choose_steps(call, &plan, info, tiles[0], all_tiles);
+    shape_group(plan, info, choose_group_size(info, max_group, all_tiles),
+                entry->threads ? entry->threads : WARP, tiles, planes == 1);
+    plan->steps = (int32_t)choose_steps(call, plan, info, tiles[0], all_tiles);
     for (int dimension = 0; dimension < 2; dimension++) {
         if (region[dimension] != call->extent[dimension]) {
-            respect_region(&plan, dimension, region[dimension], entry->tile[dimension]);
+            respect_region(plan, dimension, region[dimension], entry->tile[dimension]);
         }
+    }
+}
+
+/* A team along x always pays, since it reads neighbouring elements. Past a warp, and along y, a
+ * team only serves to keep the device busy. */
+int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const device_info *info) {
+    const bool along_x = entry->layout == SK_LAYOUT_TEAMS_X;
+    const float trips = entry->trips(&call->frame);
+    const int64_t row = integer_min(integer_power_of_two_up(call->extent[0]), NARROWEST_ROW);
+    const int64_t most = along_x ? SK_MAX_GROUP : SK_MAX_GROUP / row;
+    int64_t size = entry->load == 0 ? 2 : 1;
+    while (along_x && size < WARP && trips >= (float)(2 * size * TRIPS_WITHIN_WARP)) {
+        size *= 2;
+    }
+    while (size < most && trips >= (float)(2 * size * TRIPS_ACROSS_WARPS) &&
+           (entry->load == 0 || call->count * size < entry->load * info->unit_count)) {
+        size *= 2;
+    }
+    return size;
+}
+
+static void shape_teams(grid_plan *plan, const launch *call, const sk_device_entry *entry,
+                        const device_info *info, int64_t max_group) {
+    const int axis = entry->layout == SK_LAYOUT_TEAMS_Y;
+    const int64_t size = integer_power_of_two_down(integer_clamp(max_group, 1, SK_MAX_GROUP));
+    const int64_t team = integer_min(integer_min(grid_team_size(call, entry, info), size),
+                                     integer_power_of_two_down(info->max_group[axis]));
+    plan->threads[axis] = team;
+    plan->threads[1 - axis] =
+        integer_min(integer_min(size / team, integer_power_of_two_up(call->extent[0])),
+                    integer_power_of_two_down(info->max_group[1 - axis]));
+}
+
+grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
+                           const device_info *info, int64_t max_group) {
+    grid_plan plan = {.threads = {entry->threads, 1}, .steps = 1};
+    for (int dimension = 0; dimension < 4; dimension++) {
+        plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
+    }
+    if (entry->layout == SK_LAYOUT_TILES) {
+        shape_tiles(&plan, call, entry, info, max_group);
+    } else if (entry->layout != SK_LAYOUT_BLOCK) {
+        shape_teams(&plan, call, entry, info, max_group);
     }
     count_groups(&plan, entry);
     return plan;

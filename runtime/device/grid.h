@@ -25,6 +25,9 @@ typedef struct grid_part {
 grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
                            const device_info *info, int64_t max_group);
 
+/* The threads that should share each instance of an entry with teams. */
+int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const device_info *info);
+
 /* The first part is a largest one. grid_next_part returns false after the last. */
 grid_part grid_first_part(const grid_plan *plan);
 bool grid_next_part(const grid_plan *plan, grid_part *part);

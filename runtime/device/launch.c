@@ -6,6 +6,7 @@
 #include "core/fold.h"
 #include "core/layout.h"
 #include "device/buffers.h"
+#include "device/choice.h"
 #include "device/grid.h"
 #include "device/residence.h"
 
@@ -197,12 +198,12 @@ static sk_status deliver(job *work) {
 
 static sk_status run_locked(job *work) {
     launch *const call = work->call;
-    ERROR_TRY(device_find_function(work->owner, call->kernel, &work->function));
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         ERROR_TRY(place_array(work, param));
     }
     domain_merge(call);
     domain_find_interior(call);
+    ERROR_TRY(choice_find_entry(work->owner, call, &work->entry, &work->function));
     work->plan = grid_plan_launch(call, work->entry, &work->owner->info, work->function->max_group);
     work->part = grid_first_part(&work->plan);
     if (partial_size(work) > 0) {
@@ -222,10 +223,7 @@ sk_status device_launch(launch *call, sk_target_id target) {
             ERROR_TRY(launch_stage(call, param));
         }
     }
-    job work = {.call = call,
-                .owner = device_find(target, NULL),
-                .entry = call->kernel->code[target].entry,
-                .tag = FAULTS_NO_TAG};
+    job work = {.call = call, .owner = device_find(target, NULL), .tag = FAULTS_NO_TAG};
     device_lock();
     const sk_status status = run_locked(&work);
     buffers_return_all(work.owner);

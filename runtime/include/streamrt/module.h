@@ -171,7 +171,7 @@ typedef struct sk_variant {
 /* What the runtime passes for one parameter of a device function. */
 typedef enum sk_input_kind {
     SK_INPUT_VALUE,       /* `size` bytes of value `param`, from byte `part` */
-    SK_INPUT_DATA,        /* the buffer of array `param` */
+    SK_INPUT_DATA,        /* the buffer of array `param`; `part` is an alignment, see below */
     SK_INPUT_EXTENT,      /* int64: of array `param`, in dimension `part` */
     SK_INPUT_STRIDE,      /* int64: likewise, in bytes */
     SK_INPUT_DOMAIN,      /* int64: the domain's extent in dimension `part` */
@@ -193,16 +193,39 @@ typedef struct sk_input {
 } sk_input;
 
 #define SK_MAX_GROUP 256
+#define SK_MAX_ENTRIES 6
 
-/* A group is gx by gy threads, of any sizes with gx * gy <= SK_MAX_GROUP. It covers
- * gx * tile[0] * steps by gy * tile[1] positions of one plane, from the box's low corner on.
- * The grid's third dimension counts the box's planes, z fastest, and groups are numbered x fastest.
- * Steps is 1 in a kernel that does not fold, and otherwise up to SK_FOLD_RUN squared. */
+/* What a group of gx by gy threads covers of one plane, where gx * gy <= SK_MAX_GROUP. */
+typedef enum sk_layout {
+    /* gx * tile[0] * steps by gy * tile[1] positions, for any gx and gy. Steps is 1 in a kernel
+     * that does not fold, and otherwise up to SK_FOLD_RUN squared. */
+    SK_LAYOUT_TILES,
+    /* One tile, with gx = `threads` and gy = 1. The whole domain must be interior. */
+    SK_LAYOUT_BLOCK,
+    /* gy positions of a row, each run by a team of gx threads. Both are powers of two. */
+    SK_LAYOUT_TEAMS_X,
+    /* gx positions of a row, each run by a team of gy threads. */
+    SK_LAYOUT_TEAMS_Y
+} sk_layout;
+
+/* One schedule of a kernel. A launch runs the first entry that suits it; the last suits any.
+ *
+ * Groups start from the box's low corner, which is a multiple of the tile. The grid's third
+ * dimension counts the box's planes, z fastest, and groups are numbered x fastest.
+ * In all entries but the last, positions are ints, and the address and the rows of each
+ * SK_INPUT_DATA must be multiples of its `part`. */
 typedef struct sk_device_entry {
     const char *name;
     const sk_input *inputs;
     uint32_t input_count;
     uint16_t tile[2];
+    sk_layout layout;
+    uint16_t threads; /* of a block; for tiles, the best gx, or 0 for a warp's */
+    /* The threads for each multiprocessor below which tiles and blocks do not pay, and up to which
+     * teams grow. With 0, the entry runs wherever it is right. */
+    uint16_t load;
+    int64_t most_bytes;                    /* that an array may span */
+    float (*trips)(const sk_frame *frame); /* about how many iterations a team shares */
 } sk_device_entry;
 
 /* ---- Modules ---- */
@@ -218,11 +241,11 @@ typedef enum sk_target_id {
     SK_TARGET_COUNT
 } sk_target_id;
 
-/* A kernel's code for one target: variants on the CPU, an entry on a device. */
+/* A kernel's code for one target: `variant_count` variants on the CPU, or entries on a device. */
 typedef struct sk_code {
     const sk_variant *variants;
     uint32_t variant_count;
-    const sk_device_entry *entry;
+    const sk_device_entry *entries;
 } sk_code;
 
 typedef enum sk_math_mode { SK_MATH_DEFAULT, SK_MATH_STRICT, SK_MATH_FAST } sk_math_mode;

@@ -1,0 +1,110 @@
+/* What an entry needs of a launch to be right, and what it needs to be worth its while. */
+#include "device/choice.h"
+
+#include "core/integer.h"
+#include "device/grid.h"
+
+/* Leaves room in an int for the positions of the last group, which may overhang the domain. */
+#define LONGEST_NEAR_EXTENT (INT32_MAX - (INT64_C(1) << 24))
+
+static bool array_suits(const device *owner, const sk_device_entry *entry, const sk_array *array,
+                        uint32_t alignment) {
+    /* OpenCL's buffers are handles, and start on a boundary of at least 128 bytes. */
+    uint64_t bits = owner->target == SK_TARGET_CUDA ? (uintptr_t)array->data : 0;
+    int64_t span = 0;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t stride = array->stride[dimension];
+        if (array->extent[dimension] > 1) {
+            bits |= dimension > 0 ? (uint64_t)stride : 0;
+            span += (stride < 0 ? -stride : stride) * (array->extent[dimension] - 1);
+        }
+    }
+    return span < entry->most_bytes && (bits & (alignment - 1)) == 0;
+}
+
+/* Merging dimensions moves a stream's strides and leaves its extents, so the domain's stand in. */
+static sk_array array_as_run(const launch *call, uint32_t param) {
+    sk_array array = call->arrays[param];
+    if (call->kernel->params[param].role != SK_ROLE_GATHER) {
+        for (int dimension = 0; dimension < 4; dimension++) {
+            array.extent[dimension] = call->extent[dimension];
+        }
+    }
+    return array;
+}
+
+static bool arrays_suit(const device *owner, const launch *call, const sk_device_entry *entry) {
+    for (uint32_t index = 0; index < entry->input_count; index++) {
+        const sk_input *const input = &entry->inputs[index];
+        if (input->kind != SK_INPUT_DATA) {
+            continue;
+        }
+        const sk_array array = array_as_run(call, input->param);
+        if (!array_suits(owner, entry, &array, input->part)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool domain_suits(const launch *call, const sk_device_entry *entry) {
+    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t extent = call->extent[dimension];
+        const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
+        const bool cuts_tiles = dimension < 2 && regions > 1 &&
+                                (is_block || extent / regions % entry->tile[dimension] != 0);
+        const bool has_border =
+            call->interior.lo[dimension] > 0 || call->interior.hi[dimension] < extent;
+        if (extent > LONGEST_NEAR_EXTENT || cuts_tiles || (is_block && has_border)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Tiles leave fewer threads, and are lost on a domain that does not fill half of them. */
+static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
+                          const device_info *info) {
+    if (entry->load == 0) {
+        return true;
+    }
+    if (entry->trips != NULL) {
+        return grid_team_size(call, entry, info) > 1;
+    }
+    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
+    const int64_t tile = (int64_t)entry->tile[0] * entry->tile[1];
+    int64_t tiles = call->extent[2] * call->extent[3];
+    for (int dimension = 0; dimension < 2; dimension++) {
+        tiles *= integer_divide_up(call->extent[dimension], entry->tile[dimension]);
+    }
+    /* A thread whose tile overhangs the domain runs its instances one by one. */
+    const bool fills =
+        is_block ? tiles * tile <= 2 * call->count : tiles * tile <= call->count + call->count / 4;
+    return fills && tiles * (is_block ? entry->threads : 1) >= entry->load * info->unit_count;
+}
+
+static bool group_suits(const sk_device_entry *entry, const device_info *info,
+                        const device_function *function) {
+    return entry->layout != SK_LAYOUT_BLOCK ||
+           entry->threads <= integer_min(function->max_group, info->max_group[0]);
+}
+
+sk_status choice_find_entry(device *owner, const launch *call, const sk_device_entry **entry,
+                            const device_function **function) {
+    const sk_code *const code = &call->kernel->code[owner->target];
+    const uint32_t last = code->variant_count - 1;
+    for (uint32_t index = 0; index < last; index++) {
+        *entry = &code->entries[index];
+        if (!is_worthwhile(call, *entry, &owner->info) || !domain_suits(call, *entry) ||
+            !arrays_suit(owner, call, *entry)) {
+            continue;
+        }
+        ERROR_TRY(device_find_function(owner, call->kernel, index, function));
+        if (group_suits(*entry, &owner->info, *function)) {
+            return SK_OK;
+        }
+    }
+    *entry = &code->entries[last];
+    return device_find_function(owner, call->kernel, last, function);
+}
