@@ -59,10 +59,7 @@ static void assume_for_read(splitter *s, const ir_node *node) {
     ir_builder *b = &s->ranges.b;
     const uint32_t param = node->detail.param;
     if (s->kernel->params[param].role == IR_ROLE_IN) {
-        require(s,
-                ir_binary(b, IR_OR,
-                          ir_with_int(b, IR_NE, ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0),
-                          ir_with_int(b, IR_EQ, ir_launch_input(b, IR_INPUT_DOMAIN, 0, 0), 1)));
+        require(s, ir_with_int(b, IR_NE, ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0));
     } else if (depend_access(s->ranges.sets, node, DEPEND_X) == ACCESS_SCATTERED) {
         require_near(s, param);
     }
