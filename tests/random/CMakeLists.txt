@@ -24,3 +24,23 @@ file(RELATIVE_PATH streamcc_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_BINARY
 file(RELATIVE_PATH include_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")
 target_compile_definitions(random_kernels PRIVATE
   STREAMCC_PATH="${streamcc_path}" INCLUDE_PATH="${include_path}")
+
+# Each target gets kernels of its own, in four files, which go through every mode. Most of the time
+# is the C compiler's, so only AVX-512, which has the most paths, is fully optimised.
+set(first 0)
+foreach(target scalar sse avx2 avx512 opencl cuda)
+  set(level -O0)
+  set(environment)
+  if(target STREQUAL avx512)
+    set(level -O2)
+  elseif(target STREQUAL opencl)
+    # PoCL and its LLVM never free what they set up, and replace ASan's signal stack.
+    set(environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
+  endif()
+  set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
+  streamcc_add_test(random_${target} COMMAND ${command} -first=${first} -count=60 -per-file=15
+    ENVIRONMENT ${environment})
+  streamcc_add_test(random_found_${target}
+    COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
+  math(EXPR first "${first} + 60")
+endforeach()

@@ -13,6 +13,7 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <streamrt.h>
 #include <string.h>
@@ -35,6 +36,15 @@ typedef struct session {
 } session;
 
 /* ---- Calling ---- */
+
+/* Names the call in progress, for a crash or a hang. */
+static char last_words[256];
+
+static void die(int number) {
+    signal(number, SIG_DFL);
+    if (write(STDOUT_FILENO, last_words, strlen(last_words)) >= 0)
+        raise(number);
+}
 
 static sk_shape shape_of(const int64_t *extent, uint32_t rank) {
     sk_shape shape = {.rank = (int)rank};
@@ -153,7 +163,8 @@ static bool agrees(const compiled *code, launch *got, const launch *wanted,
 }
 
 static void describe(const launch *run, const char *target) {
-    printf("\nin %s on %s, with a length of %" PRId64 ",", run->kernel->name, target, run->length);
+    printf(CULPRIT_MARK "%s on %s, with a length of %" PRId64 ",", run->kernel->name, target,
+           run->length);
     print_axes("domain", run->domain);
     for (uint32_t i = 0; i < run->kernel->param_count; i++)
         if (is_stream(run->kernel->params[i].role))
@@ -172,6 +183,7 @@ static int compare_launch(session *s, const ir_kernel *kernel, const compiled *c
         printf("%s takes too long in the interpreter\n", kernel->name);
     for (char **target = s->targets; *target && status == COMPARE_SAME; target++) {
         launch got = launch_new(kernel, kind);
+        snprintf(last_words, sizeof last_words, CULPRIT_MARK "%s on %s\n", kernel->name, *target);
         if (sk_use_target(*target) != SK_OK) {
             puts(sk_last_error());
             status = COMPARE_UNUSABLE;
@@ -217,6 +229,8 @@ int main(int argc, char **argv) {
         puts(argc < 4 ? "usage: random_compare FILE.sk LIBRARY.so TARGET..." : dlerror());
         return COMPARE_UNUSABLE;
     }
+    signal(SIGSEGV, die);
+    signal(SIGALRM, die);
     sk_set_error_handler(ignore_error, NULL);
     arena memory = {0};
     text messages = {.owner = &memory};

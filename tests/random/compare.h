@@ -7,6 +7,9 @@
 #define CALL_SUFFIX "_call"
 #define TYPES_SUFFIX "_types"
 
+/* In a report of a failure, the kernel's name follows this. */
+#define CULPRIT_MARK "\nin "
+
 /* The exit statuses of random_compare. Sanitizers exit with 1. */
 enum { COMPARE_SAME = 0, COMPARE_DIFFERENT = 10, COMPARE_UNUSABLE = 11 };
 

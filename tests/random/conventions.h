@@ -13,10 +13,29 @@
 #define ROOMY_LETTER 'c'
 enum { MARGIN = 4 };
 
+/* Chance alone seldom gives the forms of kernel that have schedules of their own. */
+typedef enum style {
+    STYLE_FREE,
+    STYLE_STENCIL,
+    STYLE_PRODUCT, /* has one loop over the length and no other, so the length may be great */
+    STYLE_COMPONENTS
+} style;
+
+static inline style kernel_style(const char *kernel_name) {
+    dice d = dice_named((dice){UINT64_MAX}, kernel_name);
+    const uint32_t roll = dice_below(&d, 100);
+    return roll < 66   ? STYLE_FREE
+           : roll < 81 ? STYLE_STENCIL
+           : roll < 95 ? STYLE_PRODUCT
+                       : STYLE_COMPONENTS;
+}
+
 static inline uint32_t domain_rank(const char *kernel_name) {
     static const uint32_t ranks[] = {1, 1, 1, 2, 2, 2, 2, 2, 3, 4};
     dice d = dice_named((dice){0}, kernel_name);
-    return DICE_PICK(&d, ranks);
+    const uint32_t rank = DICE_PICK(&d, ranks);
+    return rank == 1 && kernel_style(kernel_name) == STYLE_PRODUCT && dice_percent(&d, 50) ? 2
+                                                                                           : rank;
 }
 
 #endif

@@ -123,6 +123,8 @@ static const pattern operations[] = {
     {15, BOOLS, SCALAR | POSITIONS, "($Q >= $1)"},
     {10, BOOLS, SCALAR | POSITIONS, "($Q % $1 == 0)"},
     {10, BOOLS, SCALAR | POSITIONS | GATHERS, "(p.x + $0 < $E - $0)"},
+    {10, BOOLS, SCALAR | POSITIONS | GATHERS, "($Q == 0 || p.x == $E - 1)"},
+    {10, BOOLS, SCALAR | POSITIONS | GATHERS, "($Q - $1 > 0 && $E - $1 > p.x)"},
     {20, BOOLS, SCALAR | COUNTER, "($m != $0)"},
     {15, BOOLS, SCALAR | VECTORS, "any($q)"},
     {15, BOOLS, SCALAR | VECTORS, "all($q)"},

@@ -39,6 +39,15 @@ static void choose_features(generator *g, bool exact) {
                                           {FLOATS, 75},    {DOUBLES, 25},   {RECORDS, 15}};
     g->features = random_set(g, features, COUNT_OF(features));
     g->palette = 1 << INT | random_set(g, scalars, COUNT_OF(scalars));
+    if (g->style == STYLE_STENCIL || g->style == STYLE_PRODUCT)
+        g->features = (g->features | POSITIONS) & ~(uint32_t)(DIVERGENCE | INDIRECTION);
+    if (g->style == STYLE_PRODUCT)
+        g->features &= ~(uint32_t)(LOOPS | ARRAYS);
+    if (g->style == STYLE_COMPONENTS) {
+        g->features &= DIVISION | MATH;
+        g->palette &= ~(uint32_t)RECORDS;
+        g->width = dice_between(&g->dice, 2, 4);
+    }
     g->palette &= exact ? ~(uint32_t)REALS : ~0U;
     g->features |= g->palette & REALS ? ROUNDING : 0;
 }
@@ -76,6 +85,8 @@ static symbol random_gather(generator *g) {
     symbol gather = {fresh_name(g, roomy ? ROOMY_LETTER : 'g'), .role = GATHER};
     gather.type = random_type(g, ANYTHING);
     gather.size = dice_percent(&g->dice, 65) ? g->rank : dice_between(&g->dice, 1, 2);
+    if (g->style == STYLE_PRODUCT && dice_percent(&g->dice, 90))
+        gather.size = 2;
     text words = {.owner = g->out->owner};
     text_format(&words, "%s %s%.*s", type_name(g, gather.type), gather.name, 2 * (int)gather.size,
                 "[][][][]");
@@ -135,6 +146,15 @@ static void put_statements(generator *g, uint32_t fuel) {
         put_statement(g);
 }
 
+/* A real that is added to an integer would lose its last digits. */
+static symbol in_full(generator *g, symbol s, type result) {
+    if (is_among(s.type, REALS) && !is_among(result, REALS) && s.type.width == 1 && !s.size) {
+        s.name = arena_format(g->out->owner, "%s_bits(%s)", type_name(g, s.type), s.name);
+        s.type.scalar = s.type.scalar == FLOAT ? UINT : ULONG;
+    }
+    return s;
+}
+
 /* Adds each variable from `first` on to a result, so that little of the body is dead. */
 static void put_uses(generator *g, uint32_t first, const symbol *results, uint32_t result_count) {
     for (const symbol *s = g->symbols + first; s < g->symbols + g->symbol_count; s++) {
@@ -142,7 +162,8 @@ static void put_uses(generator *g, uint32_t first, const symbol *results, uint32
             continue;
         const symbol *result = &results[dice_below(&g->dice, result_count)];
         result = is_among(result->type, BOOLS | RECORDS) ? results : result;
-        context c = {result->type, .subject = result->name, .source = s};
+        const symbol source = in_full(g, *s, result->type);
+        context c = {result->type, .subject = result->name, .source = &source};
         expand(g, result->role == FOLD ? result->detail : "$L += $e;\n", &c);
     }
 }
@@ -234,7 +255,10 @@ static void put_entry(generator *g, plan *p) {
     const uint32_t count = put_interface(g, p, results);
     const uint32_t first_local = g->symbol_count;
     open_body(g, p, true);
-    put_statements(g, DICE_PICK(&g->dice, sizes));
+    put_statements(g,
+                   g->style == STYLE_FREE ? DICE_PICK(&g->dice, sizes) : dice_below(&g->dice, 3));
+    if (g->style == STYLE_PRODUCT)
+        put_product(g);
     for (uint32_t i = 0; i < count; i++) {
         const char *update =
             is_among(results[i].type, BOOLS | RECORDS) ? "if ($c) $L = $e;\n" : "$L += $e;\n";
@@ -245,21 +269,28 @@ static void put_entry(generator *g, plan *p) {
     put(g, "}\n");
 }
 
+static uint32_t random_gather_count(generator *g) {
+    if (g->style == STYLE_COMPONENTS || (g->style == STYLE_FREE && dice_percent(&g->dice, 30)))
+        return 0;
+    return dice_between(&g->dice, 1, MAX_GATHERS);
+}
+
 void random_kernel(text *out, uint64_t seed, bool exact) {
     generator g = {.out = out, .name = arena_format(out->owner, "k%" PRIu64, seed)};
     g.dice = dice_named((dice){1}, g.name);
     g.rank = domain_rank(g.name);
+    g.style = kernel_style(g.name);
     choose_features(&g, exact);
     put(&g, "\n");
     if (g.palette & RECORDS)
         put_record(&g);
     if (dice_percent(&g.dice, 20))
         put_table(&g);
-    plan p = {.gather_count =
-                  dice_percent(&g.dice, 70) ? dice_between(&g.dice, 1, MAX_GATHERS) : 0};
+    plan p = {.gather_count = random_gather_count(&g)};
     for (uint32_t i = 0; i < p.gather_count; i++)
         p.gathers[i] = random_gather(&g);
-    for (uint32_t i = 0; i < MAX_HELPERS && dice_percent(&g.dice, 30); i++)
+    for (uint32_t i = 0; i < MAX_HELPERS && dice_percent(&g.dice, g.style == STYLE_FREE ? 30 : 10);
+         i++)
         put_helper(&g, &p);
     put_entry(&g, &p);
 }

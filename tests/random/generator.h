@@ -74,9 +74,10 @@ enum {
     GATHERS = 1 << 21,
     HELPERS = 1 << 22,
     FOLDS = 1 << 23,
-    WHOLE = 1 << 26, /* the subject has no write mask */
     COUNTER = 1 << 24,
-    LENGTH_COUNTER = 1 << 25
+    LENGTH_COUNTER = 1 << 25,
+    WHOLE = 1 << 26, /* the subject has no write mask */
+    MODE = 1 << 27   /* the array has a boundary mode */
 };
 
 typedef struct pattern {
@@ -114,6 +115,8 @@ typedef struct generator {
     dice dice;
     uint32_t features;
     uint32_t palette; /* the scalars that the kernel uses */
+    style style;
+    uint32_t width; /* of every type, in STYLE_COMPONENTS; else 0 */
     uint32_t rank;
     const char *name;
     symbol members[MAX_MEMBERS];
@@ -173,6 +176,7 @@ void put_swizzle(generator *g, uint32_t from, uint32_t to);
 /* statements.c */
 void put_declaration(generator *g, type t, uint32_t length);
 void put_statement(generator *g);
+void put_product(generator *g);
 void put_block(generator *g);
 void put_loop_body(generator *g, const char *counter, role range);
 void put_fold(generator *g, const symbol *fold, uint32_t depth);

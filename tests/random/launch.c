@@ -34,14 +34,40 @@ static void choose_domain(launch *self, launch_kind kind, dice *d) {
     self->length = dice_below(d, kind == LAUNCH_LARGE ? 24 : kind == LAUNCH_ODD ? 80 : 300);
 }
 
+/* Loops are run in blocks and rows in bands, each of about a thousand. */
+static void stretch_product(launch *self, dice *d) {
+    const uint32_t form = dice_below(d, 100);
+    if (self->rank != 2 || form >= 35) {
+        self->length = dice_below(d, 70);
+        return;
+    }
+    const bool deep = form < 25;
+    self->domain[0] = dice_between(d, 65, 75);
+    self->domain[1] = deep ? dice_between(d, 13, 26) : dice_between(d, 1030, 1060);
+    self->length = deep ? dice_between(d, 1025, 1040) : dice_below(d, 4);
+}
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+/* How far subscripts are likely to go. A factor may be read transposed. */
+static int64_t reach_of(const launch *self, const ir_param *gather, uint32_t axis) {
+    if (gather->rank > 2)
+        return self->domain[axis];
+    const int64_t across = self->domain[1 - axis];
+    const bool turns = kernel_style(self->kernel->name) == STYLE_PRODUCT && across <= 300;
+    return larger(larger(self->domain[axis], self->length), turns ? across : 0);
+}
+
 static void choose_gather(const launch *self, const ir_param *param, int64_t *extent, dice *d) {
     const uint32_t form = dice_below(d, 100);
     for (uint32_t axis = 0; axis < param->rank; axis++) {
         const int64_t domain = self->domain[axis];
-        const int64_t reach = param->rank <= 2 && self->length > domain ? self->length : domain;
+        const int64_t reach = reach_of(self, param, axis);
         if (param->name[0] == ROOMY_LETTER)
             extent[axis] = reach + MARGIN + 1 + (form < 30 ? dice_below(d, 4) : 0);
-        else if (form < 50)
+        else if (form < 50 && kernel_style(self->kernel->name) != STYLE_PRODUCT)
             extent[axis] = domain;
         else if (form < 75)
             extent[axis] = reach + dice_below(d, 12);
@@ -174,6 +200,8 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
     launch self = {.kernel = kernel, .rank = domain_rank(kernel->name)};
     self.special = dice_percent(&d, 50);
     choose_domain(&self, kind, &d);
+    if (kind == LAUNCH_LARGE && kernel_style(kernel->name) == STYLE_PRODUCT)
+        stretch_product(&self, &d);
     self.arrays = ARENA_ARRAY(&self.memory, ir_array, kernel->param_count);
     self.buffers = ARENA_ARRAY(&self.memory, buffer, kernel->param_count);
     for (uint32_t i = 0; i < kernel->param_count; i++) {

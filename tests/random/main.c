@@ -1,5 +1,6 @@
 /* random_kernels: compares random kernels on each target with the interpreter. See README.md. */
 #define _DEFAULT_SOURCE
+#include "compare.h"
 #include "generate.h"
 #include "shrink.h"
 #include "trial.h"
@@ -56,6 +57,24 @@ static void keep_one_target(trial *t, const char *source, verdict wanted) {
     }
 }
 
+/* The prologue and the kernel that the log blames, if those fail alike; else the whole source. */
+static const char *keep_culprit(const text *log, const char *source, search *wanted) {
+    const char *mark = strstr(text_string(log), CULPRIT_MARK);
+    const char *name = mark ? mark + strlen(CULPRIT_MARK) : "";
+    const char *head =
+        strstr(source, arena_format(log->owner, "void %.*s(", (int)strcspn(name, " "), name));
+    const char *first = strstr(source, "\n\n");
+    if (!head || !first || head < first)
+        return source;
+    const char *start = head;
+    while (strncmp(start, "\n\n", 2) != 0)
+        start--;
+    const char *end = strstr(head, "\n\n");
+    const char *alone = arena_format(log->owner, "%.*s%.*s", (int)(first - source), source,
+                                     (int)(end ? (size_t)(end + 1 - start) : strlen(start)), start);
+    return fails_alike(alone, wanted) ? alone : source;
+}
+
 static const char *options_of(arena *owner, const trial *t) {
     return arena_format(owner, "-targets=%s -schedule=%" PRIu64 "%s", trial_target_list(owner, t),
                         t->schedule_seed, t->strict ? "" : " -loose");
@@ -93,6 +112,7 @@ static bool check_source(const settings *s, trial t, const char *label, const ch
     }
     report(s, &t, "failure.sk", source, &log);
     if (s->shrink && result != VERDICT_UNUSABLE) {
+        source = keep_culprit(&log, source, &(search){&t, result});
         keep_one_target(&t, source, result);
         const char *small = shrink(s->owner, source, fails_alike, &(search){&t, result});
         trial_run(&t, small, &log);
@@ -244,10 +264,12 @@ static int run(settings *s) {
     const int status = choose_targets(s);
     if (status != 0)
         return status;
-    /* An odd number of threads, which do not spin; and no cache entry for each random file. */
+    /* An odd number of threads, which do not spin. */
     setenv("OMP_NUM_THREADS", "3", 0);
     setenv("OMP_WAIT_POLICY", "passive", 0);
+    /* PoCL would keep every random kernel, and compile it again for each size of group. */
     setenv("POCL_KERNEL_CACHE", "0", 0);
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     if (!s->file)
         return !check_all(s);
     text source = {.owner = s->owner};

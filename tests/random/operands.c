@@ -113,6 +113,30 @@ static const pattern roomy_subscripts[] = {
     {5, ANYTHING, FAULTS, "$j"},
 };
 
+/* For arrays with a mode, and then for all. The last handle the edges by hand. */
+static const pattern stencil_subscripts[] = {
+    {30, ANYTHING, MODE, "$P - $1"},
+    {60, ANYTHING, MODE | COUNTER, "$P + $m"},
+    {30, ANYTHING, 0, "$P"},
+    {30, ANYTHING, 0, "$P + $1"},
+    {20, ANYTHING, COUNTER, "$P + $k"},
+    {5, ANYTHING, 0, "max($P - $1, 0)"},
+    {5, ANYTHING, 0, "min($P + $1 * $1, $L - 1)"},
+    {5, ANYTHING, 0, "clamp($P + $m - $0, 0, $L - 1)"},
+    {5, ANYTHING, 0, "($P + $1 * $1) % $L"},
+    {5, ANYTHING, 0, "($P - $1 + $L) % $L"},
+    {5, ANYTHING, 0, "($P == 0 ? $L - 1 : $P - 1)"},
+    {5, ANYTHING, 0, "($P + 7 < $L ? $P + 7 : 0)"},
+};
+
+/* Both subscripts of a factor. */
+static const pattern product_subscripts[] = {
+    {40, ANYTHING, 0, "[p.y][$l]"},          {40, ANYTHING, 0, "[$l][p.x]"},
+    {8, ANYTHING, 0, "[p.x][$l]"},           {8, ANYTHING, 0, "[$l][p.y]"},
+    {4, ANYTHING, 0, "[$l + $0][p.x + $0]"}, {4, ANYTHING, 0, "[p.y + $0][n - $l]"},
+    {2, ANYTHING, 0, "[p.z][$l]"},           {2, ANYTHING, 0, "[$l + p.z][p.x]"},
+};
+
 static const pattern local_subscripts[] = {
     {10, ANYTHING, 0, "$0 % $L"},
     {10, ANYTHING, COUNTER, "$k % $L"},
@@ -135,7 +159,10 @@ static void put_subscript(generator *g, const symbol *array, uint32_t axis, uint
     } else {
         c.subject = arena_format(owner, "extent(%s).%c", array->name, "xyzw"[axis]);
         c.forbidden |= array->size > 2 ? LENGTH_COUNTER : 0;
-        if (array->name[0] == ROOMY_LETTER)
+        c.forbidden |= array->name[0] == ROOMY_LETTER ? MODE : 0;
+        if (g->style == STYLE_STENCIL && dice_percent(&g->dice, 95))
+            EXPAND_ONE(g, stencil_subscripts, &c);
+        else if (array->name[0] == ROOMY_LETTER)
             EXPAND_ONE(g, roomy_subscripts, &c);
         else
             EXPAND_ONE(g, free_subscripts, &c);
@@ -158,24 +185,39 @@ static void put_guarded(generator *g, const symbol *gather) {
     }
 }
 
+static void put_element(generator *g, const symbol *gather, uint32_t depth) {
+    context c = {.depth = 0};
+    const bool positions = g->features & POSITIONS;
+    const bool factor = g->style == STYLE_PRODUCT &&
+                        random_symbol(g, 1 << LENGTH_INDEX, ANYTHING, c.type) &&
+                        dice_percent(&g->dice, 95);
+    if (!factor && gather->name[0] == ROOMY_LETTER && positions && g->features & BRANCHES &&
+        dice_percent(&g->dice, 15)) {
+        put_guarded(g, gather);
+        return;
+    }
+    put(g, gather->name);
+    if (gather->size == 2 && factor)
+        EXPAND_ONE(g, product_subscripts, &c);
+    else if (gather->size == 2 && positions && dice_percent(&g->dice, 10))
+        expand(g,
+               dice_percent(&g->dice, 50) ? "[p.xy + int2($0, $k)]" : "[place.xy + float2($k, $0)]",
+               &c);
+    else
+        for (uint32_t axis = gather->size; axis-- > 0;)
+            put_subscript(g, gather, axis, depth);
+}
+
 void put_access(generator *g, const symbol *s, uint32_t depth) {
-    if (s->role == GATHER && s->name[0] == ROOMY_LETTER && g->features & POSITIONS &&
-        g->features & BRANCHES && dice_percent(&g->dice, 15)) {
-        put_guarded(g, s);
+    if (s->role == GATHER) {
+        put_element(g, s, depth);
         return;
     }
     put(g, s->name);
-    if (s->role == GATHER && s->size == 2 && g->features & POSITIONS &&
-        dice_percent(&g->dice, 10)) {
-        expand(g,
-               dice_percent(&g->dice, 50) ? "[p.xy + int2($0, $k)]" : "[place.xy + float2($k, $0)]",
-               &(context){.depth = 0});
-        return;
-    }
     if (s->role == HELPER)
         expand(g, s->detail, &(context){.depth = depth});
-    for (uint32_t axis = s->role == GATHER ? s->size : s->size > 0; axis-- > 0;)
-        put_subscript(g, s, axis, depth);
+    else if (s->size)
+        put_subscript(g, s, 0, depth);
 }
 
 static const symbol *random_member(generator *g) {
@@ -194,7 +236,7 @@ void put_converted(generator *g, const symbol *s, type t, uint32_t depth) {
         put(g, ".");
         put_access(g, member, 0);
     }
-    if (from.width > 1 && (from.width != t.width || dice_percent(&g->dice, 15)))
+    if (from.width > 1 && (from.width != t.width || (!g->width && dice_percent(&g->dice, 15))))
         put_swizzle(g, from.width, t.width);
     if (converts)
         put(g, ")");
@@ -204,7 +246,7 @@ void put_operand(generator *g, type t, uint32_t roles, uint32_t depth) {
     const symbol *s = random_symbol(g, roles, t.scalar == RECORD ? RECORDS : ANYTHING, t);
     if (t.scalar == RECORD)
         put_access(g, s ? s : random_symbol(g, 1 << WRITABLE, RECORDS, t), depth);
-    else if (s)
+    else if (s && !(g->width && s->type.width > t.width))
         put_converted(g, s, t, depth);
     else
         put_literal(g, t);

@@ -199,7 +199,7 @@ static uint32_t what_holds(const generator *g, const context *c) {
                                        [GATHER] = GATHERS,
                                        [FOLD] = FOLDS,
                                        [HELPER] = HELPERS};
-    uint32_t holds = g->features | WHOLE | (g->loop_weight ? 0 : OUTSIDE_LOOPS);
+    uint32_t holds = g->features | WHOLE | MODE | (g->loop_weight ? 0 : OUTSIDE_LOOPS);
     holds |= g->loop_depth ? IN_LOOP : 0;
     holds |= c->type.width == 1 ? SCALAR : 0;
     holds |= g->nesting ? NESTED : 0;

@@ -24,6 +24,8 @@ scalar random_scalar(generator *g, uint32_t scalars) {
 
 type random_type(generator *g, uint32_t scalars) {
     const scalar s = random_scalar(g, scalars);
+    if (g->width)
+        return (type){s, g->width};
     const bool vector = s != RECORD && g->features & VECTORS && dice_percent(&g->dice, 40);
     return (type){s, vector ? dice_between(&g->dice, 2, 4) : 1};
 }

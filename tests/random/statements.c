@@ -98,6 +98,17 @@ static const pattern controls[] = {
     {15, ANYTHING, 0, "count += $i;\n"},
 };
 
+/* The loop of STYLE_PRODUCT. */
+static const pattern products[] = {
+    {30, NUMBERS, 0, "for (int $# = 0; $# < n; $#++) {\n$<$L += $G * $G;\n}\n"},
+    {10, NUMBERS, 0, "for (int $# = 0; $# < n; $#++) {\n$<$L = min($L, $G + $G);\n}\n"},
+    {10, NUMBERS, 0, "for (int $# = $0; $# < n; $#++) {\n$<$L += abs($G - $G) * $e;\n}\n"},
+    {10, NUMBERS, 0,
+     "for (int $# = 0; $# < n - $0; $#++) {\n$<$L = $G * $G - $L;\ncount += $i;\n}\n"},
+    {5, NUMBERS, 0, "for (int $# = 0; $# < n; $#++) {\n$<if ($c) $L += $G * $G;\n}\n"},
+    {10, NUMBERS, 0, "for (int $# = 0; $# < n; $#++) {\n$<$L += $G * $G;\n$B}\n"},
+};
+
 static uint32_t random_depth(generator *g) {
     static const uint32_t depths[] = {1, 1, 2, 2, 2, 3};
     return DICE_PICK(&g->dice, depths);
@@ -140,13 +151,21 @@ static void put_assignment(generator *g) {
     text_put(&subject, " "); /* not the start of a line */
     g->out = &subject;
     put_access(g, s, 1);
-    if (s->type.width > 1 && dice_percent(&g->dice, 30)) {
+    if (s->type.width > 1 && !g->width && dice_percent(&g->dice, 30)) {
         c.type.width = put_write_mask(g, s->type.width);
         c.forbidden = WHOLE;
     }
     g->out = out;
     c.subject = text_string(&subject) + 1;
     EXPAND_ONE(g, assignments, &c);
+}
+
+void put_product(generator *g) {
+    const type t = random_type(g, NUMBERS);
+    const uint32_t sum = g->symbol_count;
+    put_declaration(g, t, 0);
+    context c = {t, 1, .subject = g->symbols[sum].name};
+    EXPAND_ONE(g, products, &c);
 }
 
 void put_fold(generator *g, const symbol *fold, uint32_t depth) {
