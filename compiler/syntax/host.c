@@ -68,7 +68,7 @@ static bool declares_needed_name(const item *it) {
         return false;
     for (const token *t = it->first + 1; t < it->end && !token_is(t, "="); t = after_brackets(t))
         if (t->class == TOKEN_WORD && t->symbol->needed && !t->symbol->names_type &&
-            token_is_any(t + 1, "; , = [ {"))
+            !token_is_any(t, "struct enum union") && token_is_any(t + 1, "; , = [ {"))
             return true;
     return false;
 }
