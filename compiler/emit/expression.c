@@ -287,6 +287,14 @@ void print_store(printer *p, const ir_node *node) {
         put_cast(p, ir_scalar(place->type.kind), value);
 }
 
+static void put_vector_load(printer *p, const ir_node *node) {
+    const bool held = p->uses[node->id] > 1 && node->operand_count == 1;
+    if (held)
+        open_call(p, "hold", node->type);
+    put_access(p, node->operand_count == 2 ? "load_masked" : "load", node, node->type.lanes);
+    text_put(p->out, held ? ")" : "");
+}
+
 static void put_address(printer *p, const ir_node *node) {
     if (node->op == IR_TABLE) {
         text_put(p->out, print_global(p->unit, node->detail.table));
@@ -324,12 +332,12 @@ static bool put_special(printer *p, const ir_node *node) {
         put_prefix(p, node);
     else if (node->op == IR_SELECT && scalar)
         put_choice(p, node);
-    else if (node->op == IR_GET || (node->op == IR_EXTRACT && node->type.kind != IR_BOOL))
+    else if (node->op == IR_GET || (node->op == IR_EXTRACT && node->type.kind != IR_BOOL && ir_is_const(node->operands[1])))
         put_indexed(p, node->operands[0], node->operands[1]);
     else if (node->op == IR_LOAD && scalar)
         put_element(p, node->operands[0]);
     else if (node->op == IR_LOAD)
-        put_access(p, node->operand_count == 2 ? "load_masked" : "load", node, node->type.lanes);
+        put_vector_load(p, node);
     else if (node->op == IR_GATHER)
         put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type.lanes);
     else if (node->op == IR_TABLE || node->op == IR_ADDRESS || node->op == IR_ALIGNED)

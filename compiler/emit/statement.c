@@ -278,6 +278,13 @@ static void print_effect(printer *p, const ir_node *node) {
     text_put(p->out, ";\n");
 }
 
+static void print_prefetch(printer *p, const ir_node *node) {
+    begin(p);
+    text_put(p->out, "sk_prefetch_ahead(");
+    print_value(p, node->operands[0]);
+    text_put(p->out, ");\n");
+}
+
 static void print_constant(printer *p, const ir_node *node) {
     declare(p, node->type, print_claim(p, node), true);
     text_put(p->out, " = ");
@@ -290,7 +297,7 @@ void print_region(printer *p, const ir_region *region) {
         [IR_IF] = print_if,        [IR_LOOP] = print_loop,  [IR_FOR] = print_loop,
         [IR_EXIT] = print_exit,    [IR_FAIL] = print_fail,  [IR_FOLD] = print_fold,
         [IR_PRINT] = print_printf, [IR_CALL] = print_call,  [IR_LOCAL] = print_local,
-        [IR_STORE] = print_effect, [IR_SET] = print_effect, [IR_SCATTER] = print_effect};
+        [IR_STORE] = print_effect, [IR_SET] = print_effect, [IR_SCATTER] = print_effect, [IR_PREFETCH] = print_prefetch};
     IR_EACH (node, region) {
         if (p->inlined[node->id] || p->names[node->id])
             continue;

@@ -49,7 +49,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     const bool short_loop = (m->sets[node->id] & DEPEND_DATA) != 0;
     ir_reopen_loop(r, node, 0, 0);
     b->region->owner->detail.kind = (uint16_t)(m->lanes * (short_loop ? 1 : LONG_LOOP_VECTORS));
-    b->region->owner->detail.param = short_loop ? IR_TAIL_MASKED : IR_TAIL_SPLIT;
+    b->region->owner->detail.param = IR_TAIL_SPLIT;
     ir_node **terms = ir_rewrite_region(r, body);
     for (uint32_t i = 0; i < body->yield_count; i++)
         accumulate_update(b, ops[i], sums[i], terms[i]);

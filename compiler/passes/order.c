@@ -28,14 +28,17 @@ static void push(orderer *o, node_list *list, const ir_node *node) {
     ARENA_PUSH(&o->memory, list->nodes, list->count, node);
 }
 
+/* An input may be an output too, so streams are read before anything is written. */
+static bool reads_stream(const ir_node *node) {
+    return node->op == IR_READ && node->operands[0]->type.kind == IR_I64;
+}
+
 static void find_needs(orderer *o, const ir_function *source) {
     node_list all = {0};
     uint32_t *need = ARENA_ARRAY(&o->memory, uint32_t, source->node_count);
     IR_EACH (node, source->body) {
         push(o, &all, node);
-        /* An input may be an output too, so streams are read before anything is written. */
-        const bool of_stream = node->op == IR_READ && node->operands[0]->type.kind == IR_I64;
-        need[node->id] = of_stream ? 0 : ir_is_pure(node) ? UINT32_MAX : o->effect_count++;
+        need[node->id] = reads_stream(node) ? 0 : ir_is_pure(node) ? UINT32_MAX : o->effect_count++;
     }
     for (uint32_t i = all.count; i-- > 0;) {
         const ir_node *node = all.nodes[i];
@@ -69,6 +72,15 @@ static void make(orderer *o, ir_rewriter *r, const ir_node *first, node_list *re
     }
 }
 
+/* A gather waits until something needs it. */
+static void make_in_turn(orderer *o, ir_rewriter *r, const ir_node *node, node_list *ready) {
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (node->operands[i]->op == IR_READ && !o->made[node->operands[i]->id])
+            make_in_turn(o, r, node->operands[i], ready);
+    if (!o->made[node->id])
+        make(o, r, node, ready);
+}
+
 static bool is_control(const ir_node *node) {
     return ir_class_of(node) == IR_CLASS_CONTROL;
 }
@@ -86,8 +98,8 @@ ir_function *pass_order(const ir_function *source) {
     node_list ready = {ARENA_ARRAY(&o.memory, const ir_node *, 4), 0};
     for (uint32_t effect = 0; effect < o.effect_count; effect++)
         for (uint32_t i = 0; i < o.needs[effect].count; i++)
-            if (!o.made[o.needs[effect].nodes[i]->id])
-                make(&o, &r, o.needs[effect].nodes[i], &ready);
+            if (o.needs[effect].nodes[i]->op != IR_READ || reads_stream(o.needs[effect].nodes[i]))
+ make_in_turn(&o, &r, o.needs[effect].nodes[i], &ready);
     ir_rewriter_end(&r);
     arena_release(&o.memory);
     return ir_builder_finish(&b, NULL, 0);

@@ -3,7 +3,7 @@
 
 #include "passes/reuse.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
 enum {
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
@@ -36,7 +36,7 @@ static schedule reusing_tile(const survey *s, const target *machine) {
  * that leave a loop apart wait for each other, so fewer of those go together. */
 static schedule for_cpu(const survey *s, const target *machine) {
     if (!s->hot->owner && s->rows_overlap)
-        return (schedule){.columns = 2 / s->width, .rows = 4};
+        return (schedule){.columns = 2 / s->width, .rows = 6};
     if (!s->hot->owner)
         return (schedule){.columns = 4 / s->width, .rows = 1};
     if (reuses_columns(s))
@@ -64,6 +64,8 @@ static schedule within_budget(schedule chosen, const survey *s) {
         else
             chosen.rows /= 2;
     }
+    if (getenv("COLS")) chosen.columns = atoi(getenv("COLS"));
+    if (getenv("ROWS")) chosen.rows = atoi(getenv("ROWS"));
     chosen.large = s->weight > CODE_BUDGET / 2;
     return chosen;
 }

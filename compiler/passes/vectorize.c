@@ -103,7 +103,7 @@ static void vectorize_loop(vectorizer *v, const ir_node *loop) {
     start_sums(v, loop);
     if (loop->detail.param == IR_TAIL_SPLIT) {
         ir_node *count = ir_with_int(b, IR_MAX, ir_exact(b, IR_SUB, stop, start), 0);
-        ir_node *split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_REM, count, v->width));
+        ir_node *split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_AND, count, v->width - 1));
         run(v, loop, start, split, false);
         v->width = v->lanes;
         run(v, loop, split, stop, true);

@@ -2,9 +2,9 @@
  * elements of active lanes are touched. */
 #include "passes/wide.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
-enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8 };
+enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8, CACHE_LINE = 64 };
 
 /* One field of the elements that the instances access. */
 typedef struct access {
@@ -150,13 +150,30 @@ static ir_node *load(vectorizer *v, ir_type type, ir_node *address, ir_node *mas
     return ir_make(v->b, IR_LOAD, type, IR_NO_DETAIL, (ir_node *[]){address, mask}, mask ? 2 : 1);
 }
 
+/* Whether the vectorized loop itself walks along the row. A stencil does so by its middle tap. */
+static bool is_swept(const access *a) {
+    const ir_node *x = a->node->operands[0];
+    while (x->op == IR_PROVEN || x->op == IR_CONVERT)
+        x = x->operands[0];
+    const ir_region *around = a->node->region;
+    while (around->owner->op == IR_IF)
+        around = around->parent;
+    return x->op == IR_ARGUMENT && x->region == around;
+}
+
 static wide read_packed(vectorizer *v, const access *a) {
+    const uint32_t register_bytes = a->type.lanes * ir_kind_size(a->kind);
+    const bool prefetches = is_swept(a) && (getenv("PF") || !wide_all_active(v) || a->node->operands[0]->type.kind == IR_I32);
     ir_node **parts = wide_new_parts(v, a->type.lanes);
     for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
         ir_node *packed[WIDE_MOST_PACKED] = {0};
-        for (uint32_t i = 0; i < span_of(a); i++)
-            packed[i] =
-                load(v, a->type, register_address(v, a, part, i), register_mask(v, a, part, i));
+        for (uint32_t i = 0; i < span_of(a); i++) {
+            ir_node *address = register_address(v, a, part, i);
+            packed[i] = load(v, a->type, address, register_mask(v, a, part, i));
+            const bool is_new = packed[i] == v->b->region->last;
+            if (prefetches && is_new && (part * span_of(a) + i) * register_bytes % CACHE_LINE == 0)
+                ir_make(v->b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, IR_LIST(address));
+        }
         parts[part] = wide_unpack(v->b, packed, span_of(a), a->field);
     }
     return (wide){.parts = parts};
