@@ -332,7 +332,8 @@ static bool put_special(printer *p, const ir_node *node) {
         put_prefix(p, node);
     else if (node->op == IR_SELECT && scalar)
         put_choice(p, node);
-    else if (node->op == IR_GET || (node->op == IR_EXTRACT && node->type.kind != IR_BOOL && ir_is_const(node->operands[1])))
+    else if (node->op == IR_GET || (node->op == IR_EXTRACT && node->type.kind != IR_BOOL &&
+                                    ir_is_const(node->operands[1])))
         put_indexed(p, node->operands[0], node->operands[1]);
     else if (node->op == IR_LOAD && scalar)
         put_element(p, node->operands[0]);

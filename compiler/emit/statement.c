@@ -293,11 +293,20 @@ static void print_constant(printer *p, const ir_node *node) {
 }
 
 void print_region(printer *p, const ir_region *region) {
-    static void (*const printers[IR_OP_COUNT])(printer *, const ir_node *) = {
-        [IR_IF] = print_if,        [IR_LOOP] = print_loop,  [IR_FOR] = print_loop,
-        [IR_EXIT] = print_exit,    [IR_FAIL] = print_fail,  [IR_FOLD] = print_fold,
-        [IR_PRINT] = print_printf, [IR_CALL] = print_call,  [IR_LOCAL] = print_local,
-        [IR_STORE] = print_effect, [IR_SET] = print_effect, [IR_SCATTER] = print_effect, [IR_PREFETCH] = print_prefetch};
+    static void (*const printers[IR_OP_COUNT])(printer *,
+                                               const ir_node *) = {[IR_IF] = print_if,
+                                                                   [IR_LOOP] = print_loop,
+                                                                   [IR_FOR] = print_loop,
+                                                                   [IR_EXIT] = print_exit,
+                                                                   [IR_FAIL] = print_fail,
+                                                                   [IR_FOLD] = print_fold,
+                                                                   [IR_PRINT] = print_printf,
+                                                                   [IR_CALL] = print_call,
+                                                                   [IR_LOCAL] = print_local,
+                                                                   [IR_STORE] = print_effect,
+                                                                   [IR_SET] = print_effect,
+                                                                   [IR_SCATTER] = print_effect,
+                                                                   [IR_PREFETCH] = print_prefetch};
     IR_EACH (node, region) {
         if (p->inlined[node->id] || p->names[node->id])
             continue;

@@ -40,6 +40,14 @@ static ir_function *then(ir_function *function, ir_function *(*pass)(const ir_fu
     return result;
 }
 
+/* The library's names would pass for the user's. */
+static void forget_name(const ir_node *node, void *state) {
+    (void)state;
+    ((ir_node *)node)->name = NULL;
+    for (uint32_t i = 0; node->control && i < node->control->result_count; i++)
+        node->control->results[i]->name = NULL;
+}
+
 static ir_function *optimise(library *self, const ir_function *source) {
     ir_function *(*const passes[])(const ir_function *) = {pass_promote, pass_dead,   pass_flatten,
                                                            pass_count,   pass_unroll, pass_promote,
@@ -47,8 +55,12 @@ static ir_function *optimise(library *self, const ir_function *source) {
     ir_function *function = library_inline(source, self);
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         function = then(function, passes[i]);
-    if (!source->rare)
+    if (!source->rare) {
+        ir_walk(function->body, forget_name, NULL);
+        for (uint32_t i = 0; i < function->body->argument_count; i++)
+            forget_name(function->body->arguments[i], NULL);
         return function;
+    }
     ir_function *addressed = pass_address(function, NULL);
     ir_function_free(function);
     return then(addressed, pass_dead);
@@ -81,11 +93,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     ir_node **results =
         callee->rare ? ir_call(r->b, callee, arguments, node->operand_count)->control->results
                      : ir_inline(r->b, callee, arguments, keep_place, (void *)r->b->place);
-    for (uint32_t i = 0; i < node->control->result_count; i++) {
-        if (node->control->results[i]->name && results[i]->op != IR_INPUT)
-            results[i]->name = NULL;
-        ir_map(r, node->control->results[i], results[i]);
-    }
+    ir_map_list(r, node->control->results, results, node->control->result_count);
     return true;
 }
 

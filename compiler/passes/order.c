@@ -99,7 +99,7 @@ ir_function *pass_order(const ir_function *source) {
     for (uint32_t effect = 0; effect < o.effect_count; effect++)
         for (uint32_t i = 0; i < o.needs[effect].count; i++)
             if (o.needs[effect].nodes[i]->op != IR_READ || reads_stream(o.needs[effect].nodes[i]))
- make_in_turn(&o, &r, o.needs[effect].nodes[i], &ready);
+                make_in_turn(&o, &r, o.needs[effect].nodes[i], &ready);
     ir_rewriter_end(&r);
     arena_release(&o.memory);
     return ir_builder_finish(&b, NULL, 0);

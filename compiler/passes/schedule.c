@@ -3,7 +3,7 @@
 
 #include "passes/reuse.h"
 
-#include <stdlib.h>
+#include <stddef.h>
 
 enum {
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
@@ -64,8 +64,6 @@ static schedule within_budget(schedule chosen, const survey *s) {
         else
             chosen.rows /= 2;
     }
-    if (getenv("COLS")) chosen.columns = atoi(getenv("COLS"));
-    if (getenv("ROWS")) chosen.rows = atoi(getenv("ROWS"));
     chosen.large = s->weight > CODE_BUDGET / 2;
     return chosen;
 }

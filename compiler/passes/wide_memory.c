@@ -2,7 +2,7 @@
  * elements of active lanes are touched. */
 #include "passes/wide.h"
 
-#include <stdlib.h>
+#include <stddef.h>
 
 enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8, CACHE_LINE = 64 };
 
@@ -163,7 +163,8 @@ static bool is_swept(const access *a) {
 
 static wide read_packed(vectorizer *v, const access *a) {
     const uint32_t register_bytes = a->type.lanes * ir_kind_size(a->kind);
-    const bool prefetches = is_swept(a) && (getenv("PF") || !wide_all_active(v) || a->node->operands[0]->type.kind == IR_I32);
+    const bool prefetches =
+        is_swept(a) && (!wide_all_active(v) || a->node->operands[0]->type.kind == IR_I32);
     ir_node **parts = wide_new_parts(v, a->type.lanes);
     for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
         ir_node *packed[WIDE_MOST_PACKED] = {0};

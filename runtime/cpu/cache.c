@@ -40,7 +40,6 @@ static bool is_read_too(const launch *call, uint32_t output) {
 
 bool cache_is_exceeded(const launch *call) {
     int64_t bytes = 0;
-    if (getenv("NOSTREAM")) return false;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const sk_stream *const stream = call->operands[param].stream;
         if (call->kernel->params[param].role == SK_ROLE_OUT && is_read_too(call, param)) {

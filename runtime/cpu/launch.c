@@ -23,7 +23,9 @@
 /* Several tasks a thread even out a cut that the tiles and the shape make ragged. */
 #define TASKS_PER_THREAD 8
 #define UNEVEN_TASKS_PER_THREAD 64
+#define FEW_FOLD_TASKS 8
 #define MOST_FOLD_TASKS 1024
+#define WORK_PER_FOLD_TASK 32768
 
 /* The border of a task this large still finds its rows in the cache. */
 #define CACHED_INSTANCES 65536
@@ -118,7 +120,8 @@ static int count_threads(const launch *call, int64_t work) {
 /* The tasks of a fold are subtrees of its sum, so their number must ignore the threads. */
 static int64_t count_region_tasks(const launch *call, int64_t work, int threads) {
     if (launch_cell_count(call->kernel) > 0) {
-        const int64_t tasks = integer_min(work / WORK_PER_TASK, MOST_FOLD_TASKS);
+        const int64_t small = integer_min(work / WORK_PER_THREAD, FEW_FOLD_TASKS);
+        const int64_t tasks = integer_clamp(work / WORK_PER_FOLD_TASK, small, MOST_FOLD_TASKS);
         return integer_power_of_two_down(integer_max(tasks / layout_count(call->regions), 1));
     }
     const int64_t most_each =

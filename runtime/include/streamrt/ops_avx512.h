@@ -92,8 +92,8 @@ SK_DEFINE_NARROWING(m32x16, m64x8, _mm512_kunpackb(high, low))
         _mm512_mask_storeu_##s(p, mask, (Register)a);                                              \
     }                                                                                              \
     SK_VECTOR sk_##V sk_gather_##V(const T *p, sk_##M mask, sk_##I offsets) {                      \
-        /* Told that the mask is full, gcc makes each gather wait for the last one's result. */ \
-        __asm__("" : "+k"(mask)); \
+        /* Told that the mask is full, gcc makes each gather wait for the last one's result. */    \
+        __asm__("" : "+k"(mask));                                                                  \
         return (sk_##V)_mm512_mask_i##width##gather_##s((Register){0}, mask, (__m512i)offsets, p,  \
                                                         sizeof(T));                                \
     }                                                                                              \

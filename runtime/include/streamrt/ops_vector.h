@@ -53,10 +53,17 @@ SK_FUNCTION void sk_prefetch_ahead(const void *address) {
     SK_VECTOR sk_##V sk_load_##V(const T *p) {                                                     \
         return *(const sk_unaligned_##V *)p;                                                       \
     }                                                                                              \
-    /* Keeps a vector in a register, where gcc would load it again for each of its uses. */ \
-    SK_VECTOR sk_##V sk_hold_##V(sk_##V a) { SK_OPAQUE(a); return a; } \
-    /* Indexing the vector itself would keep it in memory wherever it is made. */ \
-    SK_VECTOR T sk_extract_##V(sk_##V a, int lane) { SK_OPAQUE(a); const sk_##V copy = a; return copy[lane]; } \
+    /* Keeps a vector in a register, where gcc would load it again for each of its uses. */        \
+    SK_VECTOR sk_##V sk_hold_##V(sk_##V a) {                                                       \
+        SK_OPAQUE(a);                                                                              \
+        return a;                                                                                  \
+    }                                                                                              \
+    /* Indexing the vector itself would keep it in memory wherever it is made. */                  \
+    SK_VECTOR T sk_extract_##V(sk_##V a, int lane) {                                               \
+        SK_OPAQUE(a);                                                                              \
+        const sk_##V copy = a;                                                                     \
+        return copy[lane];                                                                         \
+    }                                                                                              \
     SK_VECTOR void sk_store_##V(T *p, sk_##V a) {                                                  \
         *(sk_unaligned_##V *)p = a;                                                                \
     }
