@@ -1,10 +1,9 @@
 # The math library, through the compiler and the runtime. docs/math.md describes the programs.
-if(NOT TARGET streamcc)
-  return()
-endif()
-
 find_package(OpenMP REQUIRED COMPONENTS C)
 set(all_targets scalar cpu opencl cuda)
+# What device drivers need under AddressSanitizer.
+set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
+set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # MPFR is linked statically, so that the programs also run on machines that lack it.
 add_library(math_reference STATIC functions.c reference.c)
@@ -23,10 +22,11 @@ endforeach()
 # Each target runs beside scalar code, whose bits it must have under -strict.
 foreach(target sse avx2 avx512 opencl cuda)
   streamcc_add_test(math_${target} COMMAND math_accuracy -target=scalar -target=${target}
-                    ENVIRONMENT OMP_NUM_THREADS=1)
+                    ENVIRONMENT OMP_NUM_THREADS=1 ${${target}_environment})
 endforeach()
 
-streamcc_add_check_test(math_random SOURCES random.c LIBRARIES m)
+streamcc_add_check_test(math_random SOURCES random.c LIBRARIES m
+                        ENVIRONMENT ${opencl_environment}:protect_shadow_gap=0)
 streamcc_add_kernels(math_random SOURCES random.sk TARGETS ${all_targets})
 
 add_executable(math_speed EXCLUDE_FROM_ALL speed.c peers.c)

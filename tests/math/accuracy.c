@@ -24,7 +24,7 @@ static _Noreturn void usage(void) {
           "  -target=NAME  test this target; may be repeated (default: all that are present)\n"
           "  -mode=NAME    default, strict or fast; may be repeated (default: all)\n"
           "  -samples=N    random arguments for each function and type (default: 3000)\n"
-          "  -floats[=N]   also every float, or every Nth, for the functions of one argument\n",
+          "  -floats=N     also every Nth float, for the functions of one argument\n",
           stderr);
     exit(EXIT_USAGE);
 }
@@ -76,7 +76,7 @@ static plan parse_arguments(int argc, char **argv) {
     static const struct option options[] = {{"target", required_argument, NULL, 't'},
                                             {"mode", required_argument, NULL, 'm'},
                                             {"samples", required_argument, NULL, 's'},
-                                            {"floats", optional_argument, NULL, 'f'},
+                                            {"floats", required_argument, NULL, 'f'},
                                             {NULL, 0, NULL, 0}};
     plan p = {.samples = 3000};
     for (int option; (option = getopt_long_only(argc, argv, "", options, NULL)) != -1;) {
@@ -87,7 +87,7 @@ static plan parse_arguments(int argc, char **argv) {
         else if (option == 's')
             p.samples = parse_count(optarg);
         else if (option == 'f')
-            p.stride = optarg ? parse_count(optarg) : 1;
+            p.stride = parse_count(optarg);
         else
             usage();
     }

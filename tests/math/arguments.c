@@ -54,7 +54,7 @@ batch arguments_special(function_id function, format_id format) {
     const bool unary = functions[function].unary;
     const bool ternary = function == FUNCTION_fma;
     const size_t spread = ternary ? 1 : 3;
-    const size_t xs = 2 * spread * (EXTREMES + (unary ? COUNT(landmarks) : FEW_LANDMARKS));
+    const size_t xs = 2 * spread * (EXTREMES + (unary ? COUNT (landmarks) : FEW_LANDMARKS));
     const size_t ys = unary ? 1 : xs;
     batch calls = batch_new(function, format, xs * ys * (ternary ? xs : 1));
     for (size_t i = 0; i < calls.count; i++) {
@@ -121,7 +121,7 @@ static double any_argument(source *from) {
     case 2:
         return with_exponent(from, -6, 9);
     case 3:
-        return either_sign(from, near(from, landmarks[integer(from, 0, COUNT(landmarks) - 1)]));
+        return either_sign(from, near(from, landmarks[integer(from, 0, COUNT (landmarks) - 1)]));
     case 4:
         return (double)(M_PI_2 * (long double)round(with_exponent(from, 0, precision / 2)));
     case 5:

@@ -75,7 +75,8 @@ END_TEST
 /* The formulas are those of docs/math.md. Near a uniform of 1 its rounding to float shows. */
 static bool follows_from_block(size_t i) {
     const sk_uint4 block = block_results[i];
-    const double radius = sqrt(-2 * log((float)(block.z >> 1) * 0x1p-31F + 0x1p-32F));
+    const double uniform = (float)(block.z >> 1) * 0x1p-31F + 0x1p-32F;
+    const double radius = sqrt(-2 * log(uniform));
     const double normal = radius * sin((int32_t)block.w * 0x1p-32 * M_PI);
     return uniforms[i] == (block.x >> 8) * 0x1p-24 &&
            fabs(normals[i] - normal) <= 0x1p-21 * fabs(normal);

@@ -5,11 +5,11 @@
 #include "functions.h"
 
 typedef struct reference {
-    double nearest;   /* the true value, rounded to the format */
-    int ulp_exponent; /* a unit in the last place of the true value is 2 to this power */
-    double ulps;      /* the true magnitude in such units is ulps + ulps_tail */
+    double nearest; /* the true value, rounded to the format */
+    double ulps;    /* the true magnitude is ulps + ulps_tail units in its last place */
     double ulps_tail;
-    bool special; /* C, or the function's being exact, allows no result but `nearest` */
+    int ulp_exponent; /* such a unit is 2 to this power */
+    bool special;     /* C, or the function's being exact, allows no result but `nearest` */
 } reference;
 
 reference reference_of(const call *one);
