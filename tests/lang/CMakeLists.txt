@@ -1,24 +1,31 @@
 # Python builds and runs these tests, so that they need no CMake on another machine. See README.md.
-if(NOT TARGET streamcc)
-  return()
-endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-set(flags -O2)
-if(STREAMCC_SANITIZE)
-  set(flags -O1 ${STREAMCC_SANITIZER_FLAGS})
-endif()
-list(JOIN flags " " flags)
-set(tools --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>
-          --cc "'${CMAKE_C_COMPILER}' ${flags}")
 set(python ${Python3_EXECUTABLE} -B)
-set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${tools} --work ${CMAKE_CURRENT_BINARY_DIR}/work)
+set(tools --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>)
+list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
 
-streamcc_add_test(lang_build COMMAND ${run} --only build)
-set_tests_properties(lang_build PROPERTIES FIXTURES_SETUP lang_programs PROCESSORS 2)
-foreach(target scalar sse avx2 avx512 opencl cuda)
-  streamcc_add_test(lang_${target} COMMAND ${run} --only run --targets ${target} --jobs 1)
-  set_tests_properties(lang_${target} PROPERTIES FIXTURES_REQUIRED lang_programs)
-endforeach()
+# One test builds the programs of some folders, and one for each target runs them.
+function(add_language_tests name optimisation)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
+  set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${folders} ${tools}
+          --cc "'${CMAKE_C_COMPILER}' ${optimisation} ${sanitizers}"
+          --work ${CMAKE_CURRENT_BINARY_DIR}/work)
+  streamcc_add_test(${name}_build COMMAND ${run} --only build)
+  set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)
+  foreach(target scalar sse avx2 avx512 opencl cuda)
+    streamcc_add_test(${name}_${target} COMMAND ${run} --only run --targets ${target} --jobs 1)
+    set_tests_properties(${name}_${target} PROPERTIES FIXTURES_REQUIRED ${name})
+  endforeach()
+endfunction()
 
-streamcc_add_test(lang_spec COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/spec_examples.py ${tools})
+# Optimising sanitized code takes four times as long, and pays only for the large streams.
+if(STREAMCC_SANITIZE)
+  add_language_tests(lang -O0 features modes brook pitfalls)
+else()
+  add_language_tests(lang -O2 features modes brook pitfalls)
+endif()
+add_language_tests(lang_large -O2 large)
+
+streamcc_add_test(lang_spec COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/spec_examples.py ${tools}
+                                    --cc "'${CMAKE_C_COMPILER}' ${sanitizers}")

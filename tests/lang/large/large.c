@@ -23,6 +23,16 @@ static void check_far_gather(void) {
     fenced_free(memory);
 }
 
+/* An output larger than the caches is stored past them, from the first aligned element on. */
+static void check_uncached_output(int32_t *memory) {
+    enum { LENGTH = (1 << 27) + 5 };
+    memory[0] = memory[LENGTH + 1] = -1;
+    REQUIRE_OK(k_number(host_wrap(SK_INT, sk_shape1(LENGTH), memory + 1)));
+    for (int32_t i = 0; i <= LENGTH; i++)
+        REQUIRE(memory[i] == i - 1, "wrong at %d", i - 1);
+    REQUIRE(memory[LENGTH + 1] == -1, "an element past the end was written");
+}
+
 static void check_long_stream(void) {
     const size_t length = ((size_t)1 << 31) + 17;
     const fenced memory = fenced_new(length, FENCE_AFTER);
@@ -35,6 +45,9 @@ static void check_long_stream(void) {
     REQUIRE_OK(k_count(stream, &ones));
     REQUIRE(ones == (int64_t)length - 2, "the count is %lld", (long long)ones);
     REQUIRE(k_exact_index(stream, stream) == SK_ERROR_SHAPE, "an extent past INT_MAX was taken");
+    /* The stream ends at a page, so what follows its odd 17 bytes is aligned. */
+    if (!host_uses_device())
+        check_uncached_output((int32_t *)(bytes + 17));
     host_free_streams();
     fenced_free(memory);
 }
