@@ -4,6 +4,9 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(python ${Python3_EXECUTABLE} -B)
 set(tools --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>)
 list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
+# PoCL never frees what it sets up, and replaces the signal stack. CUDA maps what ASan protects.
+set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
+set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # One test builds the programs of some folders, and one for each target runs them.
 function(add_language_tests name optimisation)
@@ -14,7 +17,8 @@ function(add_language_tests name optimisation)
   streamcc_add_test(${name}_build COMMAND ${run} --only build)
   set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)
   foreach(target scalar sse avx2 avx512 opencl cuda)
-    streamcc_add_test(${name}_${target} COMMAND ${run} --only run --targets ${target} --jobs 1)
+    streamcc_add_test(${name}_${target} COMMAND ${run} --only run --targets ${target} --jobs 1
+                      ENVIRONMENT ${${target}_environment})
     set_tests_properties(${name}_${target} PROPERTIES FIXTURES_REQUIRED ${name})
   endforeach()
 endfunction()
