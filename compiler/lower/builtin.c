@@ -51,8 +51,8 @@ static ir_node *component(lowering *l, const expression *e, ir_node *const *x) {
 static ir_node **per_component(lowering *l, const expression *e, ir_node **const *arguments) {
     ir_node **result = value_new(l, e->type->lanes);
     for (uint32_t lane = 0; lane < e->type->lanes; lane++) {
-        ir_node *x[MOST_ARGUMENTS] = {NULL};
-        for (uint32_t i = 0; i < e->operand_count; i++)
+        ir_node *x[MOST_ARGUMENTS] = {arguments[0][lane]};
+        for (uint32_t i = 1; i < e->operand_count; i++)
             x[i] = arguments[i][lane];
         result[lane] = component(l, e, x);
         /* A bit cast is how a NaN is made on purpose. */
@@ -121,8 +121,8 @@ static ir_node **across_components(lowering *l, const expression *e, ir_node **c
     ir_node **result =
         of_vectors(l, e->builtin, arguments[0], arguments[e->operand_count - 1], lanes);
     ir_node *all[MOST_ARGUMENTS * MOST_LANES];
-    for (uint32_t i = 0; i < e->operand_count * lanes; i++)
-        all[i] = arguments[i / lanes][i % lanes];
+    for (uint32_t i = 0; i < e->operand_count; i++)
+        memcpy(all + i * lanes, arguments[i], lanes * sizeof(ir_node *));
     for (uint32_t i = 0; i < e->type->lanes; i++)
         scalar_check_nan(l, e, result[i], all, e->operand_count * lanes);
     return result;

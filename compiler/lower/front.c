@@ -45,9 +45,9 @@ static bool read_tokens(const front_options *options, front_result *result, toke
     return output.usable;
 }
 
-static void lower_kernels(lower_unit *unit, front_state *state, const checker *c) {
+static void lower_kernels(lower_unit *unit, front_state *state) {
     uint32_t count = 0;
-    function *const *functions = check_functions(c, &count);
+    function *const *functions = check_functions(unit->source, &count);
     for (uint32_t i = 0; i < count && !unit->failed; i++) {
         if (functions[i]->result != &type_void)
             continue;
@@ -63,6 +63,7 @@ static bool translate(const front_options *options, front_result *result, lower_
     const bool brook = result->module.brook;
     checker *c = check_start(&state->symbols, brook ? DIALECT_BROOK : DIALECT_STREAM, d,
                              constant_evaluator(unit));
+    unit->source = c;
     token_list tokens = {0};
     ast_declarations file = {0};
     if (!read_tokens(options, result, &tokens))
@@ -77,7 +78,7 @@ static bool translate(const front_options *options, front_result *result, lower_
     }
     check_file(c, file);
     if (d->error_count == 0)
-        lower_kernels(unit, state, c);
+        lower_kernels(unit, state);
     return d->error_count == 0;
 }
 

@@ -68,6 +68,22 @@ static ir_member describe_member(lower_unit *unit, const type_member *member) {
                        member->offset};
 }
 
+static bool is_taken(const lower_unit *unit, const char *name) {
+    for (uint32_t i = 0; i < unit->module->struct_count; i++)
+        if (strcmp(unit->module->structs[i]->name, name) == 0)
+            return true;
+    return check_find_function(unit->source, name) != NULL;
+}
+
+/* The header makes a typedef of each struct, and a tag may equal another type's or kernel's name.
+ */
+static const char *element_name(const lower_unit *unit, const type *t) {
+    const char *name = t->name;
+    while (t->form == TYPE_STRUCT && is_taken(unit, name))
+        name = arena_format(&unit->module->memory, "%s_", name);
+    return name;
+}
+
 const ir_element *layout_element(lower_unit *unit, const type *t) {
     for (uint32_t i = unit->element_count; i-- > 0;)
         if (unit->elements[i].type == t)
@@ -80,8 +96,8 @@ const ir_element *layout_element(lower_unit *unit, const type *t) {
     for (uint32_t i = 0; i < t->member_count; i++)
         members[i] = describe_member(unit, &t->members[i]);
     ir_element *element = ARENA_NEW(&module->memory, ir_element);
-    *element = (ir_element){t->name,         t->size, t->alignment,   fields,
-                            t->scalar_count, members, t->member_count};
+    *element = (ir_element){element_name(unit, t), t->size, t->alignment,   fields,
+                            t->scalar_count,       members, t->member_count};
     ARENA_PUSH(&unit->scratch, unit->elements, unit->element_count, ((known_element){t, element}));
     if (t->form == TYPE_STRUCT)
         ARENA_PUSH(&module->memory, module->structs, module->struct_count, element);

@@ -23,6 +23,7 @@ typedef struct lower_unit {
     bool failed;
     uint64_t nodes;   /* in the functions that are finished */
     uint64_t scalars; /* in all the values made so far */
+    checker *source;
     checker *library; /* null until it is first needed */
     known_element *elements;
     uint32_t element_count;

@@ -223,7 +223,7 @@ static expression *call_builtin(checker *c, const ast_expression *call, const bu
         arguments[i] = check_value(c, argument(call, i));
         sound = sound && arguments[i];
     }
-    return sound ? apply_builtin(c, row, call->where, arguments) : NULL;
+    return sound && arguments[0] ? apply_builtin(c, row, call->where, arguments) : NULL;
 }
 
 /* ---- What is called ---- */

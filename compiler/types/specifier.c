@@ -177,8 +177,9 @@ specified check_specifiers(checker *c, const ast_specifiers *source, uint32_t al
         return result;
 
     if (words.name && token_is(words.name, "struct"))
-        result.type = source->has_members ? define_struct(c, source, words.name, struct_name)
-                                          : named_type(c, source->tag, true);
+        result.type = source->tag && !source->has_members
+                          ? named_type(c, source->tag, true)
+                          : define_struct(c, source, words.name, struct_name);
     else if (words.name)
         result.type = named_type(c, words.name, false);
     else if (words.sign || words.size)

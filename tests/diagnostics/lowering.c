@@ -63,6 +63,12 @@ START_TEST(constant_tables_are_looked_up) {
     ASSERT_CONTAINS(ir, ", 0, 8\n");
 }
 
+START_TEST(structs_get_names_of_their_own) {
+    const outcome result = compile_text("struct f { int x; };\ntypedef struct { int y; } f_;\n"
+                                        "kernel void f(struct f a<>, out f_ r<>) { r.y = a.x; }");
+    ASSERT_CONTAINS(result.ir, "struct f_\nstruct f__\n");
+}
+
 TCase *lowering_tests(void) {
     TCase *group = tcase_create("lowering");
     tcase_add_test(group, direct_break_is_an_exit);
@@ -72,5 +78,6 @@ TCase *lowering_tests(void) {
     tcase_add_test(group, every_built_in_lowers_for_both_reals);
     tcase_add_test(group, formats_are_normalised);
     tcase_add_test(group, constant_tables_are_looked_up);
+    tcase_add_test(group, structs_get_names_of_their_own);
     return group;
 }

@@ -59,14 +59,13 @@ static const char *mutated(uint64_t *state, const char *source) {
     return FORMAT("%.*s%s %s", (int)t->offset, file->bytes, inserted, rest);
 }
 
-/* Check reports the last mark before a crash, so the file and round are known then too. */
+/* Check reports the last mark before a crash or a hang, which here reads PATH:SEED. */
 static bool survives(const char *path, uint64_t round) {
     uint64_t state = round;
     const char *source = read_file(path);
     for (uint32_t edits = 1 + below(&state, MOST_EDITS); edits > 0; edits--)
         source = mutated(&state, source);
-    tcase_fn_start(FORMAT("%s with MUTATION_SEED=%llu", path, (unsigned long long)round), __FILE__,
-                   __LINE__);
+    _mark_point(path, (int)round);
     const front_options options = {
         .path = path, .source = source, .check = round % 2, .want_ast = round % 4 == 0};
     const bool compiled = compile_with(&options).compiled;

@@ -25,6 +25,8 @@ static void list_format(const ir_node *node, void *listing) {
 
 static const char *verified_ir(const ir_module *module) {
     text listing = {.owner = &test_memory};
+    for (uint32_t i = 0; i < module->struct_count; i++)
+        text_format(&listing, "struct %s\n", module->structs[i]->name);
     for (uint32_t i = 0; i < module->function_count; i++)
         verify(module->functions[i]);
     for (uint32_t i = 0; i < module->kernel_count; i++) {

@@ -13,7 +13,7 @@ typedef struct outcome {
     bool compiled;
     const char *messages;
     const char *ast;
-    const char *ir;       /* of the kernels, with their printf formats */
+    const char *ir;       /* of the kernels, with their structs and printf formats */
     const char *included; /* one path a line */
     uint32_t function_count;
 } outcome;
