@@ -1,18 +1,11 @@
 # Random kernels on every target, against the interpreter. See README.md.
-if(NOT TARGET streamcc_lower)
-  return()
-endif()
-
 add_library(random_source STATIC
   expressions.c generate.c operands.c patterns.c scope.c shrink.c statements.c)
 target_link_libraries(random_source PUBLIC streamcc_base)
+target_compile_options(random_source PRIVATE -UNDEBUG)
 
 streamcc_add_check_test(test_interpret SOURCES test_interpret.c LIBRARIES streamcc_lower)
 streamcc_add_check_test(test_generate SOURCES test_generate.c LIBRARIES random_source streamcc_lower)
-
-if(NOT TARGET streamcc)
-  return()
-endif()
 
 add_executable(random_compare compare.c launch.c)
 target_link_libraries(random_compare PRIVATE streamcc_lower streamrt ${CMAKE_DL_LIBS})

@@ -244,8 +244,10 @@ void put_converted(generator *g, const symbol *s, type t, uint32_t depth) {
 
 void put_operand(generator *g, type t, uint32_t roles, uint32_t depth) {
     const symbol *s = random_symbol(g, roles, t.scalar == RECORD ? RECORDS : ANYTHING, t);
-    if (t.scalar == RECORD)
-        put_access(g, s ? s : random_symbol(g, 1 << WRITABLE, RECORDS, t), depth);
+    if (t.scalar == RECORD && !s)
+        put_argument(g, t);
+    else if (t.scalar == RECORD)
+        put_access(g, s, depth);
     else if (s && !(g->width && s->type.width > t.width))
         put_converted(g, s, t, depth);
     else
