@@ -28,40 +28,6 @@ void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
     text_format(members, "    .code[%s] = {%s, %u, NULL},\n", descriptor_target(id), table, count);
 }
 
-static void put_input(text *out, const ir_kernel *kernel, const ir_node *input) {
-    static const char *const kinds[] = {
-        [IR_INPUT_VALUE] = "VALUE",   [IR_INPUT_EXTENT] = "EXTENT",
-        [IR_INPUT_DOMAIN] = "DOMAIN", [IR_INPUT_DATA] = "DATA",
-        [IR_INPUT_STRIDE] = "STRIDE", [IR_INPUT_BOX_LO] = "BOX_LO",
-        [IR_INPUT_BOX_HI] = "BOX_HI", [IR_INPUT_INTERIOR_LO] = "INTERIOR_LO",
-        [IR_INPUT_STEPS] = "STEPS",   [IR_INPUT_INTERIOR_HI] = "INTERIOR_HI"};
-    const ir_detail detail = input->detail;
-    text_format(out, "    {SK_INPUT_%s, %u, %u, %u},\n", kinds[detail.kind],
-                detail.kind == IR_INPUT_DATA ? 0 : ir_kind_size(print_stored_kind(kernel, input)),
-                detail.param,
-                detail.kind == IR_INPUT_VALUE
-                    ? kernel->params[detail.param].element->fields[detail.index].offset
-                    : detail.index);
-}
-
-void descriptor_entry(source_unit *c, const ir_kernel *kernel, target_id id, const variant *entry,
-                      const char *name, text *members) {
-    const char *own = descriptor_name(c, kernel, targets[id].name);
-    const char *inputs = names_claim(&c->names, arena_format(c->names.memory, "%s_inputs", own));
-    text_format(c->out, "\nstatic const sk_input %s[] = {\n", inputs);
-    IR_EACH (node, entry->code->body)
-        if (print_is_parameter(node))
-            put_input(c->out, kernel, node);
-    if (print_has(entry->code, IR_FOLD))
-        text_put(c->out, "    {SK_INPUT_PARTIALS, 0, 0, 0},\n");
-    text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
-    text_format(c->out,
-                "static const sk_device_entry %s = {\n    \"%s\", %s, sizeof %s / "
-                "sizeof(sk_input), {%u, %u}, SK_LAYOUT_TILES, 0, 0, 0, NULL};\n",
-                own, name, inputs, inputs, entry->tile[0], entry->tile[1]);
-    text_format(members, "    .code[%s] = {NULL, 1, &%s},\n", descriptor_target(id), own);
-}
-
 static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {
     static const char *const roles[] = {"VALUE",         "IN",     "OUT",   "INOUT", "GATHER",
                                         "REDUCE_STREAM", "REDUCE", "DOMAIN"};

@@ -34,7 +34,9 @@ static void put_type_name(printer *p, ir_type type) {
 void print_type(printer *p, ir_type type) {
     const bool opencl = p->id == TARGET_OPENCL;
     if (opencl && type.space != IR_VALUE)
-        text_put(p->out, type.space == IR_CONSTANT ? "__constant " : "__global ");
+        text_put(p->out, type.space == IR_CONSTANT ? "__constant "
+                         : type.space == IR_SHARED ? "__local "
+                                                   : "__global ");
     if (type.space == IR_SOURCE || type.space == IR_CONSTANT)
         text_put(p->out, "const ");
     put_type_name(p, type);
@@ -298,13 +300,9 @@ static void put_vector_load(printer *p, const ir_node *node) {
 static void put_address(printer *p, const ir_node *node) {
     if (node->op == IR_TABLE) {
         text_put(p->out, print_global(p->unit, node->detail.table));
-    } else if (node->op == IR_ADDRESS) {
+    } else {
         text_format(p->out, "(%s *)%s", print_kind_name(node->type.kind),
                     p->names[node->operands[0]->id]);
-    } else {
-        text_put(p->out, "sk_aligned(");
-        print_value(p, node->operands[0]);
-        text_format(p->out, ", %u)", node->detail.index);
     }
 }
 
@@ -341,8 +339,12 @@ static bool put_special(printer *p, const ir_node *node) {
         put_vector_load(p, node);
     else if (node->op == IR_GATHER)
         put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type.lanes);
-    else if (node->op == IR_TABLE || node->op == IR_ADDRESS || node->op == IR_ALIGNED)
+    else if (node->op == IR_TABLE || node->op == IR_ADDRESS)
         put_address(p, node);
+    else if (node->op == IR_LOAD_PACKED || node->op == IR_MEMBER)
+        print_packed(p, node);
+    else if (node->op == IR_RUNNING)
+        text_put(p->out, "sk_running");
     else if (node->op == IR_SHUFFLE)
         put_shuffle(p, node);
     else

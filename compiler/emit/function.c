@@ -144,62 +144,6 @@ static void print_rare(printer *p, const ir_function *code, const char *name) {
     print_return(p, code);
 }
 
-/* ---- On a device ---- */
-
-/* A gather array overlaps nothing that is written; an input stream may be an output as well. */
-static void put_parameters(printer *p, const ir_function *code) {
-    IR_EACH (node, code->body) {
-        if (!print_is_parameter(node))
-            continue;
-        text_put(p->out, "\n    ");
-        print_type(p, ir_with_kind(node->type, print_stored_kind(p->kernel, node)));
-        if (node->type.space != IR_VALUE &&
-            p->kernel->params[node->detail.param].role == IR_ROLE_GATHER)
-            text_put(p->out, p->id == TARGET_CUDA ? "__restrict__ " : "restrict ");
-        text_format(p->out, "%s,", print_claim(p, node));
-    }
-    if (print_has(code, IR_FOLD))
-        text_put(p->out, "\n    SK_GLOBAL sk_cell *partials,");
-    text_put(p->out, "\n    SK_GLOBAL sk_fault *fault, uint32_t tag) {\n");
-}
-
-static ir_kind kind_of_fold(const ir_kernel *kernel, const ir_fold *fold) {
-    return ir_value_kind(kernel->params[fold->param].element->fields[fold->field].kind);
-}
-
-static void print_folding(printer *p, const ir_function *code) {
-    const ir_kernel *kernel = p->kernel;
-    p->fold_names = ARENA_ARRAY(&p->memory, const char *, kernel->fold_count);
-    print_line(p, "SK_GROUP_SCRATCH;");
-    for (uint32_t i = 0; i < kernel->fold_count; i++) {
-        p->fold_names[i] = names_claim(&p->scope, "thread_total");
-        print_line(p, "%s %s = 0;", print_kind_name(kind_of_fold(kernel, &kernel->folds[i])),
-                   p->fold_names[i]);
-    }
-    print_line(p, "{");
-    p->indent += INDENT;
-    print_region(p, code->body);
-    p->indent -= INDENT;
-    text_put(p->out, print_has(code, IR_FAIL) ? "    }\ndone:\n" : "    }\n");
-    for (uint32_t i = 0; i < kernel->fold_count; i++) {
-        const char *kind = ir_kind_name(kind_of_fold(kernel, &kernel->folds[i]));
-        print_line(p, "SK_GROUP_FOLD(%s, sk_%s_%s, %s, partials, %u, %u);", kind,
-                   ir_ops[kernel->folds[i].op].name, kind, p->fold_names[i], kernel->fold_count, i);
-    }
-}
-
-static void print_entry(printer *p, const ir_function *code, const char *name) {
-    text_format(p->out, "%s %s(",
-                p->id == TARGET_CUDA ? "extern \"C\" __global__ void __launch_bounds__(256)"
-                                     : "__kernel void",
-                name);
-    put_parameters(p, code);
-    if (print_has(code, IR_FOLD))
-        print_folding(p, code);
-    else
-        print_region(p, code->body);
-}
-
 /* After a function with #line directives, the file speaks for itself again. */
 static void restore_line(source_unit *unit) {
     for (; unit->counted_bytes < unit->out->length; unit->counted_bytes++)

@@ -2,12 +2,13 @@
 #include "emit/generate.h"
 
 #include "emit/descriptor.h"
+#include "emit/entries.h"
 #include "emit/literal.h"
 #include "ir/print.h"
 
 #include <string.h>
 
-/* The text of prelude_<target>.h, followed by that of ops_scalar.h. */
+/* The text of prelude_<target>.h, followed by those of ops_scalar.h and prelude_group.h. */
 extern const unsigned char emit_cuda_prelude[];
 extern const unsigned char emit_opencl_prelude[];
 
@@ -108,29 +109,33 @@ static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                         code->tile[0], code->tile[1]);
 }
 
-static void put_target(generator *g, const plan *shared, target_id id, text *members) {
-    const ir_kernel *kernel = shared->kernel;
-    variant variants[PLAN_MOST_VARIANTS] = {{0}};
+static void put_variants(generator *g, const ir_kernel *kernel, target_id id,
+                         const variant *variants, uint32_t count, text *members) {
     const char *names[PLAN_MOST_VARIANTS] = {0};
-    const uint32_t count = plan_variants(&g->passes, shared, id, variants);
-    const bool device = targets[id].device;
-    for (uint32_t i = 0; i < count && !g->passes.problem; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const variant *code = &variants[i];
-        const char *wanted = code->interior
-                                 ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name,
-                                                targets[id].name, code->tile[0], code->tile[1])
-                                 : arena_format(&g->memory, "%s_%s%s", kernel->name,
-                                                targets[id].name, device ? "" : "_general");
-        names[i] = print_function(device ? &g->devices[id] : &g->c, kernel, code->code, id,
-                                  device ? FUNCTION_ENTRY : FUNCTION_BOX, wanted,
+        const char *wanted =
+            code->interior
+                ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name, targets[id].name,
+                               code->tile[0], code->tile[1])
+                : arena_format(&g->memory, "%s_%s_general", kernel->name, targets[id].name);
+        names[i] = print_function(&g->c, kernel, code->code, id, FUNCTION_BOX, wanted,
                                   describe(g, kernel, id, code));
     }
-    if (device && !g->passes.problem)
-        descriptor_entry(&g->c, kernel, id, variants, names[0], members);
+    descriptor_variants(&g->c, kernel, id, variants, names, count, members);
+}
+
+static void put_target(generator *g, const plan *shared, target_id id, text *members) {
+    variant variants[PLAN_MOST_VARIANTS] = {{0}};
+    const uint32_t count = plan_variants(&g->passes, shared, id, variants);
+    if (targets[id].device && !g->passes.problem)
+        entries_print(&g->c, &g->devices[id], shared->kernel, id, variants, count, members);
     else if (!g->passes.problem)
-        descriptor_variants(&g->c, kernel, id, variants, names, count, members);
-    for (uint32_t i = 0; i < count; i++)
+        put_variants(g, shared->kernel, id, variants, count, members);
+    for (uint32_t i = 0; i < count; i++) {
         ir_function_free(variants[i].code);
+        ir_function_free(variants[i].entry.trips);
+    }
 }
 
 static void put_kernel(generator *g, const ir_kernel *kernel) {

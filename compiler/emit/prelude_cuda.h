@@ -51,6 +51,25 @@ typedef unsigned long long uint64_t;
 #define sk_group_size(axis) SK_ALONG(blockDim, axis)
 #define sk_group_count(axis) SK_ALONG(gridDim, axis)
 
-#define sk_aligned(pointer, bytes) ((decltype(+(pointer)))__builtin_assume_aligned(pointer, bytes))
+#define SK_EXCHANGE_WORD(word, mask) __shfl_xor_sync(0xffffffffU, word, mask)
+
+typedef char2 sk_i8x2;
+typedef char4 sk_i8x4;
+typedef uchar2 sk_u8x2;
+typedef uchar4 sk_u8x4;
+typedef short2 sk_i16x2;
+typedef short4 sk_i16x4;
+typedef ushort2 sk_u16x2;
+typedef ushort4 sk_u16x4;
+typedef int2 sk_i32x2;
+typedef int4 sk_i32x4;
+typedef uint2 sk_u32x2;
+typedef uint4 sk_u32x4;
+typedef float2 sk_f32x2;
+typedef float4 sk_f32x4;
+typedef longlong2 sk_i64x2;
+typedef ulonglong2 sk_u64x2;
+typedef double2 sk_f64x2;
+
 #define sk_seldom_bool(condition) (condition)
 #define sk_rsqrt_estimate_f32 rsqrtf

@@ -39,12 +39,35 @@
 #define sk_group_size(axis) ((int)get_local_size(axis))
 #define sk_group_count(axis) ((int)get_num_groups(axis))
 
-/* __builtin_assume_aligned takes no pointer to global memory. */
-#ifdef __clang__
-#define sk_aligned(pointer, bytes)                                                                 \
-    (__builtin_assume(((size_t)(pointer) & ((bytes)-1)) == 0), (pointer))
-#else
-#define sk_aligned(pointer, bytes) (pointer)
+/* OpenCL C 1.2 has no exchange between threads, but NVIDIA's compiler takes PTX. */
+#ifdef __NV_CL_C_VERSION
+#define SK_EXCHANGE_WORD sk_shuffle_word
+SK_FUNCTION uint sk_shuffle_word(uint word, int mask) {
+    uint other;
+    __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(word), "r"(mask));
+    return other;
+}
 #endif
+
+typedef char2 sk_i8x2;
+typedef char4 sk_i8x4;
+typedef uchar2 sk_u8x2;
+typedef uchar4 sk_u8x4;
+typedef short2 sk_i16x2;
+typedef short4 sk_i16x4;
+typedef ushort2 sk_u16x2;
+typedef ushort4 sk_u16x4;
+typedef int2 sk_i32x2;
+typedef int4 sk_i32x4;
+typedef uint2 sk_u32x2;
+typedef uint4 sk_u32x4;
+typedef float2 sk_f32x2;
+typedef float4 sk_f32x4;
+typedef long2 sk_i64x2;
+typedef ulong2 sk_u64x2;
+#ifndef SK_NO_DOUBLE
+typedef double2 sk_f64x2;
+#endif
+
 #define sk_seldom_bool(condition) (condition)
 #define sk_rsqrt_estimate_f32 rsqrt

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "emit/names.h"
 #include "ir/module.h"
-#include "passes/target.h"
+#include "passes/plan.h"
 
 /* One source file. It starts with `out`, `math` and `names`. */
 typedef struct source_unit {
@@ -18,6 +18,7 @@ typedef struct source_unit {
     size_t counted_bytes;
     uint32_t counted_lines;
     const char *file_name;
+    const device_entry *entry; /* that the next FUNCTION_ENTRY is */
 } source_unit;
 
 typedef enum function_role {
@@ -72,6 +73,13 @@ void print_store(printer *p, const ir_node *node);
 const char *print_claim(printer *p, const ir_node *node);
 void print_region(printer *p, const ir_region *region);
 void print_line(printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* device.c */
+void print_entry(printer *p, const ir_function *code, const char *name);
+void print_packed(printer *p, const ir_node *node);          /* a LOAD_PACKED or a MEMBER */
+void print_group_statement(printer *p, const ir_node *node); /* STORE_PACKED, BARRIER or TEAM */
+void print_leave(printer *p, const ir_node *fail);
+void print_catch(printer *p, const ir_node *branch);
 
 /* inputs.c */
 const char *print_input_name(printer *p, const ir_node *input);

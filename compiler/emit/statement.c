@@ -143,6 +143,7 @@ static void print_if(printer *p, const ir_node *node) {
         print_side(p, second);
     }
     close_block(p);
+    print_catch(p, node);
 }
 
 static void open_for(printer *p, const ir_node *loop) {
@@ -167,6 +168,8 @@ static void print_loop(printer *p, const ir_node *loop) {
         declare(p, carried->type, p->names[carried->id], false);
         end_with(p, loop->operands[ir_first_initial(loop) + i]);
     }
+    if (p->machine->device && loop->detail.param)
+        print_line(p, "#pragma unroll %u", loop->detail.param);
     begin(p);
     if (loop->op == IR_FOR)
         open_for(p, loop);
@@ -185,7 +188,6 @@ static void print_exit(printer *p, const ir_node *node) {
 
 /* ---- Effects ---- */
 
-/* A thread that folds must still meet its group at the barriers. */
 static void print_fail(printer *p, const ir_node *node) {
     const bool conditional = !is_true(node->operands[0]);
     if (conditional)
@@ -197,7 +199,7 @@ static void print_fail(printer *p, const ir_node *node) {
     text_put(p->out, node->operands[1]->type.kind == IR_U64 ? "), " : ", ");
     print_list(p, node->operands + 2, node->operand_count - 2);
     text_put(p->out, ");\n");
-    print_line(p, "%s", p->fold_names ? "goto done;" : "return;");
+    print_leave(p, node);
     if (conditional)
         close_block(p);
 }
@@ -293,20 +295,23 @@ static void print_constant(printer *p, const ir_node *node) {
 }
 
 void print_region(printer *p, const ir_region *region) {
-    static void (*const printers[IR_OP_COUNT])(printer *,
-                                               const ir_node *) = {[IR_IF] = print_if,
-                                                                   [IR_LOOP] = print_loop,
-                                                                   [IR_FOR] = print_loop,
-                                                                   [IR_EXIT] = print_exit,
-                                                                   [IR_FAIL] = print_fail,
-                                                                   [IR_FOLD] = print_fold,
-                                                                   [IR_PRINT] = print_printf,
-                                                                   [IR_CALL] = print_call,
-                                                                   [IR_LOCAL] = print_local,
-                                                                   [IR_STORE] = print_effect,
-                                                                   [IR_SET] = print_effect,
-                                                                   [IR_SCATTER] = print_effect,
-                                                                   [IR_PREFETCH] = print_prefetch};
+    static void (*const printers[IR_OP_COUNT])(printer *, const ir_node *) = {
+        [IR_IF] = print_if,
+        [IR_LOOP] = print_loop,
+        [IR_FOR] = print_loop,
+        [IR_EXIT] = print_exit,
+        [IR_FAIL] = print_fail,
+        [IR_FOLD] = print_fold,
+        [IR_PRINT] = print_printf,
+        [IR_CALL] = print_call,
+        [IR_LOCAL] = print_local,
+        [IR_STORE] = print_effect,
+        [IR_SET] = print_effect,
+        [IR_STORE_PACKED] = print_group_statement,
+        [IR_BARRIER] = print_group_statement,
+        [IR_TEAM] = print_group_statement,
+        [IR_SCATTER] = print_effect,
+        [IR_PREFETCH] = print_prefetch};
     IR_EACH (node, region) {
         if (p->inlined[node->id] || p->names[node->id])
             continue;

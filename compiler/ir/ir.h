@@ -30,7 +30,14 @@ typedef enum ir_kind {
 } ir_kind;
 
 /* Where an address points. Loads from IR_SOURCE and IR_CONSTANT always give the same value. */
-typedef enum ir_space { IR_VALUE, IR_SOURCE, IR_DESTINATION, IR_CONSTANT, IR_PRIVATE } ir_space;
+typedef enum ir_space {
+    IR_VALUE,
+    IR_SOURCE,
+    IR_DESTINATION,
+    IR_CONSTANT,
+    IR_PRIVATE,
+    IR_SHARED
+} ir_space;
 
 typedef struct ir_type {
     uint8_t kind;  /* an ir_kind */
@@ -97,7 +104,7 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 
 typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 
-enum { IR_FENCE = 1 };
+enum { IR_FENCE = 1, IR_CATCH = 1 };
 
 /* How a vectorized loop ends. */
 typedef enum ir_tail {

@@ -66,14 +66,7 @@ ir_node *arrays_element(ir_builder *b, const arrays *known, uint32_t param, ir_k
             terms[axis] = ir_exact(b, IR_MUL, widened(b, subscripts[axis], axis ? NULL : &columns),
                                    arrays_stride(b, known, param, kind, axis));
     ir_node *address = add_terms(b, ir_input_of(b, pointer, IR_INPUT_DATA, param, 0), terms);
-    const uint32_t size = array->element->size;
-    address = arrays_offset(b, address, columns * (size / ir_kind_size(kind)));
-
-    /* This lets a device's compiler join the accesses to an element's fields. */
-    const uint32_t alignment = size % 16 ? size & -size : 16;
-    if (known->machine->device && alignment > ir_kind_size(kind))
-        return ir_make(b, IR_ALIGNED, pointer, (ir_detail){.index = alignment}, IR_LIST(address));
-    return address;
+    return arrays_offset(b, address, columns * (array->element->size / ir_kind_size(kind)));
 }
 
 static ir_node *field_address(ir_rewriter *r, const ir_node *access, uint32_t index,

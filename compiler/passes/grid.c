@@ -1,61 +1,79 @@
-/* One thread of a device: where it stands in the box, and which code it runs there. The layout of
- * the grid is that of sk_device_entry. */
-#include "passes/tile.h"
+/* One thread of a device: where its tile stands in the box, and which code it runs there. */
+#include "passes/device.h"
 
 #include <stddef.h>
 
 typedef struct thread {
     ir_builder b;
-    const ir_function *whole;
-    const ir_function *single;
+    thread_code code;
     const ir_kernel *kernel;
-    tile_shape shape;
+    thread_tile tile;
+    ir_kind kind;
     ir_node *corner[IR_AXES];
 } thread;
 
-static ir_node *input(thread *t, ir_input which, uint32_t axis) {
-    return ir_convert(&t->b, IR_I64, ir_launch_input(&t->b, which, 0, axis));
+ir_node *grid_input(ir_builder *b, ir_kind kind, ir_input input, uint32_t axis) {
+    return ir_convert(b, kind, ir_launch_input(b, input, 0, axis));
 }
 
-static ir_node *number(thread *t, int64_t value) {
-    return ir_int(&t->b, IR_I64, value);
+ir_node *grid_advance(ir_builder *b, ir_node *x, ir_node *y, ir_node *z) {
+    return ir_exact(b, IR_ADD, x, ir_exact(b, IR_MUL, y, z));
 }
 
-/* x + y * z */
-static ir_node *advance(thread *t, ir_node *x, ir_node *y, ir_node *z) {
-    return ir_exact(&t->b, IR_ADD, x, ir_exact(&t->b, IR_MUL, y, z));
-}
-
-static void find_plane(thread *t) {
-    ir_builder *b = &t->b;
-    ir_node *plane = ir_convert(b, IR_U32, ir_launch_input(b, IR_INPUT_GROUP, 0, 2));
-    ir_node *depth = ir_convert(
-        b, IR_U32, ir_exact(b, IR_SUB, input(t, IR_INPUT_BOX_HI, 2), input(t, IR_INPUT_BOX_LO, 2)));
+void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
+    ir_node *plane = grid_input(b, IR_U32, IR_INPUT_GROUP, 2);
+    ir_node *depth = ir_binary(b, IR_SUB, grid_input(b, IR_U32, IR_INPUT_BOX_HI, 2),
+                               grid_input(b, IR_U32, IR_INPUT_BOX_LO, 2));
     ir_open_if(b, ir_binary(b, IR_LT, plane, depth))->detail.kind = IR_FENCE;
     ir_else(b, IR_LIST(plane, ir_int(b, IR_U32, 0)));
     ir_node **zw = ir_close_if(
         b, IR_LIST(ir_binary(b, IR_REM, plane, depth), ir_binary(b, IR_DIV, plane, depth)));
-    for (uint32_t axis = 2; axis < IR_AXES; axis++)
-        t->corner[axis] = ir_exact(b, IR_ADD, input(t, IR_INPUT_BOX_LO, axis),
-                                   ir_convert(b, IR_I64, zw[axis - 2]));
+    for (uint32_t axis = 2; axis < IR_AXES; axis++) {
+        position[axis] = ir_exact(b, IR_ADD, grid_input(b, kind, IR_INPUT_BOX_LO, axis),
+                                  ir_convert(b, kind, zw[axis - 2]));
+        ir_suggest_name(position[axis], axis == 2 ? "at_z" : "at_w");
+    }
+}
+
+static ir_node *input(thread *t, ir_input which, uint32_t axis) {
+    return grid_input(&t->b, t->kind, which, axis);
+}
+
+static ir_node *number(thread *t, int64_t value) {
+    return ir_int(&t->b, t->kind, value);
+}
+
+/* The position `count` steps of `unit` into the box. It is built as a product, which shows
+ * pass_pack that it is aligned. */
+static ir_node *in_units(thread *t, uint32_t axis, ir_node *count, uint32_t unit) {
+    ir_builder *b = &t->b;
+    ir_node *first = ir_with_int(b, IR_SHR, input(t, IR_INPUT_BOX_LO, axis), __builtin_ctz(unit));
+    ir_node *position = ir_exact(b, IR_MUL, ir_exact(b, IR_ADD, first, count), number(t, unit));
+    ir_suggest_name(position, axis ? "at_y" : "at_x");
+    return position;
 }
 
 static ir_node *is_before(thread *t, ir_node *position, ir_input corner, uint32_t axis) {
     return ir_binary(&t->b, IR_LT, position, input(t, corner, axis));
 }
 
-static ir_node *is_in_box(thread *t, ir_node *const *position) {
-    return ir_binary(&t->b, IR_AND, is_before(t, position[0], IR_INPUT_BOX_HI, 0),
-                     is_before(t, position[1], IR_INPUT_BOX_HI, 1));
+static ir_node *column_at(thread *t, ir_node *run, ir_node *neighbour) {
+    ir_node *apart =
+        ir_exact(&t->b, IR_MUL, input(t, IR_INPUT_GROUP_SIZE, 0), number(t, t->tile.neighbours));
+    return ir_exact(&t->b, IR_ADD, grid_advance(&t->b, t->corner[0], apart, run), neighbour);
+}
+
+static ir_node *last_row(thread *t) {
+    return ir_exact(&t->b, IR_ADD, t->corner[1], number(t, t->tile.rows - 1));
 }
 
 static ir_node *tile_is_interior(thread *t) {
     ir_builder *b = &t->b;
     ir_node *const last[IR_AXES] = {
-        advance(t, t->corner[0], input(t, IR_INPUT_GROUP_SIZE, 0), number(t, t->shape.columns - 1)),
-        ir_exact(b, IR_ADD, t->corner[1], number(t, t->shape.rows - 1)), t->corner[2],
-        t->corner[3]};
-    ir_node *inside = is_in_box(t, last);
+        column_at(t, number(t, t->tile.runs - 1), number(t, t->tile.neighbours - 1)), last_row(t),
+        t->corner[2], t->corner[3]};
+    ir_node *inside = ir_binary(b, IR_AND, is_before(t, last[0], IR_INPUT_BOX_HI, 0),
+                                is_before(t, last[1], IR_INPUT_BOX_HI, 1));
     for (uint32_t axis = 0; axis < IR_AXES; axis++) {
         ir_node *past = ir_binary(b, IR_LE, input(t, IR_INPUT_INTERIOR_LO, axis), t->corner[axis]);
         inside = ir_binary(b, IR_AND, ir_binary(b, IR_AND, inside, past),
@@ -64,48 +82,77 @@ static ir_node *tile_is_interior(thread *t) {
     return inside;
 }
 
-static void run_singly(thread *t, ir_node *const *sums) {
+static void open_fence(thread *t, ir_node *condition) {
+    ir_open_if(&t->b, condition)->detail.kind = IR_FENCE;
+}
+
+static void run_at(thread *t, const ir_function *code, ir_node *x, ir_node *y,
+                   ir_node *const *sums) {
+    ir_node *position[IR_AXES] = {x, y, t->corner[2], t->corner[3]};
+    for (uint32_t axis = 0; axis < IR_AXES; axis++)
+        position[axis] = ir_convert(&t->b, IR_I64, position[axis]);
+    tile_run(&t->b, code, t->kernel, position, sums);
+}
+
+/* Counts up to `count`, in a loop that stays one if there is more than one step. */
+static ir_node *count_up(thread *t, uint32_t count, const char *name) {
     ir_builder *b = &t->b;
-    const ir_region *outside = b->region;
-    ir_node *position[IR_AXES] = {t->corner[0], t->corner[1], t->corner[2], t->corner[3]};
-    const uint32_t counts[] = {t->shape.columns, t->shape.rows};
-    for (uint32_t axis = 2; axis-- > 0;) {
-        if (counts[axis] == 1)
-            continue;
-        ir_node *i = tile_open_loop(b, ir_int(b, IR_I32, 0), ir_int(b, IR_I32, counts[axis]), 1,
-                                    axis ? "tile_row" : "tile_column");
-        position[axis] = advance(t, position[axis], ir_convert(b, IR_I64, i),
-                                 axis ? number(t, 1) : input(t, IR_INPUT_GROUP_SIZE, 0));
+    if (count == 1)
+        return number(t, 0);
+    ir_node *counter = tile_open_loop(b, ir_int(b, IR_I32, 0), ir_int(b, IR_I32, count), 1, name);
+    b->region->owner->detail.param = 1;
+    return ir_convert(b, t->kind, counter);
+}
+
+/* Leaves its regions open. */
+static void run_border(thread *t, ir_node *const *sums) {
+    ir_builder *b = &t->b;
+    ir_node *run = count_up(t, t->tile.runs, "tile_run");
+    ir_node *x = column_at(t, run, count_up(t, t->tile.neighbours, "tile_column"));
+    open_fence(t, is_before(t, x, IR_INPUT_BOX_HI, 0));
+    if (t->code.column) {
+        open_fence(t, is_before(t, last_row(t), IR_INPUT_BOX_HI, 1));
+        run_at(t, t->code.column, x, t->corner[1], sums);
+        ir_else(b, NULL, 0);
     }
-    ir_open_if(b, is_in_box(t, position))->detail.kind = IR_FENCE;
-    tile_run(b, t->single, t->kernel, position, sums);
-    while (b->region != outside)
-        ir_close(b, NULL, 0);
+    ir_node *y = ir_exact(b, IR_ADD, t->corner[1], count_up(t, t->tile.rows, "tile_row"));
+    open_fence(t, is_before(t, y, IR_INPUT_BOX_HI, 1));
+    run_at(t, t->code.single, x, y, sums);
 }
 
 static void run_tile(thread *t, ir_node *const *sums) {
-    ir_suggest_name(t->corner[0], "at_x");
-    if (t->whole) {
-        ir_open_if(&t->b, tile_is_interior(t))->detail.kind = IR_FENCE;
-        tile_run(&t->b, t->whole, t->kernel, t->corner, sums);
+    const ir_region *outside = t->b.region;
+    if (t->code.whole) {
+        open_fence(t, tile_is_interior(t));
+        run_at(t, t->code.whole, t->corner[0], t->corner[1], sums);
         ir_else(&t->b, NULL, 0);
     }
-    run_singly(t, sums);
-    if (t->whole)
+    run_border(t, sums);
+    while (t->b.region != outside)
         ir_close(&t->b, NULL, 0);
+}
+
+/* Moves the thread to its tile in the `index`th stretch of a row that a group covers at once. */
+static void move_to(thread *t, ir_node *index) {
+    ir_node *stretch =
+        ir_exact(&t->b, IR_MUL, input(t, IR_INPUT_GROUP_SIZE, 0), number(t, t->tile.runs));
+    t->corner[0] = in_units(t, 0, grid_advance(&t->b, input(t, IR_INPUT_THREAD, 0), index, stretch),
+                            t->tile.neighbours);
 }
 
 /* A thread that folds takes many tiles. It adds up each, then runs of them, so that no chain of
  * roundings is longer than a run. */
-static void run_steps(thread *t, ir_node *span, ir_node *const *sums) {
+static void run_steps(thread *t, ir_node *const *sums) {
     ir_builder *b = &t->b;
     ir_node *steps = ir_launch_input(b, IR_INPUT_STEPS, 0, 0);
     ir_node *run = tile_open_loop(b, ir_int(b, IR_I32, 0), steps, TILE_FOLD_RUN, "run");
     ir_node *stop = ir_binary(b, IR_MIN, ir_with_int(b, IR_ADD, run, TILE_FOLD_RUN), steps);
-    ir_node **run_sums = tile_start_folds(b, t->kernel, t->single);
+    ir_node **run_sums = tile_start_folds(b, t->kernel, t->code.single);
     ir_node *step = tile_open_loop(b, run, stop, 1, "step");
-    t->corner[0] = advance(t, t->corner[0], ir_convert(b, IR_I64, step), span);
-    ir_node **tile_sums = tile_start_folds(b, t->kernel, t->single);
+    b->region->owner->detail.param = 1;
+    move_to(t, grid_advance(b, ir_convert(b, t->kind, step), input(t, IR_INPUT_GROUP, 0),
+                            ir_convert(b, t->kind, steps)));
+    ir_node **tile_sums = tile_start_folds(b, t->kernel, t->code.single);
     run_tile(t, tile_sums);
     tile_end_folds(b, t->kernel, tile_sums, run_sums);
     ir_close(b, NULL, 0);
@@ -114,27 +161,21 @@ static void run_steps(thread *t, ir_node *span, ir_node *const *sums) {
     tile_end_folds(b, t->kernel, sums, NULL);
 }
 
-ir_function *pass_grid(const ir_function *whole, const ir_function *single, const ir_kernel *kernel,
-                       tile_shape shape) {
-    thread t = {ir_builder_start(single->name, true), whole, single, kernel, shape, {0}};
+ir_function *pass_grid(thread_code code, const ir_kernel *kernel, thread_tile tile, ir_kind kind) {
+    thread t = {ir_builder_start(code.single->name, true), code, kernel, tile, kind, {0}};
     ir_builder *b = &t.b;
-    ir_node **sums = tile_start_folds(b, kernel, single);
-    ir_node *span =
-        ir_exact(b, IR_MUL, input(&t, IR_INPUT_GROUP_SIZE, 0), number(&t, shape.columns));
-    t.corner[0] = advance(
-        &t, ir_exact(b, IR_ADD, input(&t, IR_INPUT_BOX_LO, 0), input(&t, IR_INPUT_THREAD, 0)),
-        input(&t, IR_INPUT_GROUP, 0),
-        sums ? ir_exact(b, IR_MUL, span, input(&t, IR_INPUT_STEPS, 0)) : span);
-    ir_node *row = advance(&t, input(&t, IR_INPUT_THREAD, 1), input(&t, IR_INPUT_GROUP, 1),
-                           input(&t, IR_INPUT_GROUP_SIZE, 1));
-    t.corner[1] = advance(&t, input(&t, IR_INPUT_BOX_LO, 1), row, number(&t, shape.rows));
-    find_plane(&t);
-    ir_suggest_name(t.corner[1], "at_y");
-    ir_suggest_name(t.corner[2], "at_z");
-    ir_suggest_name(t.corner[3], "at_w");
-    if (sums)
-        run_steps(&t, span, sums);
-    else
+    ir_node **sums = tile_start_folds(b, kernel, code.single);
+    t.corner[1] =
+        in_units(&t, 1,
+                 grid_advance(b, input(&t, IR_INPUT_THREAD, 1), input(&t, IR_INPUT_GROUP, 1),
+                              input(&t, IR_INPUT_GROUP_SIZE, 1)),
+                 tile.rows);
+    grid_find_plane(b, kind, t.corner);
+    if (sums) {
+        run_steps(&t, sums);
+    } else {
+        move_to(&t, input(&t, IR_INPUT_GROUP, 0));
         run_tile(&t, NULL);
+    }
     return ir_builder_finish(b, NULL, 0);
 }

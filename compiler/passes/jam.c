@@ -115,21 +115,31 @@ static value_list jam_region(jammer *j, const ir_region *region) {
     return owner ? spread(j, region->yields, owner->results, owner->result_count) : (value_list){0};
 }
 
+static ir_function *jam(jammer *j, const ir_function *source) {
+    j->sets = depend_analyse(source, &j->memory);
+    j->copies = ARENA_ARRAY(&j->memory, ir_rewriter, j->count);
+    for (uint32_t copy = 0; copy < j->count; copy++)
+        j->copies[copy] = ir_rewriter_start(&j->b, source, NULL, NULL);
+    jam_region(j, source->body);
+    for (uint32_t copy = 0; copy < j->count; copy++)
+        ir_rewriter_end(&j->copies[copy]);
+    arena_release(&j->memory);
+    return ir_builder_finish(&j->b, NULL, 0);
+}
+
 ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count,
                       jam_spacing spacing) {
     jammer j = {.b = ir_builder_start(source->name, true), .count = count, .axis = axis};
-    j.sets = depend_analyse(source, &j.memory);
-    j.step = spacing == JAM_GROUP_APART ? ir_launch_input(&j.b, IR_INPUT_GROUP_SIZE, 0, axis)
-                                        : ir_int(&j.b, IR_I32, 1);
+    j.step = ir_int(&j.b, IR_I32, 1);
     if (spacing == JAM_WITHIN_BOX)
         j.last = ir_exact(&j.b, IR_SUB, ir_launch_input(&j.b, IR_INPUT_BOX_HI, 0, axis),
                           ir_int(&j.b, IR_I64, 1));
-    j.copies = ARENA_ARRAY(&j.memory, ir_rewriter, count);
-    for (uint32_t copy = 0; copy < count; copy++)
-        j.copies[copy] = ir_rewriter_start(&j.b, source, NULL, NULL);
-    jam_region(&j, source->body);
-    for (uint32_t copy = 0; copy < count; copy++)
-        ir_rewriter_end(&j.copies[copy]);
-    arena_release(&j.memory);
-    return ir_builder_finish(&j.b, NULL, 0);
+    return jam(&j, source);
+}
+
+ir_function *pass_jam_apart(const ir_function *source, uint32_t count, uint32_t neighbours) {
+    jammer j = {.b = ir_builder_start(source->name, true), .count = count};
+    j.step = ir_exact(&j.b, IR_MUL, ir_launch_input(&j.b, IR_INPUT_GROUP_SIZE, 0, 0),
+                      ir_int(&j.b, IR_I32, neighbours));
+    return jam(&j, source);
 }

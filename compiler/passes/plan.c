@@ -91,7 +91,7 @@ static kernel_traits traits_of(const ir_kernel *kernel, const ir_function *code,
 
 /* ---- Functions for the host ---- */
 
-static ir_function *for_host(planner *p, ir_function *f) {
+ir_function *plan_for_host(planner *p, ir_function *f) {
     PLAN_RUN(p, &f, pass_dead);
     PLAN_RUN_WITH(p, &f, library_inline, &p->libraries[TARGET_SCALAR]);
     PLAN_RUN(p, &f, pass_expand);
@@ -112,10 +112,10 @@ static ir_function *unless_trivial(ir_function *f) {
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan shared = {.kernel = kernel, .general = optimise(p, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
-    shared.cost = for_host(p, launch_cost(shared.general));
+    shared.cost = plan_for_host(p, launch_cost(shared.general));
 
     const launch_split checked = launch_check(shared.general);
-    shared.check = unless_trivial(for_host(p, checked.host));
+    shared.check = unless_trivial(plan_for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
 
     const launch_split typical = launch_typical(shared.general);
@@ -126,7 +126,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
         launch_find_interior(kernel, shared.interior, typical.host, p->memory);
     ir_function_free(typical.host);
     plan_replace(p, &shared.interior, split.kernel, "launch_find_interior");
-    shared.fits = unless_trivial(for_host(p, split.fits));
+    shared.fits = unless_trivial(plan_for_host(p, split.fits));
     shared.near = split.near;
     shared.drops_checks = split.drops_checks;
     if (shared.drops_checks)

@@ -45,6 +45,25 @@ typedef struct plan {
 plan plan_kernel(planner *p, const ir_kernel *kernel);
 void plan_release(plan *shared);
 
+/* These match the runtime's sk_layout. */
+typedef enum device_layout {
+    DEVICE_TILES,
+    DEVICE_BLOCK,
+    DEVICE_TEAMS_X,
+    DEVICE_TEAMS_Y
+} device_layout;
+
+/* What sk_device_entry tells the runtime. */
+typedef struct device_entry {
+    device_layout layout;
+    bool near; /* positions and offsets are ints */
+    uint32_t threads;
+    uint32_t load;
+    uint32_t resident;   /* the groups that a multiprocessor should hold at once, or 0 */
+    uint8_t *alignments; /* by parameter, or null */
+    ir_function *trips;
+} device_entry;
+
 /* One function that is ready to print: see sk_variant, and for a device sk_device_entry. */
 typedef struct variant {
     ir_function *code;
@@ -53,6 +72,7 @@ typedef struct variant {
     uint32_t leftover;
     uint32_t least_rows;
     uint32_t scratch;
+    device_entry entry;
 } variant;
 
 enum { PLAN_MOST_VARIANTS = 8 };
@@ -64,6 +84,9 @@ uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *va
 
 /* Frees *function, and puts `next`, which the named pass made from it, in its place. */
 void plan_replace(planner *p, ir_function **function, ir_function *next, const char *pass);
+
+/* Takes a function of the launch, and makes it ready to print. */
+ir_function *plan_for_host(planner *p, ir_function *f);
 
 #define PLAN_RUN(p, function, pass) plan_replace(p, function, pass(*(function)), #pass)
 #define PLAN_RUN_WITH(p, function, pass, ...)                                                      \

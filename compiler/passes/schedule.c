@@ -84,7 +84,7 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
              (s.gathers[1] < s.gathers[0] || !survey_carries_along(&s, DEPEND_X)))
         chosen.lanes_in_loops = true;
     else
-        chosen = machine->device ? schedule_for_device(&s) : for_cpu(&s, machine);
+        chosen = for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;
     chosen.value_width = s.width;
     chosen = within_budget(chosen, &s);

@@ -20,8 +20,6 @@ typedef struct schedule {
 schedule schedule_choose(const ir_function *kernel, const target *machine, math_mode math,
                          uint64_t seed);
 
-schedule schedule_for_device(const survey *s);
-
 /* Asks for each accumulation loop that may be reordered to be vectorized. The result needs
  * pass_vectorize. */
 ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes);

@@ -28,6 +28,7 @@ typedef struct target {
     bool device;
     /* Library functions that the target's own, within the same bounds, replace. Ends in null. */
     const char *const *native_math;
+    uint32_t shared_bytes; /* that every device of the kind gives a group */
 } target;
 
 extern const target targets[TARGET_COUNT];

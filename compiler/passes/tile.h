@@ -9,13 +9,16 @@ enum { TILE_FOLD_RUN = 16 }; /* the runtime's SK_FOLD_RUN */
 
 typedef enum jam_spacing {
     JAM_NEIGHBOURS,
-    JAM_GROUP_APART, /* a device's group */
-    JAM_WITHIN_BOX   /* neighbours, but those past the box repeat its last instance */
+    JAM_WITHIN_BOX /* neighbours, but those past the box repeat its last instance */
 } jam_spacing;
 
 /* Unroll and jam: the function then runs `count` instances along an axis, side by side. */
 ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count,
                       jam_spacing spacing);
+
+/* The same along x on a device, for code that runs `neighbours` already: the copies lie as far
+ * apart as a group of such threads is wide. */
+ir_function *pass_jam_apart(const ir_function *source, uint32_t count, uint32_t neighbours);
 
 typedef struct tile_shape {
     uint32_t columns; /* instances along x */
@@ -34,11 +37,6 @@ ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_
  * loop. */
 ir_function *pass_panels(const ir_function *source, tile_shape shape, uint32_t register_bytes,
                          uint32_t *scratch_bytes);
-
-/* Makes a device's thread: it runs `whole` where its tile is in the interior, and else `single` on
- * each instance of the tile that is in the box. `whole` may be null. */
-ir_function *pass_grid(const ir_function *whole, const ir_function *single, const ir_kernel *kernel,
-                       tile_shape shape);
 
 /* ---- What those share ---- */
 

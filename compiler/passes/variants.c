@@ -11,7 +11,7 @@ static arrays arrays_of(const variant_job *j, bool interior) {
                     j->shared->traits.writes_terms};
 }
 
-ir_function *variant_instance(const variant_job *j, bool interior) {
+ir_function *variant_located(const variant_job *j, bool interior) {
     planner *p = j->p;
     const arrays known = arrays_of(j, interior);
     ir_function *f = NULL;
@@ -19,10 +19,12 @@ ir_function *variant_instance(const variant_job *j, bool interior) {
                  "pass_locate");
     if (j->machine->fma && p->math != MATH_STRICT)
         PLAN_RUN(p, &f, pass_contract);
-    if (j->machine->device) {
-        PLAN_RUN(p, &f, pass_check_late);
-        PLAN_RUN(p, &f, pass_promote);
-    }
+    return f;
+}
+
+ir_function *variant_instance(const variant_job *j, bool interior) {
+    planner *p = j->p;
+    ir_function *f = variant_located(j, interior);
     if (j->chosen.lanes_in_loops)
         PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes);
     PLAN_RUN(p, &f, pass_expand);
@@ -49,7 +51,8 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
 uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants) {
     variant_job j = {
         .p = p, .shared = shared, .id = id, .machine = &targets[id], .variants = variants};
-    j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed);
+    if (!j.machine->device)
+        j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed);
     (j.machine->device ? variants_for_device : variants_for_cpu)(&j);
     return j.count;
 }

@@ -15,7 +15,10 @@ typedef struct variant_job {
     uint32_t count;
 } variant_job;
 
-/* One instance, with its checks spelled out and its position explicit. */
+/* One instance, with its position explicit. */
+ir_function *variant_located(const variant_job *j, bool interior);
+
+/* The same for a CPU, with its checks spelled out. */
 ir_function *variant_instance(const variant_job *j, bool interior);
 
 /* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */

@@ -1,19 +1,119 @@
-/* The variants for a GPU. */
+/* The entries for a GPU, from the one that gains most to the one that takes any launch. */
+#include "passes/passes.h"
+#include "passes/schedule_device.h"
 #include "passes/variants.h"
 
 #include <stddef.h>
 
-void variants_for_device(variant_job *j) {
-    ir_function *single = variant_instance(j, false);
-    const tile_shape shape = {.columns = j->chosen.columns, .rows = j->chosen.rows};
+typedef struct entry_job {
+    variant_job *j;
+    const ir_kernel *kernel;
+    ir_function *interior;
+    ir_function *general;
+} entry_job;
+
+/* Checks are left as they are for as long as that keeps a loop's loads from waiting for them. */
+static ir_function *with_checks(planner *p, ir_function *f) {
+    PLAN_RUN(p, &f, pass_check_late);
+    PLAN_RUN(p, &f, pass_promote);
+    PLAN_RUN(p, &f, pass_expand);
+    PLAN_RUN(p, &f, pass_dead);
+    return f;
+}
+
+static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t rows,
+                      device_entry entry) {
+    planner *p = e->j->p;
+    PLAN_RUN(p, &f, pass_dead);
+    PLAN_RUN_WITH(p, &f, pass_pack, e->kernel, entry.near ? IR_I32 : IR_I64, entry.alignments);
+    variant_add(e->j, f, columns, rows, false)->entry = entry;
+}
+
+static void add_block(entry_job *e, const block_loop *staged, block_choice chosen) {
+    const block_shape shape = chosen.shape;
     ir_function *f = NULL;
-    if (j->shared->drops_checks || shape.columns * shape.rows > 1)
-        f = variant_instance(j, true);
-    if (shape.columns > 1)
-        PLAN_RUN_WITH(j->p, &f, pass_jam, 0, shape.columns, JAM_GROUP_APART);
-    if (shape.rows > 1)
-        PLAN_RUN_WITH(j->p, &f, pass_jam, 1, shape.rows, JAM_NEIGHBOURS);
-    PLAN_RUN_WITH(j->p, &f, pass_grid, single, j->shared->kernel, shape);
-    variant_add(j, f, shape.columns, shape.rows, false);
-    ir_function_free(single);
+    plan_replace(e->j->p, &f, pass_block(staged, e->kernel, shape), "pass_block");
+    add_entry(e, f, shape.threads[0] * shape.tile[0], shape.threads[1] * shape.tile[1],
+              (device_entry){.layout = DEVICE_BLOCK,
+                             .near = true,
+                             .threads = shape.threads[0] * shape.threads[1],
+                             .load = chosen.load,
+                             .resident = chosen.resident});
+}
+
+static void add_teams(entry_job *e, team_choice chosen) {
+    planner *p = e->j->p;
+    ir_function *f = variant_located(e->j, false);
+    PLAN_RUN(p, &f, pass_dead);
+    PLAN_RUN_WITH(p, &f, pass_team, p->math, chosen.axis, chosen.unroll);
+    PLAN_RUN(p, &f, pass_dead);
+    f = with_checks(p, f);
+    PLAN_RUN_WITH(p, &f, pass_team_grid, e->kernel, chosen.axis);
+    add_entry(
+        e, f, 1, 1,
+        (device_entry){.layout = chosen.axis ? DEVICE_TEAMS_Y : DEVICE_TEAMS_X,
+                       .near = true,
+                       .load = chosen.load,
+                       .trips = plan_for_host(p, team_trips(e->j->shared->general, chosen.loop))});
+}
+
+static ir_function *jammed(planner *p, const ir_function *instance, thread_tile tile) {
+    ir_function *f = NULL;
+    plan_replace(p, &f, pass_jam(instance, 0, tile.neighbours, JAM_NEIGHBOURS), "pass_jam");
+    if (tile.runs > 1)
+        PLAN_RUN_WITH(p, &f, pass_jam_apart, tile.runs, tile.neighbours);
+    if (tile.rows > 1)
+        PLAN_RUN_WITH(p, &f, pass_jam, 1, tile.rows, JAM_NEIGHBOURS);
+    return f;
+}
+
+static bool reads_past_edges(const ir_node *node) {
+    return node->op == IR_BOUNDARY || node->op == IR_INSIDE;
+}
+
+/* A warp with one thread on the border waits for it, so a stencil keeps its rows there too. */
+static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
+    planner *p = e->j->p;
+    const plan *shared = e->j->shared;
+    const thread_tile tile = chosen.tile;
+    const uint32_t columns = tile.neighbours * tile.runs;
+    ir_function *whole = NULL;
+    ir_function *column = NULL;
+    if (columns * tile.rows > 1 || (shared->drops_checks && entry.near))
+        whole = jammed(p, e->interior, tile);
+    if (tile.rows > 1 && ir_contains(shared->general->body, reads_past_edges))
+        column = jammed(p, e->general, (thread_tile){1, 1, tile.rows});
+    ir_function *f = NULL;
+    plan_replace(p, &f,
+                 pass_grid((thread_code){whole, column, e->general}, e->kernel, tile,
+                           entry.near ? IR_I32 : IR_I64),
+                 "pass_grid");
+    entry.threads = chosen.width;
+    entry.load = chosen.load;
+    add_entry(e, f, columns, tile.rows, entry);
+    ir_function_free(whole);
+    ir_function_free(column);
+}
+
+void variants_for_device(variant_job *j) {
+    arena memory = {0};
+    entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
+                   with_checks(j->p, variant_located(j, false))};
+    const device_schedule chosen =
+        schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
+    for (uint32_t i = 0; i < chosen.block_count; i++)
+        add_block(&e, &chosen.staged, chosen.blocks[i]);
+    if (chosen.team.loop)
+        add_teams(&e, chosen.team);
+    if (chosen.packed.tile.neighbours > 1)
+        add_tiles(&e, chosen.packed,
+                  (device_entry){.near = true,
+                                 .alignments =
+                                     ARENA_ARRAY(j->p->memory, uint8_t, e.kernel->param_count)});
+    if (chosen.plain.tile.neighbours)
+        add_tiles(&e, chosen.plain, (device_entry){.near = true});
+    add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false});
+    ir_function_free(e.interior);
+    ir_function_free(e.general);
+    arena_release(&memory);
 }

@@ -35,8 +35,6 @@
 #define SK_CONSTANT static const
 
 #define sk_seldom_bool(condition) __builtin_expect(condition, 0)
-#define sk_aligned(pointer, bytes)                                                                 \
-    ((__typeof__(&*(pointer)))__builtin_assume_aligned(pointer, bytes))
 
 /* The first failure wins. `site` is stored as it is, so it counts from 1. */
 SK_FUNCTION void sk_fail(sk_fault *fault, uint32_t site, int64_t index, int64_t limit, int64_t x,

@@ -211,33 +211,6 @@ SK_FUNCTION void sk_fail(SK_GLOBAL sk_fault *fault, uint32_t tag, uint32_t site,
         fault->position[3] = w;
     }
 }
-
-SK_FUNCTION int64_t sk_group_number(void) {
-    const int64_t row = (int64_t)sk_group(2) * sk_group_count(1) + sk_group(1);
-    return row * sk_group_count(0) + sk_group(0);
-}
-
-#define SK_GROUP_SCRATCH SK_SHARED sk_cell sk_scratch[256]
-
-/* Folds every thread's value by a tree of neighbours, and stores the group's cell. */
-#define SK_GROUP_FOLD(T, combine, value, partials, fold_count, fold_index)                         \
-    do {                                                                                           \
-        const int sk_self = sk_thread(1) * sk_group_size(0) + sk_thread(0);                        \
-        const int sk_threads = sk_group_size(1) * sk_group_size(0);                                \
-        sk_scratch[sk_self].T = (value);                                                           \
-        SK_BARRIER();                                                                              \
-        for (int sk_step = 1; sk_step < sk_threads; sk_step *= 2) {                                \
-            const int sk_left = 2 * sk_step * sk_self;                                             \
-            if (sk_left + sk_step < sk_threads) {                                                  \
-                sk_scratch[sk_left].T =                                                            \
-                    combine(sk_scratch[sk_left].T, sk_scratch[sk_left + sk_step].T);               \
-            }                                                                                      \
-            SK_BARRIER();                                                                          \
-        }                                                                                          \
-        if (sk_self == 0) {                                                                        \
-            (partials)[sk_group_number() * (fold_count) + (fold_index)].T = sk_scratch[0].T;       \
-        }                                                                                          \
-    } while (0)
 #endif
 
 #endif

@@ -1,0 +1,81 @@
+
+/* ---- What the threads of a group do together ---- */
+
+#define SK_WARP 32
+
+/* Gives the value of the thread whose lane differs in the bits of `mask`. */
+#ifdef SK_EXCHANGE_WORD
+#define SK_EXCHANGES true
+#else
+#define SK_EXCHANGES false
+#define SK_EXCHANGE_WORD(word, mask) (word)
+#endif
+
+SK_FUNCTION uint32_t sk_exchange_u32(uint32_t value, int mask) {
+    return SK_EXCHANGE_WORD(value, mask);
+}
+
+SK_FUNCTION uint64_t sk_exchange_u64(uint64_t value, int mask) {
+    const uint64_t high = sk_exchange_u32((uint32_t)(value >> 32), mask);
+    return high << 32 | sk_exchange_u32((uint32_t)value, mask);
+}
+
+#define SK_EXCHANGE_AS(T, S, U)                                                                    \
+    SK_FUNCTION S sk_exchange_##T(S value, int mask) {                                             \
+        return sk_##T##_bits_##U(sk_exchange_##U(sk_##U##_bits_##T(value), mask));                 \
+    }
+
+SK_EXCHANGE_AS(i32, int32_t, u32)
+SK_EXCHANGE_AS(f32, float, u32)
+SK_EXCHANGE_AS(i64, int64_t, u64)
+#ifndef SK_NO_DOUBLE
+SK_EXCHANGE_AS(f64, double, u64)
+#endif
+
+SK_FUNCTION int sk_thread_number(void) {
+    return sk_thread(1) * sk_group_size(0) + sk_thread(0);
+}
+
+SK_FUNCTION int64_t sk_group_number(void) {
+    const int64_t row = (int64_t)sk_group(2) * sk_group_count(1) + sk_group(1);
+    return row * sk_group_count(0) + sk_group(0);
+}
+
+#define SK_GROUP_SCRATCH SK_SHARED sk_cell sk_scratch[256]
+
+/* Gives each of `count` threads, whose numbers are `apart` apart, the fold of their values by a
+ * tree of neighbours. This one is at `place` among them. `in_warps` says that they are whole warps,
+ * or a power of two of neighbouring lanes. The whole group must get here. */
+#define SK_FOLD_THREADS(T, combine, value, place, count, apart, in_warps)                          \
+    do {                                                                                           \
+        const int sk_self = sk_thread_number();                                                    \
+        int sk_step = 1;                                                                           \
+        for (; SK_EXCHANGES && (in_warps) && sk_step < (count) && sk_step < SK_WARP; sk_step *= 2) \
+            value = combine(value, sk_exchange_##T(value, sk_step));                               \
+        if (sk_step < (count)) {                                                                   \
+            sk_scratch[sk_self].T = value;                                                         \
+            SK_BARRIER();                                                                          \
+            for (; sk_step < (count); sk_step *= 2) {                                              \
+                if (((place) & (2 * sk_step - 1)) == 0 && (place) + sk_step < (count))             \
+                    sk_scratch[sk_self].T =                                                        \
+                        combine(sk_scratch[sk_self].T, sk_scratch[sk_self + sk_step * (apart)].T); \
+                SK_BARRIER();                                                                      \
+            }                                                                                      \
+            value = sk_scratch[sk_self - (place) * (apart)].T;                                     \
+            SK_BARRIER();                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* A team is the threads along an axis of the group. */
+#define SK_TEAM_FOLD(T, combine, value, axis)                                                      \
+    SK_FOLD_THREADS(T, combine, value, sk_thread(axis), sk_group_size(axis),                       \
+                    (axis) == 0 ? 1 : sk_group_size(0), (axis) == 0)
+
+/* Folds every thread's value, and stores the group's cell. */
+#define SK_GROUP_FOLD(T, combine, value, partials, fold_count, fold_index)                         \
+    do {                                                                                           \
+        const int sk_threads = sk_group_size(1) * sk_group_size(0);                                \
+        SK_FOLD_THREADS(T, combine, value, sk_self, sk_threads, 1, sk_threads % SK_WARP == 0);     \
+        if (sk_thread_number() == 0)                                                               \
+            (partials)[sk_group_number() * (fold_count) + (fold_index)].T = value;                 \
+    } while (0)

@@ -1,0 +1,95 @@
+/* The passes that make the entries of a device. Their layouts are those of sk_device_entry. */
+#ifndef STREAMCC_PASSES_DEVICE_H
+#define STREAMCC_PASSES_DEVICE_H
+
+#include "passes/reuse.h"
+#include "passes/target.h"
+#include "passes/tile.h"
+
+enum {
+    DEVICE_WIDEST_ACCESS = 16, /* bytes */
+    DEVICE_MOST_PACKED = 4,    /* scalars in one access */
+    DEVICE_WARP = 32
+};
+
+/* ---- grid.c: a thread for each tile ---- */
+
+/* A thread's tile has `runs` runs of `neighbours` columns, a group's width apart. All three are
+ * powers of two. */
+typedef struct thread_tile {
+    uint32_t neighbours;
+    uint32_t runs;
+    uint32_t rows;
+} thread_tile;
+
+/* What a thread runs, for each place that its tile can be in. */
+typedef struct thread_code {
+    const ir_function *whole;  /* the tile, in the interior; may be null */
+    const ir_function *column; /* one of its columns, anywhere in the box; may be null */
+    const ir_function *single;
+} thread_code;
+
+/* Positions are worked out in the integer `kind`. */
+ir_function *pass_grid(thread_code code, const ir_kernel *kernel, thread_tile tile, ir_kind kind);
+
+/* A quantity of the launch, as an integer of this kind. */
+ir_node *grid_input(ir_builder *b, ir_kind kind, ir_input input, uint32_t axis);
+
+/* x + y * z, which does not overflow. */
+ir_node *grid_advance(ir_builder *b, ir_node *x, ir_node *y, ir_node *z);
+
+/* Sets a position's z and w to those of the group's plane. */
+void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position);
+
+/* ---- block.c: a group for each tile, which stages what its threads share ---- */
+
+typedef struct block_shape {
+    uint32_t threads[2]; /* along x and y: at least 8 by 4, or else a single row */
+    uint32_t tile[2];    /* of a thread */
+    uint32_t depth;      /* the iterations that are staged at a time */
+} block_shape;
+
+/* A loop of an instance, and what is staged of it. */
+typedef struct block_loop {
+    const ir_function *instance;
+    const depend_set *sets;
+    const ir_node *loop;
+    reuse along[2]; /* what varies with x or y alone */
+    reuse uniform;  /* what varies with neither */
+} block_loop;
+
+/* Whether every thread of a group gets past the loop, whatever its instances read. */
+bool block_is_safe(const ir_function *instance, const ir_node *loop);
+
+uint32_t block_shared_bytes(const block_loop *staged, block_shape shape);
+
+ir_function *pass_block(const block_loop *staged, const ir_kernel *kernel, block_shape shape);
+
+/* ---- team.c: several threads for each instance ---- */
+
+/* The heaviest loop that a team can share, or null. */
+const ir_node *team_find_loop(const ir_function *kernel, math_mode math);
+
+/* Shares each such loop among the threads along an axis of the group, which take `unroll`
+ * iterations at a time. Checks are still to be expanded. */
+ir_function *pass_team(const ir_function *source, math_mode math, uint32_t axis, uint32_t unroll);
+
+/* Gives the result its position. */
+ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, uint32_t axis);
+
+/* A function for the host that yields about how many iterations the loop has, as an f32. */
+ir_function *team_trips(const ir_function *kernel, const ir_node *loop);
+
+/* ---- pack.c ---- */
+
+/* Turns each READ and WRITE_AT into loads and stores, with offsets of the integer `kind`, and joins
+ * neighbouring ones. Unless `alignments` is null it may count on aligned rows, and raises the entry
+ * of each parameter to the bytes that it counts on. */
+ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, ir_kind kind,
+                       uint8_t *alignments);
+
+/* One access to 1, 2 or 4 scalars, at an address that is a multiple of their joint size. */
+void pack_load(ir_builder *b, ir_node *address, uint32_t count, ir_node **values);
+void pack_store(ir_builder *b, ir_node *address, uint32_t count, ir_node *const *values);
+
+#endif

@@ -1,0 +1,46 @@
+/* The scheduler for a GPU: which entries a kernel gets, and in what shapes. */
+#ifndef STREAMCC_PASSES_SCHEDULE_DEVICE_H
+#define STREAMCC_PASSES_SCHEDULE_DEVICE_H
+
+#include "passes/device.h"
+#include "passes/plan.h"
+
+enum { DEVICE_MOST_BLOCKS = 2 };
+
+/* Each `load` is as in sk_device_entry. */
+typedef struct block_choice {
+    block_shape shape;
+    uint32_t load;
+    uint32_t resident; /* the groups that a multiprocessor should hold at once */
+} block_choice;
+
+typedef struct team_choice {
+    const ir_node *loop; /* of the plan's general code; null for no teams */
+    uint32_t axis;
+    uint32_t unroll;
+    uint32_t load;
+} team_choice;
+
+typedef struct tile_choice {
+    thread_tile tile; /* all zeros for no such entry */
+    uint32_t width;   /* the best for a group, or 0 */
+    uint32_t load;
+} tile_choice;
+
+/* In the order of the entries. One more, with a thread for each instance, always follows. */
+typedef struct device_schedule {
+    block_loop staged;
+    block_choice blocks[DEVICE_MOST_BLOCKS];
+    uint32_t block_count;
+    team_choice team;
+    tile_choice packed; /* for aligned rows */
+    tile_choice plain;
+} device_schedule;
+
+/* `instance` is the plan's interior with its position and its checks spelled out. With a seed in
+ * the planner, the schedule is drawn at random from those that are valid, and is used at any size.
+ */
+device_schedule schedule_for_device(const planner *p, const plan *shared, const target *machine,
+                                    const ir_function *instance, arena *memory);
+
+#endif
