@@ -65,7 +65,9 @@ add_subdirectory(wide)
 
 add_executable(bench harness/contender.c harness/cores.c harness/entrants.c harness/main.c
                      harness/measure.c harness/module.c harness/report.c)
-target_compile_definitions(bench PRIVATE "BENCH_KERNELS=${kernel_names}"
+list(JOIN STREAMCC_BENCH_TARGETS "," target_list)
+target_compile_definitions(bench PRIVATE "BENCH_TARGETS=\"${target_list}\""
+                                         "BENCH_KERNELS=${kernel_names}"
                                          "WIDE_KERNELS=${wide_kernels}")
 target_link_libraries(bench PRIVATE bench_data ${CMAKE_DL_LIBS})
 

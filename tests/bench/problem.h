@@ -56,6 +56,8 @@ typedef struct argument {
 /* Any function of peers.h, to be cast to its own type. */
 typedef void peer_function(void);
 
+typedef void peer_call(peer_function *function, const int *size, const argument *arrays);
+
 typedef struct problem {
     const row *rows; /* ends with a null name */
     const char *peer_name;
@@ -63,7 +65,9 @@ typedef struct problem {
     tolerance allowed;
     plan (*describe)(const int *size);
     void (*fill)(const int *size, void *const *arrays); /* what is not random; may be null */
-    void (*call_peer)(peer_function *function, const int *size, const argument *arrays);
+    peer_call *call_peer;
+    const char *library_name; /* a function for peers that lack the other; may be null */
+    peer_call *call_library;
     sk_status (*call_kernel)(const int *size, const argument *arrays);
 } problem;
 

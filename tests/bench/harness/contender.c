@@ -114,18 +114,30 @@ static bool take_over(const contender *self) {
     return !self->entrant->target || sk_use_target(self->entrant->target) == SK_OK;
 }
 
+static bool sits_out(const entrant *entrant, const workload *work) {
+    const row_kind kind = work->row->kind;
+    return (entrant->one_thread && kind != ROW_SCALING) || (entrant->serial && kind != ROW_SMALL) ||
+           (entrant->as_peer && (work->problem->wide || kind == ROW_ONE_THREAD));
+}
+
+static void find_function(contender *self) {
+    const problem *posed = self->work->problem;
+    self->function = module_find(self->module, posed->peer_name);
+    self->call = posed->call_peer;
+    if (!self->function && posed->library_name) {
+        self->function = module_find(self->module, posed->library_name);
+        self->call = posed->call_library;
+    }
+}
+
 bool contender_open(contender *self, const entrant *entrant, workload *work) {
     *self = (contender){.entrant = entrant, .work = work};
-    self->module = work->problem->wide ? &entrant->wide
-                   : work->in_double   ? &entrant->twice
-                                       : &entrant->single;
-    self->function = module_find(self->module, work->problem->peer_name);
+    self->module = work->in_double ? &entrant->twice : &entrant->single;
+    if (work->problem->wide)
+        self->module = &entrant->wide;
+    find_function(self);
     self->device = module_find(self->module, "peer_device");
-    if (!entrant->target && !self->function)
-        return false;
-    if (entrant->one_thread && work->row->kind != ROW_SCALING)
-        return false;
-    if (entrant->serial && work->row->kind != ROW_SMALL)
+    if ((!entrant->target && !self->function) || sits_out(entrant, work))
         return false;
     take_over(self);
     for (int i = 0; i < work->array_count; i++)
@@ -155,7 +167,7 @@ static bool call_kernel(const contender *self, long calls) {
 
 static bool call_peer(const contender *self, long calls) {
     for (long i = 0; i < calls; i++)
-        self->work->problem->call_peer(self->function, self->work->row->size, self->arguments);
+        self->call(self->function, self->work->row->size, self->arguments);
     if (self->device)
         self->device->wait();
     return true;

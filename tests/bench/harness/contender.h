@@ -26,8 +26,9 @@ double workload_bytes(const workload *self);
 typedef struct contender {
     const entrant *entrant;
     workload *work;
-    const module *module; /* this and the next two are for a peer */
+    const module *module; /* this and the next three are for a peer */
     peer_function *function;
+    peer_call *call;
     const device_memory *device;
     argument arguments[MOST_ARRAYS];
 } contender;

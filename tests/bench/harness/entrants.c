@@ -6,25 +6,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Results are compared with those of the first peer that has the kernel. */
-static const struct {
+typedef enum peer_kind {
+    PEER_PLAIN,
+    PEER_SERIAL,   /* built only for wide/ */
+    PEER_BY_LEVEL, /* built for each SIMD level */
+    PEER_TARGET    /* the kernel itself, on the target of this name */
+} peer_kind;
+
+typedef struct peer {
     const char *name;
     const char *family;
     suite suite;
-} peers[] = {
-    {"gcc", "C", SUITE_CPU},
-    {"gcc_simd", "C", SUITE_CPU},
-    {"clang", "C", SUITE_CPU},
-    {"clang_simd", "C", SUITE_CPU},
-    {"gcc_serial", "C", SUITE_CPU},
-    {"gcc_simd_serial", "C", SUITE_CPU},
-    {"clang_serial", "C", SUITE_CPU},
-    {"clang_simd_serial", "C", SUITE_CPU},
-    {"ispc_narrow", "ISPC", SUITE_CPU},
-    {"ispc_wide", "ISPC", SUITE_CPU},
-    {"openblas", "OpenBLAS", SUITE_CPU},
-    {"natural", "natural", SUITE_GPU},
-    {"libraries", "library", SUITE_GPU},
+    peer_kind kind;
+} peer;
+
+/* Results are compared with those of the first peer that has the kernel. */
+static const peer peers[] = {
+    {"gcc", "C", SUITE_CPU, PEER_PLAIN},
+    {"gcc_simd", "C", SUITE_CPU, PEER_PLAIN},
+    {"clang", "C", SUITE_CPU, PEER_PLAIN},
+    {"clang_simd", "C", SUITE_CPU, PEER_PLAIN},
+    {"gcc_serial", "C", SUITE_CPU, PEER_SERIAL},
+    {"gcc_simd_serial", "C", SUITE_CPU, PEER_SERIAL},
+    {"clang_serial", "C", SUITE_CPU, PEER_SERIAL},
+    {"clang_simd_serial", "C", SUITE_CPU, PEER_SERIAL},
+    {"ispc_narrow", "ISPC", SUITE_CPU, PEER_BY_LEVEL},
+    {"ispc_wide", "ISPC", SUITE_CPU, PEER_BY_LEVEL},
+    {"openblas", "OpenBLAS", SUITE_CPU, PEER_PLAIN},
+    {"fftw", "FFTW", SUITE_CPU, PEER_PLAIN},
+    {"fftw_threads", "FFTW", SUITE_CPU, PEER_PLAIN},
+    {"halide_adams", "Halide", SUITE_CPU, PEER_PLAIN},
+    {"halide_mullapudi", "Halide", SUITE_CPU, PEER_PLAIN},
+    {"opencl", "OpenCL", SUITE_CPU, PEER_TARGET},
+    {"natural", "natural", SUITE_GPU, PEER_PLAIN},
+    {"libraries", "library", SUITE_GPU, PEER_PLAIN},
 };
 
 enum { PEER_COUNT = sizeof peers / sizeof peers[0] };
@@ -47,53 +62,78 @@ static const char *describe_target(const char *name) {
     return "";
 }
 
-static void add_target(entrants *all, const char *target) {
+static bool add_target(entrants *all, const char *target) {
     if (sk_use_target(target) != SK_OK) {
-        printf("%-12s missing: %s\n", target, sk_last_error());
-        return;
+        printf("%-16s missing: %s\n", target, sk_last_error());
+        return false;
     }
     const char *name = sk_target();
-    printf("%-12s %s\n", name, describe_target(name));
+    printf("%-16s %s\n", name, describe_target(name));
     const bool on_device = strcmp(name, "cuda") == 0 || strcmp(name, "opencl") == 0;
     all->list[all->count++] =
         (entrant){.name = target, .family = target, .target = target, .on_device = on_device};
+    return true;
 }
 
-static const char *why_missing(const entrant *peer) {
-    if (!peer->single.handle)
-        return peer->single.why_missing;
-    if (!peer->twice.handle)
-        return peer->twice.why_missing;
-    const device_memory *device = module_find(&peer->single, "peer_device");
+static const char *why_missing(const entrant *self) {
+    if (!self->single.handle)
+        return self->single.why_missing;
+    if (!self->twice.handle)
+        return self->twice.why_missing;
+    const device_memory *device = module_find(&self->single, "peer_device");
     return device ? device->why_missing() : NULL;
 }
 
-static module open_build(const char *name, const char *suffix) {
+/* The first target's level. A target that is none of them meets the machine's best. */
+static const char *simd_level(const entrants *all) {
+    sk_use_target(all->list[0].target);
+    if (!lists("sse,avx2,avx512", sk_target()))
+        sk_use_target("cpu");
+    return sk_target();
+}
+
+static module open_build(const entrants *all, const peer *wanted, const char *suffix) {
     char file[64];
-    snprintf(file, sizeof file, "%s%s", name, suffix);
+    if (wanted->kind == PEER_BY_LEVEL)
+        snprintf(file, sizeof file, "%s_%s%s", wanted->name, simd_level(all), suffix);
+    else
+        snprintf(file, sizeof file, "%s%s", wanted->name, suffix);
     return module_open("peers", file);
 }
 
-/* It is there whenever the build with threads is, so its absence is not reported again. */
-static void add_serial_peer(entrants *all, const char *name, const char *family) {
-    all->list[all->count++] = (entrant){
-        .name = name, .family = family, .serial = true, .wide = open_build(name, "_wide")};
-}
-
-static void add_peer(entrants *all, const char *name, const char *family) {
-    entrant peer = {.name = name,
-                    .family = family,
-                    .single = open_build(name, ""),
-                    .twice = open_build(name, "_double"),
-                    .wide = open_build(name, "_wide")};
-    if (why_missing(&peer)) {
-        printf("%-12s missing: %s\n", name, why_missing(&peer));
+static void add_built_peer(entrants *all, const peer *wanted) {
+    entrant built = {.name = wanted->name,
+                     .family = wanted->family,
+                     .serial = wanted->kind == PEER_SERIAL,
+                     .single = open_build(all, wanted, ""),
+                     .twice = open_build(all, wanted, "_double"),
+                     .wide = open_build(all, wanted, "_wide")};
+    /* A serial build is there whenever the one with threads is, so it gets no line of its own. */
+    if (!built.serial && why_missing(&built)) {
+        printf("%-16s missing: %s\n", built.name, why_missing(&built));
         return;
     }
-    const char *(*version)(void) = module_find(&peer.single, "peer_version");
-    printf("%-12s %s\n", name, version());
-    peer.on_device = module_find(&peer.single, "peer_device") != NULL;
-    all->list[all->count++] = peer;
+    const char *(*version)(void) = module_find(&built.single, "peer_version");
+    if (version)
+        printf("%-16s %s\n", built.name, version());
+    built.on_device = module_find(&built.single, "peer_device") != NULL;
+    all->list[all->count++] = built;
+}
+
+static void add_target_peer(entrants *all, const peer *wanted) {
+    for (int i = 0; i < all->count; i++)
+        if (strcmp(all->list[i].name, wanted->name) == 0)
+            return;
+    if (!lists(BENCH_TARGETS, wanted->name)) {
+        printf("%-16s missing: it is not in STREAMCC_BENCH_TARGETS\n", wanted->name);
+    } else if (add_target(all, wanted->name)) {
+        all->list[all->count - 1].family = wanted->family;
+        all->list[all->count - 1].as_peer = true;
+    }
+}
+
+bool entrants_wanted(const char *families, const char *family) {
+    return !families || lists(families, family);
 }
 
 /* The peers' libraries read these as they load. */
@@ -120,9 +160,8 @@ bool entrants_gather(entrants *all, suite which, char *targets, const char *fami
         alone->one_thread = true;
     }
     for (int i = 0; i < PEER_COUNT; i++)
-        if (peers[i].suite == which && (!families || lists(families, peers[i].family)))
-            (strstr(peers[i].name, "_serial") ? add_serial_peer : add_peer)(all, peers[i].name,
-                                                                            peers[i].family);
+        if (peers[i].suite == which && entrants_wanted(families, peers[i].family))
+            (peers[i].kind == PEER_TARGET ? add_target_peer : add_built_peer)(all, &peers[i]);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "module.h"
 #include "problem.h"
 
-enum { MOST_ENTRANTS = 24 };
+enum { MOST_ENTRANTS = 32 };
 
 typedef struct entrant {
     const char *name;
@@ -13,6 +13,7 @@ typedef struct entrant {
     const char *target; /* null for a peer */
     bool one_thread;    /* takes part only in rows of kind ROW_SCALING */
     bool serial;        /* takes part only in rows of kind ROW_SMALL */
+    bool as_peer; /* a target that nobody asked for: it sits out wide/ and rows for one thread */
     bool on_device;
     module single, twice, wide; /* a peer's modules: for float, for double and for wide/ */
 } entrant;
@@ -25,6 +26,9 @@ typedef struct entrants {
 /* Takes lists with commas, of targets and of families of peers; null stands for the suite's own.
  * Prints who is there and who is missing. Fails if the first target is missing. */
 bool entrants_gather(entrants *all, suite which, char *targets, const char *families);
+
+/* Tells whether such a list of families has this one. */
+bool entrants_wanted(const char *families, const char *family);
 
 /* Sets how many threads the entrant's OpenMP runtime or BLAS uses. */
 void entrant_use_threads(const entrant *self, int count);

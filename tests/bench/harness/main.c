@@ -14,7 +14,8 @@ static const char usage[] =
     "A KERNEL may also be a batch of the further kernels, such as batch1, or wide for them all.\n"
     "  -gpu           the rows for a GPU, beside natural CUDA and NVIDIA's libraries\n"
     "  -targets=LIST  ratios are to the first (default: cpu; with -gpu, cuda,opencl)\n"
-    "  -peers=LIST    of C, ISPC, OpenBLAS; with -gpu, of natural, library (default: all)\n"
+    "  -peers=LIST    of C, ISPC, OpenBLAS, FFTW, Halide, OpenCL, ceilings;\n"
+    "                 with -gpu, of natural, library (default: all)\n"
     "  -rounds=N      how many turns each contender takes (default: 5)\n"
     "  -variants      print every build of a peer, not just its fastest\n"
     "  -list          print the names of the rows\n"
@@ -133,6 +134,8 @@ int main(int count, char **arguments) {
     getloadavg(&load, 1);
     if (!entrants_gather(&all, self.suite, self.targets, self.families))
         return EXIT_FAILURE;
+    if (self.suite == SUITE_CPU && entrants_wanted(self.families, "ceilings"))
+        measure_ceilings();
     report_start(&self.report);
     const bool found = run_all(&self, count - optind, arguments + optind);
     report_finish(&self.report);

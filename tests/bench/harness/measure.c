@@ -2,10 +2,14 @@
 #include "measure.h"
 
 #include "cores.h"
+#include "peers/ceilings.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { CEILING_RUNS = 9 };
 
 static const double batch_seconds = 0.002; /* long enough to hide the clock and a device's wait */
 static const double turn_seconds = 0.015;
@@ -43,7 +47,7 @@ static double time_batches(const contender *self) {
 }
 
 static double take_turn(const contender *self) {
-    if (self->entrant->on_device)
+    if (self->work->row->suite == SUITE_GPU)
         return time_batches(self);
     cores_wait_until_idle();
     cores_bind_threads();
@@ -65,7 +69,8 @@ static bool is_outrun(const entrants *all, const timing *timings, int index) {
 
 /* A slow peer on the CPU is timed only once, and one that is outrun twice. */
 static void time_round(const contender *self, int round, bool outrun, timing *result) {
-    const bool slow = round > 0 && !self->entrant->target && !self->entrant->on_device &&
+    const bool is_peer = self->entrant->as_peer || !self->entrant->target;
+    const bool slow = round > 0 && is_peer && self->work->row->suite == SUITE_CPU &&
                       result->seconds[0] > slow_seconds;
     result->seconds[round] = slow || outrun ? result->seconds[round - 1] : take_turn(self);
     if (isnan(result->seconds[round]))
@@ -93,4 +98,31 @@ void measure_row(workload *work, const entrants *all, int rounds, timing *timing
     for (int i = 0; i < all->count; i++)
         if (timings[i].outcome != OUTCOME_ABSENT)
             contender_close(&contenders[i]);
+}
+
+static double best_rate(const ceiling *loop, void *memory) {
+    double best = 0;
+    for (int i = 0; i < CEILING_RUNS; i++) {
+        const double start = data_seconds();
+        const double amount = loop->run(memory);
+        best = fmax(best, amount / (data_seconds() - start));
+    }
+    return best;
+}
+
+void measure_ceilings(void) {
+    const module loaded = module_open("peers", "ceilings");
+    const ceiling *loops = module_find(&loaded, "peer_ceilings");
+    if (!loops) {
+        printf("%-16s missing: %s\n", "ceilings", loaded.why_missing);
+        return;
+    }
+    void *memory = data_allocate(CEILING_BYTES);
+    loops->run(memory); /* starts the threads that are to be bound */
+    cores_bind_threads();
+    printf("\nCeilings, the best of %d runs:\n", CEILING_RUNS);
+    for (; loops->name; loops++)
+        printf("%-16s %4.0f %s\n", loops->name, 1e-9 * best_rate(loops, memory), loops->unit);
+    cores_free_threads();
+    free(memory);
 }

@@ -16,6 +16,9 @@ typedef struct timing {
 /* Fills in a timing for each entrant. */
 void measure_row(workload *work, const entrants *all, int rounds, timing *timings);
 
+/* Prints the most arithmetic and memory traffic that the CPU manages. */
+void measure_ceilings(void);
+
 typedef struct spread {
     double low, median, high;
 } spread;

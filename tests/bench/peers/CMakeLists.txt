@@ -6,7 +6,9 @@ find_program(STREAMCC_GCC gcc)
 find_program(STREAMCC_CLANG clang HINTS "${tools}")
 find_program(STREAMCC_ISPC ispc HINTS "${tools}")
 find_program(STREAMCC_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin)
+find_path(STREAMCC_HALIDE halide/include/HalideBuffer.h HINTS "${tools}/../halide" NO_DEFAULT_PATH)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW IMPORTED_TARGET fftw3 fftw3f)
 set(CMAKE_PREFIX_PATH "${tools}/..")
 pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 
@@ -66,15 +68,28 @@ function(add_ispc_peer name isa)
   target_link_libraries(peer_${name}${suffix} PRIVATE OpenMP::OpenMP_C)
 endfunction()
 
-# One register of lanes, and two.
-file(STRINGS /proc/cpuinfo avx512 REGEX "^flags.* avx512vl" LIMIT_COUNT 1)
-if(avx512)
-  set(narrow avx512skx-i32x16)
-  set(wide avx512skx-i16x32)
-else()
-  set(narrow avx2-i32x8)
-  set(wide avx2-i32x16)
-endif()
+function(add_fftw_peer name with_threads)
+  add_module_peer(${name} fftw.c)
+  target_compile_definitions(peer_${name}${suffix} PRIVATE WITH_THREADS=${with_threads})
+  target_link_libraries(peer_${name}${suffix} PRIVATE PkgConfig::FFTW fftw3_omp fftw3f_omp
+                                                      OpenMP::OpenMP_C)
+endfunction()
+
+function(add_halide_peer name scheduler)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}${suffix}.halide")
+  set(objects "${folder}/convolve.o" "${folder}/mxm.o")
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(
+    OUTPUT ${objects}
+    COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${STREAMCC_HALIDE}" python3
+            "${CMAKE_CURRENT_SOURCE_DIR}/halide_pipelines.py" ${scheduler}
+            $<IF:$<BOOL:${precision}>,double,float> "${folder}"
+    DEPENDS halide_pipelines.py
+    VERBATIM)
+  add_foreign_peer(cpu ${name} SOURCES halide.cpp ${objects}
+                   COMMAND c++ -std=c++17 -O2 -fopenmp -fPIC "-DSCHEDULER=\"${scheduler}\""
+                           "-I${folder}" "-I${STREAMCC_HALIDE}/halide/include")
+endfunction()
 
 # Machine code for Hopper, and PTX for every other card.
 set(nvcc "${STREAMCC_NVCC}" -O3 -Xcompiler=-fPIC -gencode=arch=compute_90,code=sm_90
@@ -89,8 +104,21 @@ foreach(suffix "" _double)
   add_c_peers(gcc "" -fopenmp SOURCES plain.c ${loops})
   add_c_peers(clang "" -fopenmp SOURCES plain.c ${loops})
   if(STREAMCC_ISPC)
-    add_ispc_peer(ispc_narrow ${narrow})
-    add_ispc_peer(ispc_wide ${wide})
+    # At each level, one register of lanes, and two.
+    add_ispc_peer(ispc_narrow_sse sse2-i32x4)
+    add_ispc_peer(ispc_wide_sse sse2-i32x8)
+    add_ispc_peer(ispc_narrow_avx2 avx2-i32x8)
+    add_ispc_peer(ispc_wide_avx2 avx2-i32x16)
+    add_ispc_peer(ispc_narrow_avx512 avx512skx-i32x16)
+    add_ispc_peer(ispc_wide_avx512 avx512skx-i16x32)
+  endif()
+  if(FFTW_FOUND)
+    add_fftw_peer(fftw 0)
+    add_fftw_peer(fftw_threads 1)
+  endif()
+  if(STREAMCC_HALIDE)
+    add_halide_peer(halide_adams Adams2019)
+    add_halide_peer(halide_mullapudi Mullapudi2016)
   endif()
   if(OPENBLAS_FOUND)
     add_module_peer(openblas openblas.c)
@@ -114,6 +142,13 @@ endforeach()
 if(STREAMCC_NVCC)
   add_foreign_peer(gpu natural SOURCES "${wide_source}.cu" DEPENDS ${wide_parts}
                    COMMAND ${nvcc} --extended-lambda)
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(suffix "")
+  add_module_peer(ceilings ceilings.c)
+  target_compile_options(peer_ceilings PRIVATE -O2 -march=native -ffp-contract=fast)
+  target_link_libraries(peer_ceilings PRIVATE OpenMP::OpenMP_C)
 endif()
 
 # Never built: it tells the linter how plain.c is compiled.

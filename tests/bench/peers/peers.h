@@ -15,6 +15,9 @@ void plain_sum(int n, const float *x, float *total);
 void plain_walk(int walkers, int steps, const uint32_t *seeds, float *squares);
 void plain_atb(int rows, int inner, int columns, const real *a, const real *b, real *c);
 
+/* A whole transform. It leaves the signal as it is. */
+void library_fft(int n, real2 *signal, real2 *spectrum);
+
 /* Every peer has this. */
 const char *peer_version(void);
 

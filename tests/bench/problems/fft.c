@@ -41,6 +41,11 @@ static void call_peer(peer_function *function, const int *size, const argument *
              arrays[written_by(pass - 1, size[0])].data, arrays[written_by(pass, size[0])].data);
 }
 
+static void call_library(peer_function *function, const int *size, const argument *arrays) {
+    PEER_DECLARE(transform, library_fft, function);
+    transform(1 << size[0], arrays[SIGNAL].data, arrays[SPECTRUM].data);
+}
+
 static sk_status call_kernel(const int *size, const argument *arrays) {
     sk_status status = SK_OK;
     for (int pass = 0; pass < size[0] && status == SK_OK; pass++)
@@ -57,5 +62,7 @@ const problem bench_problem = {
     .describe = describe,
     .fill = fill,
     .call_peer = call_peer,
+    .library_name = "library_fft",
+    .call_library = call_library,
     .call_kernel = call_kernel,
 };

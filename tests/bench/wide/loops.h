@@ -25,12 +25,12 @@
     PRAGMA(omp parallel for MAYBE_SIMD reduction(op_a : a) reduction(op_b : b)) COUNT(i, n)
 
 /* What CUDA has built in. */
+typedef sk_uchar2 uchar2;
 typedef sk_uchar3 uchar3;
 typedef sk_uchar4 uchar4;
 typedef sk_short2 short2;
 typedef sk_int2 int2;
-typedef sk_uint2 uint2;
-typedef sk_uint4 uint4;
+typedef sk_ulong2 ulong2;
 typedef sk_float2 float2;
 typedef sk_float3 float3;
 typedef sk_float4 float4;

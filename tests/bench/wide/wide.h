@@ -21,6 +21,9 @@
 /* In a peer, declares `name` as the array with that index. */
 #define ARRAY(index, type, name) type *name = (type *)arrays[index].data
 
+/* Starts a function that sets the inputs which are not random, for PROBLEM's `.fill`. */
+#define FILL(name) __attribute__((unused)) static void name(const int *size, void *const *arrays)
+
 HELPER int clamp(int value, int low, int high) {
     return min(max(value, low), high);
 }
@@ -30,7 +33,6 @@ HELPER int clamp(int value, int low, int high) {
 #define PEER(name) PEER_LINKAGE void plain_##name(const int *size, const argument *arrays)
 #define SIZES(...)
 #define ARRAYS(...)
-#define FILL(...)
 #define CALL(...)
 #define PROBLEM(...)
 
@@ -72,12 +74,6 @@ static inline sk_shape shape_of(const int *extents) {
         shape.extent[shape.rank] = (size_t)extents[shape.rank];
     return shape;
 }
-
-/* Statements that set the inputs which are not random. PROBLEM then needs `.fill = fill`. */
-#define FILL(...)                                                                                  \
-    static void fill(const int *size, void *const *arrays) {                                       \
-        __VA_ARGS__;                                                                               \
-    }
 
 /* The call of the generated function. */
 #define CALL(...)                                                                                  \

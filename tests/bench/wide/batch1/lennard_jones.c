@@ -26,16 +26,21 @@ PEER(lennard_jones) {
     };
 }
 
+/* Each run of 64 atoms is a shaken cube of 4 x 4 x 4, whose atoms list one another. */
+FILL(fill_lennard_jones) {
+    float3 *positions = (float3 *)arrays[0];
+    int *neighbours = (int *)arrays[1];
+    COUNT (i, size[0]) {
+        positions[i].x += (float)(i & 3);
+        positions[i].y += (float)(i >> 2 & 3);
+        positions[i].z += (float)(i >> 4 & 3);
+        const int others = min(size[0] - (i & ~63), 64) - 1;
+        for (int *j = neighbours + i * size[1]; j < neighbours + (i + 1) * size[1]; j++)
+            *j = (i & ~63) + ((i & 63) + 1 + *j % others) % (others + 1);
+    }
+}
+
 SIZES((1000, 16), (10007, 27), (1 << 17, 48), (1 << 20, 48));
 ARRAYS(IN(FLOAT3, -0.1, 0.1, size[0]), IN(INT, 0, 63, size[0], size[1]), OUT(FLOAT3, size[0]));
-/* Each run of 64 atoms is a shaken cube of 4 x 4 x 4, whose atoms list one another. */
-FILL(float3 *positions = arrays[0]; int *neighbours = arrays[1]; COUNT (i, size[0]) {
-    positions[i].x += (float)(i & 3);
-    positions[i].y += (float)(i >> 2 & 3);
-    positions[i].z += (float)(i >> 4 & 3);
-    const int others = min(size[0] - (i & ~63), 64) - 1;
-    for (int *j = neighbours + i * size[1]; j < neighbours + (i + 1) * size[1]; j++)
-        *j = (i & ~63) + ((i & 63) + 1 + *j % others) % (others + 1);
-});
 CALL(lennard_jones(STREAM(0), STREAM(1), 2.5f, STREAM(2)));
-PROBLEM(lennard_jones, .allowed = {.error = 1e-4}, .fill = fill);
+PROBLEM(lennard_jones, .allowed = {.error = 1e-4}, .fill = fill_lennard_jones);

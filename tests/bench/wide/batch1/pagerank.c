@@ -16,9 +16,12 @@ PEER(pagerank) {
     };
 }
 
+FILL(fill_pagerank) {
+    data_sparse((sparsity){size[0], size[1], size[0], true}, (int *)arrays[0], (int *)arrays[1]);
+}
+
 SIZES((1000, 6), (30011, 11), (1 << 18, 16), (1 << 21, 16));
 ARRAYS(IN(INT, 0, 0, size[0] + 1), IN(INT, 0, 0, size[0] * size[1]), IN(FLOAT, 0, 1, size[0]),
        IN(INT, 1, 30, size[0]), OUT(FLOAT, size[0]));
-FILL(data_sparse((sparsity){size[0], size[1], size[0], true}, arrays[0], arrays[1]));
 CALL(pagerank(STREAM(0), STREAM(1), STREAM(2), STREAM(3), 0.85f, STREAM(4)));
-PROBLEM(pagerank, .allowed = {.error = 1e-5}, .fill = fill);
+PROBLEM(pagerank, .allowed = {.error = 1e-5}, .fill = fill_pagerank);

@@ -19,8 +19,13 @@ PEER(table_search) {
     };
 }
 
+FILL(fill_table_search) {
+    int *table = (int *)arrays[0];
+    COUNT (i, size[1] - 1)
+        table[i + 1] += table[i];
+}
+
 SIZES((2000, 100), (30011, 5003), (1 << 18, 100000), (1 << 24, 1000000));
 ARRAYS(IN(INT, 0, 21, size[1]), IN(INT, 0, 10 * size[1], size[0]), OUT(INT, size[0]));
-FILL(int *table = arrays[0]; COUNT (i, size[1] - 1) table[i + 1] += table[i]);
 CALL(table_search(STREAM(0), STREAM(1), STREAM(2)));
-PROBLEM(table_search, .allowed = {0}, .fill = fill);
+PROBLEM(table_search, .allowed = {0}, .fill = fill_table_search);
