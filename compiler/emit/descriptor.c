@@ -135,6 +135,8 @@ void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shar
         "    .index = %td,\n",
         name, kernel->name, kernel - module->kernels);
     put_flags(c->out, &shared->traits, module->brook);
+    if (shared->traits.local_bytes)
+        text_format(c->out, "    .local_bytes = %u,\n", shared->traits.local_bytes);
     text_format(c->out, "%s%s};\n", text_string(&tables), members);
     put_exported(c, kernel, prefix, name);
 }

@@ -219,15 +219,21 @@ static void print_fold(printer *p, const ir_node *node) {
     text_put(p->out, ");\n");
 }
 
-/* OpenCL's long has 64 bits, and it has no "ll". */
-static const char *format_for(printer *p, const char *format) {
+/* OpenCL has no "ll", and marks 64 bits with "l". Without that, PoCL prints a double as a float. */
+static const char *format_for(printer *p, const ir_node *node) {
+    if (p->id != TARGET_OPENCL)
+        return node->detail.format;
     text result = {.owner = &p->memory};
-    for (const char *at = format; *at;) {
-        const size_t length = *at == '%' ? 1 + strspn(at + 1, "-+ #0123456789.*") : 0;
-        const bool doubled = length && p->id == TARGET_OPENCL && strncmp(at + length, "ll", 2) == 0;
-        const size_t taken = at[length] ? length + 1 : length;
-        text_append(&result, at, taken);
-        at += taken + doubled;
+    ir_node *const *value = node->operands;
+    for (const char *at = node->detail.format; *at;) {
+        const bool converts = at[0] == '%' && at[1] != '%';
+        const size_t length = converts ? 1 + strspn(at + 1, "-+ #0123456789.") : 1 + (at[0] == '%');
+        text_append(&result, at, length);
+        at += length;
+        if (converts && ir_kind_size((*value++)->type.kind) == 8) {
+            text_put(&result, "l");
+            at += strspn(at, "l");
+        }
     }
     return text_string(&result);
 }
@@ -235,7 +241,7 @@ static const char *format_for(printer *p, const char *format) {
 static void print_printf(printer *p, const ir_node *node) {
     begin(p);
     text_put(p->out, "printf(");
-    literal_string(p->out, format_for(p, node->detail.format));
+    literal_string(p->out, format_for(p, node));
     for (uint32_t i = 0; i < node->operand_count; i++) {
         const ir_kind kind = node->operands[i]->type.kind;
         const bool cast = p->id != TARGET_OPENCL && (kind == IR_I64 || kind == IR_U64);

@@ -34,6 +34,9 @@ bool lowering_enter(lowering *l, const token *at) {
         unit->scalars > (uint64_t)SCALARS_PER_OPERATION * LIMIT_OPERATIONS)
         return refuse(l, at, "operations in a file", LIMIT_OPERATIONS,
                       "use loops instead of repeating code, or split the file");
+    if (l->array_scalars > LIMIT_KERNEL_SCALARS)
+        return refuse(l, at, "scalars in a kernel's local arrays", LIMIT_KERNEL_SCALARS,
+                      "reuse an array, or call a helper that has one from a loop");
     if (l->b.region->depth > LIMIT_CONTROL_DEPTH)
         return refuse(l, at, "levels of branches and loops", LIMIT_CONTROL_DEPTH,
                       "nest them less deeply");

@@ -86,6 +86,7 @@ typedef struct lowering {
     uint32_t site_count;
     ir_node **old_value;
     uint32_t depth;
+    uint32_t array_scalars; /* toward LIMIT_KERNEL_SCALARS */
     bool check;
     bool in_library; /* it has no places, and cannot fail */
 } lowering;

@@ -10,9 +10,11 @@ reference reference_declare(lowering *l, ir_region *home, const type *t, const c
     /* A control node joins its region when it is closed, so this lands in front of any open one. */
     ir_region *current = l->b.region;
     l->b.region = home;
-    for (uint32_t i = 0; i < t->slot_count; i++)
+    for (uint32_t i = 0; i < t->slot_count; i++) {
         locals[i] = ir_local(&l->b, ir_scalar(scalar_value_kind(slots[i].scalar)), slots[i].length,
                              slots[i].name);
+        l->array_scalars += slots[i].length > SMALL_ARRAY ? slots[i].length : 0;
+    }
     l->b.region = current;
     return (reference){.type = t, .locals = locals, ALL_COMPONENTS};
 }

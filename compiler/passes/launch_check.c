@@ -17,6 +17,23 @@ static void check_subscript(range_analysis *a, const ir_node *node, ir_node *rea
                    ir_select(b, ir_with_int(b, IR_LT, index.lo, 0), index.lo, index.hi), extent);
 }
 
+/* An assert that compares a position, or a counter, with a value of the launch. */
+static void check_comparison(range_analysis *a, const ir_node *node, ir_node *reached) {
+    ir_builder *b = &a->b;
+    const ir_node *test = node->operands[0];
+    if ((test->op != IR_LT && test->op != IR_LE) || test->operands[0]->type.kind != IR_I32)
+        return;
+    const range left = range_of(a, test->operands[0]);
+    const range right = range_of(a, test->operands[1]);
+    if (!left.lo || !right.lo || !left.reached || !right.reached ||
+        !(range_value(a, test->operands[0]) || range_value(a, test->operands[1])))
+        return;
+    ir_node *valid = ir_binary(b, IR_AND, left.valid, right.valid);
+    ir_node *bad = ir_unary(b, IR_NOT, ir_binary(b, test->op, left.hi, right.lo));
+    fail_launch_if(b, node, ir_binary(b, IR_AND, ir_binary(b, IR_AND, reached, valid), bad), NULL,
+                   NULL);
+}
+
 /* Whether every instance that gets to a control node enters its first region, or null. */
 static ir_node *enters(range_analysis *a, const ir_node *node) {
     if (node->op == IR_IF)
@@ -40,6 +57,8 @@ static void check_region(range_analysis *a, const ir_region *region, ir_node *re
             ir_node *bad = ir_unary(b, IR_NOT, ir_mapped(&a->host, node->operands[0]));
             fail_launch_if(b, node, ir_binary(b, IR_AND, reached, bad), NULL, NULL);
             settled[node->id] = true;
+        } else if (node->op == IR_ASSERT) {
+            check_comparison(a, node, reached);
         }
         for (uint32_t i = 0; entered && i < node->control->region_count; i++)
             check_region(a, node->control->regions[i],

@@ -71,6 +71,8 @@ static void observe(const ir_node *node, void *state) {
     o->traits.uses_double |= node->type.kind == IR_F64;
     for (uint32_t i = 0; i < node->operand_count; i++)
         o->traits.uses_double |= node->operands[i]->type.kind == IR_F64;
+    if (node->op == IR_LOCAL)
+        o->traits.local_bytes += node->detail.index * ir_kind_size(node->type.kind);
     o->traits.prints |= node->op == IR_PRINT;
     o->traits.uneven |= ir_is_loop(node) && (o->sets[node->id] & DEPEND_AXES);
 }

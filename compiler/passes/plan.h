@@ -26,6 +26,7 @@ typedef struct kernel_traits {
     bool uses_double;
     bool prints;
     bool uneven;
+    uint32_t local_bytes; /* of one instance's arrays */
 } kernel_traits;
 
 /* What all targets share. */

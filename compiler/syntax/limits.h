@@ -12,6 +12,10 @@ enum {
     LIMIT_PARAMETERS = 128,
     LIMIT_STRUCT_SCALARS = 1024,
     LIMIT_LOCAL_SCALARS = 4096, /* in one variable */
+    /* In a kernel's arrays of more than SMALL_ARRAY, after inlining. 16 lanes of them must fit a
+     * thread's stack. */
+    LIMIT_KERNEL_SCALARS = 32768,
+    SMALL_ARRAY = 64,
     LIMIT_TABLE_SCALARS = 65536,
     LIMIT_PRINTED_VALUES = 32,
     LIMIT_CALL_DEPTH = 128,

@@ -20,6 +20,8 @@
 #define TRIPS_ACROSS_WARPS 16
 /* So many neighbours along x read a whole sector of memory. */
 #define NARROWEST_ROW 8
+/* The bytes of a thread's stack that a group may take on a CPU. */
+#define GROUP_STACK (1 << 20)
 
 /* A small launch on a GPU takes smaller groups, so that it reaches more multiprocessors. */
 static int64_t choose_group_size(const device_info *info, int64_t max_group, int64_t threads) {
@@ -146,12 +148,22 @@ static void shape_teams(grid_plan *plan, const launch *call, const sk_device_ent
                     integer_power_of_two_down(info->max_group[1 - axis]));
 }
 
+/* A CPU keeps the local arrays of a whole group on one thread's stack. A thread of the group has a
+ * copy for each instance of its tile, and one for the border. */
+static int64_t fit_group_to_stack(const launch *call, const sk_device_entry *entry,
+                                  const device_info *info, int64_t max_group) {
+    const int64_t bytes =
+        (int64_t)call->kernel->local_bytes * (entry->tile[0] * entry->tile[1] + 1);
+    return info->is_cpu && bytes > 0 ? integer_clamp(GROUP_STACK / bytes, 1, max_group) : max_group;
+}
+
 grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
                            const device_info *info, int64_t max_group) {
     grid_plan plan = {.threads = {entry->threads, 1}, .steps = 1};
     for (int dimension = 0; dimension < 4; dimension++) {
         plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
     }
+    max_group = fit_group_to_stack(call, entry, info, max_group);
     if (entry->layout == SK_LAYOUT_TILES) {
         shape_tiles(&plan, call, entry, info, max_group);
     } else if (entry->layout != SK_LAYOUT_BLOCK) {

@@ -130,6 +130,13 @@ START_TEST(call_tree_that_doubles_is_refused) {
     assert_refused(in_kernel(helpers, "r = h100(n);"), LIMIT_INLINED_CALLS);
 }
 
+START_TEST(too_many_local_arrays_are_refused) {
+    const char *helper = "kernel int h(int x) { int a[4096] = {1}; return a[x]; }";
+    const uint32_t most = LIMIT_KERNEL_SCALARS / 4096;
+    ck_assert(compile_text(in_kernel(helper, repeated("r = h(n);", most))).compiled);
+    assert_refused(in_kernel(helper, repeated("r = h(n);", most + 1)), LIMIT_KERNEL_SCALARS);
+}
+
 START_TEST(too_many_operations_are_refused) {
     const char *helper = FORMAT("kernel int h(int x) { %s return x; }", repeated("x *= x;", 300));
     assert_refused(in_kernel(helper, repeated("r = h(r);", 1000)), LIMIT_OPERATIONS);
@@ -172,6 +179,7 @@ TCase *limit_tests(void) {
     tcase_add_loop_test(group, limit_is_exact, 0, COUNT_OF(exact_limits));
     tcase_add_test(group, far_too_deep_is_refused);
     tcase_add_test(group, call_tree_that_doubles_is_refused);
+    tcase_add_test(group, too_many_local_arrays_are_refused);
     tcase_add_test(group, too_many_operations_are_refused);
     tcase_add_test(group, too_deep_after_inlining_is_refused);
     tcase_add_test(group, macro_that_doubles_is_refused);

@@ -262,8 +262,9 @@ typedef struct sk_module {
 typedef struct sk_kernel {
     const char *name;
     const sk_module *module;
-    uint32_t index; /* within the module */
-    uint32_t flags; /* of sk_kernel_flag */
+    uint32_t index;       /* within the module */
+    uint32_t flags;       /* of sk_kernel_flag */
+    uint32_t local_bytes; /* of one instance's local arrays */
     const sk_param *params;
     uint32_t param_count;
     const sk_site *sites;

@@ -32,10 +32,18 @@ class Expectations:
         self.kernels = read_kernels(source)
         self.cases: list[Case] = []
         self.option_sets: list[tuple[str, ...]] = []
+        self.environment: dict[str, str] = {}
         self.diagnostic_words: tuple[str, ...] = ()
 
         script = [line[len(MARK) :] if line.startswith(MARK) else "" for line in self.lines]
-        verbs = (self.once, self.each, self.place, self.compile_with, self.does_not_compile)
+        verbs = (
+            self.once,
+            self.each,
+            self.place,
+            self.compile_with,
+            self.run_with,
+            self.does_not_compile,
+        )
         names = {**vars(math), **vars(vocabulary), **{verb.__name__: verb for verb in verbs}}
         exec(compile("\n".join(script), str(path), "exec"), names)
 
@@ -61,6 +69,10 @@ class Expectations:
     def compile_with(self, *options: str) -> None:
         """Each call asks for one more build of the file, which must meet all its expectations."""
         self.option_sets.append(options)
+
+    def run_with(self, **environment: str) -> None:
+        """Sets variables of the environment for the file's cases."""
+        self.environment.update(environment)
 
     def does_not_compile(self, *words: str) -> None:
         """streamcc refuses the file, with each of the words in its diagnostics."""

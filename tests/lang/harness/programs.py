@@ -44,13 +44,16 @@ class BuildError(Exception):
     pass
 
 
-def execute(command: list[object], folder: Path, stdin: bytes = b"") -> tuple[int, str, str]:
+def execute(
+    command: list[object], folder: Path, stdin: bytes = b"", **environment: str
+) -> tuple[int, str, str]:
     """The exit status, stdout and stderr."""
     try:
         done = subprocess.run(
             list(map(str, command)),
             cwd=folder,
-            env=ENVIRONMENT,
+            env={**ENVIRONMENT, **environment},
+            check=False,
             input=stdin,
             capture_output=True,
             timeout=SECONDS_ALLOWED,
@@ -153,7 +156,9 @@ class Build:
         cases = self.file.cases
         (scratch / "replies").touch()
         command: list[object] = [self.folder / "replay", target]
-        status, output, errors = execute(command, scratch, replay.requests(cases))
+        status, output, errors = execute(
+            command, scratch, replay.requests(cases), **self.file.environment
+        )
         if status == SKIPPED:
             return Outcome(skipped=errors)
         replies = replay.replies(cases, (scratch / "replies").read_bytes(), output)
