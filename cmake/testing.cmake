@@ -11,6 +11,11 @@ target_link_directories(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARY_DIRS})
 list(TRANSFORM CHECK_STATIC_LIBRARIES REPLACE "^(check.*|subunit)$" ":lib\\1.a")
 target_link_libraries(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARIES} Threads::Threads)
 
+# For tests that load a driver under AddressSanitizer.
+# PoCL never frees what it sets up, and replaces the signal stack. CUDA maps what ASan protects.
+set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
+set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
+
 # streamcc_add_test(name COMMAND program argument... [ENVIRONMENT NAME=value...])
 #
 # Registers a test. It is reported as skipped if it exits with 77.

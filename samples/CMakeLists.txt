@@ -5,7 +5,6 @@ target_include_directories(sample_common PUBLIC common)
 target_link_libraries(sample_common PUBLIC streamrt OpenMP::OpenMP_C m)
 
 set(sample_targets scalar sse avx2 avx512 opencl cuda)
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0) # PoCL never frees what it sets up
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 add_custom_target(samples)
 

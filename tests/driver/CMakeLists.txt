@@ -7,7 +7,8 @@ foreach(script usage outputs flags names linking environment install subproject 
     ENVIRONMENT "STREAMCC=$<TARGET_FILE:streamcc>" "RUNTIME=$<TARGET_FILE:streamrt>"
                 "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}"
                 "CC=${CMAKE_C_COMPILER}" "SANITIZER_FLAGS=${sanitizer_flags}"
-                "NVRTC_COMPILE=$<TARGET_FILE:nvrtc_compile>")
+                "NVRTC_COMPILE=$<TARGET_FILE:nvrtc_compile>"
+                ${opencl_environment}:protect_shadow_gap=0)
 endforeach()
 
 add_executable(nvrtc_compile nvrtc_compile.c)

@@ -34,8 +34,13 @@ need() {
     done
 }
 
+# Only programs that load a driver are excused from the check for leaks.
 streamcc() {
-    "$STREAMCC" "$@"
+    if [[ ${1:-} == targets ]]; then
+        "$STREAMCC" "$@"
+    else
+        ASAN_OPTIONS=exitcode=99 "$STREAMCC" "$@"
+    fi
 }
 
 # expect STATUS TEXT COMMAND...: the command ends with that status, and prints the text.

@@ -4,9 +4,6 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(python ${Python3_EXECUTABLE} -B)
 set(tools --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>)
 list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
-# PoCL never frees what it sets up, and replaces the signal stack. CUDA maps what ASan protects.
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
-set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # One test builds the programs of some folders, and one for each target runs them.
 function(add_language_tests name optimisation)

@@ -1,9 +1,6 @@
 # The math library, through the compiler and the runtime. docs/math.md describes the programs.
 find_package(OpenMP REQUIRED COMPONENTS C)
 set(all_targets scalar cpu opencl cuda)
-# What device drivers need under AddressSanitizer.
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
-set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # MPFR is linked statically, so that the programs also run on machines that lack it.
 add_library(math_reference STATIC functions.c reference.c)

@@ -23,12 +23,9 @@ target_compile_definitions(random_kernels PRIVATE
 set(first 0)
 foreach(target scalar sse avx2 avx512 opencl cuda)
   set(level -O0)
-  set(environment)
+  set(environment ${${target}_environment})
   if(target STREQUAL avx512)
     set(level -O2)
-  elseif(target STREQUAL opencl)
-    # PoCL and its LLVM never free what they set up, and replace ASan's signal stack.
-    set(environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
   streamcc_add_test(random_${target} COMMAND ${command} -first=${first} -count=60 -per-file=15

@@ -21,10 +21,6 @@ target_link_options(runtime_memory PRIVATE
 streamcc_add_test(runtime_exports COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" ${CMAKE_NM}
   "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:streamrt> $<TARGET_FILE:streamrt_static>)
 
-if(NOT TARGET streamcc)
-  return()
-endif()
-
 # ---- Compiled kernels, on each target ----
 
 add_library(runtime_kernels STATIC)
@@ -40,8 +36,6 @@ foreach(program calls process dispatch limits)
 endforeach()
 target_sources(runtime_calls PRIVATE arguments.c streams.c)
 
-# PoCL and its LLVM never free what they set up, and replace the signal stack that ASan would free.
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
 foreach(target scalar cpu opencl cuda)
   streamcc_add_test(runtime_calls_${target} COMMAND runtime_calls ${target}
     ENVIRONMENT ${${target}_environment})
