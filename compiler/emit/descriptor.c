@@ -21,9 +21,10 @@ void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
     const char *table = descriptor_name(c, kernel, targets[id].name);
     text_format(c->out, "\nstatic const sk_variant %s[] = {\n", table);
     for (uint32_t i = 0; i < count; i++)
-        text_format(c->out, "    {%s, {%u, %u}, %s, %u, %u, %u},\n", names[i], variants[i].tile[0],
-                    variants[i].tile[1], variants[i].interior ? "true" : "false",
-                    variants[i].leftover, variants[i].least_rows, variants[i].scratch);
+        text_format(c->out, "    {%s, {%u, %u}, %s, %u, %u, %u, %u},\n", names[i],
+                    variants[i].tile[0], variants[i].tile[1],
+                    variants[i].interior ? "true" : "false", variants[i].leftover,
+                    variants[i].least_rows, variants[i].most_columns, variants[i].scratch);
     text_put(c->out, "};\n");
     text_format(members, "    .code[%s] = {%s, %u, NULL},\n", descriptor_target(id), table, count);
 }

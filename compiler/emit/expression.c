@@ -9,9 +9,9 @@
 #include <string.h>
 
 const char *print_kind_name(ir_kind kind) {
-    static const char *const names[IR_KIND_COUNT] = {"void",    "bool",     "int32_t", "uint32_t",
-                                                     "int64_t", "uint64_t", "float",   "double",
-                                                     "int8_t",  "uint8_t",  "int16_t", "uint16_t"};
+    static const char *const names[IR_KIND_COUNT] = {
+        "void",   "bool",   "int32_t", "uint32_t", "int64_t",  "uint64_t", "float",
+        "double", "int8_t", "uint8_t", "int16_t",  "uint16_t", "int16_t",  "uint16_t"};
     return names[kind];
 }
 
@@ -21,8 +21,11 @@ static void put_suffix(printer *p, ir_type type) {
         text_put(p->out, type.lanes == p->machine->lanes ? "m32" : "m64");
     else
         text_put(p->out, ir_kind_name(type.kind));
-    const char lanes[] = {'x', type.lanes == 16 ? '1' : (char)('0' + type.lanes), '6'};
-    text_append(p->out, lanes, type.lanes == 1 ? 0 : type.lanes == 16 ? 3 : 2);
+    const char lanes[] = {(char)('0' + type.lanes / 10), (char)('0' + type.lanes % 10)};
+    if (type.lanes == 1)
+        return;
+    text_put(p->out, "x");
+    text_append(p->out, lanes + (type.lanes < 10), type.lanes < 10 ? 1 : 2);
 }
 
 static void put_type_name(printer *p, ir_type type) {
@@ -170,7 +173,8 @@ static bool is_sum(const ir_node *node) {
 static void put_operand(printer *p, const ir_node *user, uint32_t side) {
     const ir_node *node = user->operands[side];
     const bool logic = user->type.kind == IR_BOOL && (user->op == IR_AND || user->op == IR_OR);
-    if (ir_is_const(node) && node->type.kind != IR_BOOL && !is_negative(node) &&
+    if (ir_is_const(node) && node->type.kind != IR_BOOL &&
+        (node->type.kind < IR_H16 || node->type.lanes == 1) && !is_negative(node) &&
         !ir_is_const(user->operands[1 - side])) {
         put_scalar(
             p, user->op == IR_OFFSET && node->detail.bits <= INT32_MAX ? IR_I32 : node->type.kind,
@@ -262,11 +266,23 @@ static void put_element(printer *p, const ir_node *address) {
 }
 
 /* A call that is named after the type in memory. */
-static void put_access(printer *p, const char *name, const ir_node *node, uint32_t lanes) {
-    put_call(p, name, (ir_type){node->operands[0]->type.kind, (uint8_t)lanes, IR_VALUE}, node);
+static void put_access(printer *p, const char *name, const ir_node *node, ir_type value) {
+    const ir_kind stored = node->operands[0]->type.kind;
+    if (value.kind == IR_H16)
+        put_call(p, arena_format(&p->memory, "%s_%s_as", name, ir_kind_name(stored)), value, node);
+    else
+        put_call(p, name, ir_with_kind(value, stored), node);
 }
 
 void print_store(printer *p, const ir_node *node) {
+    if (node->op == IR_STORE_WORDS || node->op == IR_TRANSPOSE) {
+        const ir_type vector = node->operands[1]->type;
+        put_call(p, ir_ops[node->op].name,
+                 node->op == IR_TRANSPOSE ? ir_with_kind(vector, node->operands[0]->type.kind)
+                                          : vector,
+                 node);
+        return;
+    }
     const ir_node *place = node->operands[0];
     const ir_node *value = node->operands[node->op == IR_STORE ? 1 : node->operand_count - 1];
     if (node->op != IR_SET && value->type.lanes > 1) {
@@ -275,7 +291,7 @@ void print_store(printer *p, const ir_node *node) {
                    : node->detail.kind        ? "stream"
                    : node->operand_count == 3 ? "store_masked"
                                               : "store",
-                   node, value->type.lanes);
+                   node, value->type);
         return;
     }
     if (node->op == IR_SET)
@@ -293,7 +309,7 @@ static void put_vector_load(printer *p, const ir_node *node) {
     const bool held = p->uses[node->id] > 1 && node->operand_count == 1;
     if (held)
         open_call(p, "hold", node->type);
-    put_access(p, node->operand_count == 2 ? "load_masked" : "load", node, node->type.lanes);
+    put_access(p, node->operand_count == 2 ? "load_masked" : "load", node, node->type);
     text_put(p->out, held ? ")" : "");
 }
 
@@ -338,7 +354,7 @@ static bool put_special(printer *p, const ir_node *node) {
     else if (node->op == IR_LOAD)
         put_vector_load(p, node);
     else if (node->op == IR_GATHER)
-        put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type.lanes);
+        put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type);
     else if (node->op == IR_TABLE || node->op == IR_ADDRESS)
         put_address(p, node);
     else if (node->op == IR_LOAD_PACKED || node->op == IR_MEMBER)
@@ -362,8 +378,9 @@ void print_definition(printer *p, const ir_node *node) {
         return;
     const bool shifts = node->op == IR_SHL || node->op == IR_SHR;
     const bool named_by_operand = (node->op >= IR_EQ && node->op <= IR_LE) || node->op == IR_ANY ||
-                                  node->op == IR_FIRST || node->op == IR_EXTRACT;
-    const char *name = ir_ops[node->op].name;
+                                  node->op == IR_COMPARE || node->op == IR_FIRST ||
+                                  node->op == IR_EXTRACT;
+    const char *name = ir_ops[node->op == IR_COMPARE ? node->detail.kind : node->op].name;
     if (shifts && node->operands[1]->type.lanes != node->type.lanes)
         name = node->op == IR_SHL ? "shl_by" : "shr_by";
     put_call(p, name, named_by_operand ? node->operands[0]->type : node->type, node);

@@ -105,7 +105,10 @@ static void end_c(generator *g) {
 static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                             const variant *code) {
     return arena_format(&g->memory, "%s on %s: %s, in steps of %u x %u.", kernel->name,
-                        targets[id].name, code->interior ? "within the interior" : "on any box",
+                        targets[id].name,
+                        code->interior       ? "within the interior"
+                        : code->most_columns ? "on a thin box"
+                                             : "on any box",
                         code->tile[0], code->tile[1]);
 }
 
@@ -115,10 +118,10 @@ static void put_variants(generator *g, const ir_kernel *kernel, target_id id,
     for (uint32_t i = 0; i < count; i++) {
         const variant *code = &variants[i];
         const char *wanted =
-            code->interior
-                ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name, targets[id].name,
-                               code->tile[0], code->tile[1])
-                : arena_format(&g->memory, "%s_%s_general", kernel->name, targets[id].name);
+            code->interior ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name, targets[id].name,
+                                          code->tile[0], code->tile[1])
+                           : arena_format(&g->memory, "%s_%s_%s", kernel->name, targets[id].name,
+                                          code->most_columns ? "thin" : "general");
         names[i] = print_function(&g->c, kernel, code->code, id, FUNCTION_BOX, wanted,
                                   describe(g, kernel, id, code));
     }

@@ -277,7 +277,8 @@ static void print_call(printer *p, const ir_node *node) {
 
 static void print_local(printer *p, const ir_node *node) {
     declare(p, node->type, print_claim(p, node), false);
-    text_format(p->out, "[%u] = {0};\n", node->detail.index);
+    text_format(p->out, node->detail.kind == IR_UNSET ? "[%u];\n" : "[%u] = {0};\n",
+                node->detail.index);
 }
 
 static void print_effect(printer *p, const ir_node *node) {
@@ -317,7 +318,10 @@ void print_region(printer *p, const ir_region *region) {
         [IR_BARRIER] = print_group_statement,
         [IR_TEAM] = print_group_statement,
         [IR_SCATTER] = print_effect,
-        [IR_PREFETCH] = print_prefetch};
+        [IR_STORE_WORDS] = print_effect,
+        [IR_TRANSPOSE] = print_effect,
+        [IR_PREFETCH] = print_prefetch,
+    };
     IR_EACH (node, region) {
         if (p->inlined[node->id] || p->names[node->id])
             continue;

@@ -45,6 +45,8 @@ uint64_t ir_bits_of_int(ir_kind kind, int64_t value) {
 }
 
 int64_t ir_int_of_bits(ir_kind kind, uint64_t bits) {
+    if (kind == IR_H16)
+        return (int16_t)(uint16_t)bits;
     return kind == IR_I32 ? (int32_t)(uint32_t)bits : (int64_t)bits;
 }
 

@@ -16,6 +16,7 @@ static const struct {
     [IR_VOID] = {"void", 0}, [IR_BOOL] = {"bool", 1}, [IR_I32] = {"i32", 4}, [IR_U32] = {"u32", 4},
     [IR_I64] = {"i64", 8},   [IR_U64] = {"u64", 8},   [IR_F32] = {"f32", 4}, [IR_F64] = {"f64", 8},
     [IR_I8] = {"i8", 1},     [IR_U8] = {"u8", 1},     [IR_I16] = {"i16", 2}, [IR_U16] = {"u16", 2},
+    [IR_H16] = {"h16", 2},   [IR_UH16] = {"uh16", 2},
 };
 
 uint32_t ir_kind_size(ir_kind kind) {

@@ -12,7 +12,8 @@
 
 /* ---- Types ---- */
 
-/* The kinds from IR_I8 on exist only in memory: they are read as, and written from, IR_I32. */
+/* The kinds from IR_I8 to IR_U16 exist only in memory: they are read as, and written from, IR_I32.
+ */
 typedef enum ir_kind {
     IR_VOID,
     IR_BOOL,
@@ -26,6 +27,8 @@ typedef enum ir_kind {
     IR_U8,
     IR_I16,
     IR_U16,
+    IR_H16, /* these two are the values of 16-bit lanes, in vectorized code */
+    IR_UH16,
     IR_KIND_COUNT
 } ir_kind;
 
@@ -58,16 +61,16 @@ static inline bool ir_is_real(ir_kind kind) {
 }
 
 static inline bool ir_is_integer(ir_kind kind) {
-    return kind >= IR_I32 && kind <= IR_U64;
+    return (kind >= IR_I32 && kind <= IR_U64) || kind >= IR_H16;
 }
 
 static inline bool ir_is_signed(ir_kind kind) {
-    return kind == IR_I32 || kind == IR_I64;
+    return kind == IR_I32 || kind == IR_I64 || kind == IR_H16;
 }
 
 /* The kind of the value that memory of this kind holds. */
 static inline ir_kind ir_value_kind(ir_kind kind) {
-    return kind >= IR_I8 ? IR_I32 : kind;
+    return kind >= IR_I8 && kind <= IR_U16 ? IR_I32 : kind;
 }
 
 uint32_t ir_kind_size(ir_kind kind);
@@ -104,13 +107,15 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 
 typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 
-enum { IR_FENCE = 1, IR_CATCH = 1 };
+/* Values of `kind`, which ops.def explains. A LOCAL that is IR_UNSET is not set to zero. */
+enum { IR_FENCE = 1, IR_CATCH = 1, IR_UNSET = 1 };
 
 /* How a vectorized loop ends. */
 typedef enum ir_tail {
     IR_TAIL_NONE,   /* its count is a multiple of the lanes */
     IR_TAIL_MASKED, /* every iteration runs under a mask */
-    IR_TAIL_SPLIT   /* whole iterations first, then single vectors under a mask */
+    IR_TAIL_SPLIT,  /* whole iterations first, then single vectors under a mask */
+    IR_TAIL_SCALAR  /* whole iterations first, then one at a time */
 } ir_tail;
 
 /* What the library's source may ask about the compilation. The reference has FMA and STRICT. */

@@ -127,7 +127,9 @@ static bool loop_is_typed(const ir_node *loop) {
 }
 
 static bool accesses(const ir_node *address, ir_type value) {
-    return address->type.space != IR_VALUE && ir_value_kind(address->type.kind) == value.kind;
+    const bool as_shorts = value.kind == IR_H16 && ir_kind_size(address->type.kind) <= 2;
+    return address->type.space != IR_VALUE &&
+           (as_shorts || ir_value_kind(address->type.kind) == value.kind);
 }
 
 static bool is_typed(const ir_node *node) {

@@ -4,11 +4,12 @@
 #include "passes/depend.h"
 #include "passes/schedule.h"
 
-enum { MOST_SUMS = 16, DEEPEST = 32, LONG_LOOP_VECTORS = 4 };
+enum { MOST_SUMS = 16, DEEPEST = 32 };
 
 typedef struct marker {
     math_mode math;
     uint32_t lanes;
+    uint32_t vectors;
     const depend_set *sets;
     bool *scratch;
 } marker;
@@ -30,6 +31,14 @@ bool schedule_can_cross(const ir_node *loop, math_mode math, bool *scratch) {
     return true;
 }
 
+static bool gathers(const marker *m, const ir_node *loop) {
+    IR_EACH (node, ir_body(loop))
+        if (node->op == IR_READ &&
+            depend_access(m->sets, node, depend_loop(loop)) == ACCESS_SCATTERED)
+            return true;
+    return false;
+}
+
 static bool visit(ir_rewriter *r, const ir_node *node) {
     const marker *m = r->state;
     if (!schedule_can_cross(node, m->math, m->scratch))
@@ -45,11 +54,10 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
         ir_set(b, sums[i], ir_mapped(r, node->operands[2 + i]));
         ir_map(r, carried, ir_const(b, carried->type, ir_fold_start(ops[i], carried->type.kind)));
     }
-    /* Bounds that come from data, like those of a sparse row, tend to be close together. */
-    const bool short_loop = (m->sets[node->id] & DEPEND_DATA) != 0;
     ir_reopen_loop(r, node, 0, 0);
-    b->region->owner->detail.kind = (uint16_t)(m->lanes * (short_loop ? 1 : LONG_LOOP_VECTORS));
-    b->region->owner->detail.param = IR_TAIL_SPLIT;
+    b->region->owner->detail.kind = (uint16_t)(m->lanes * m->vectors);
+    /* A gather costs the same however few lanes it fills. */
+    b->region->owner->detail.param = gathers(m, node) ? IR_TAIL_SCALAR : IR_TAIL_SPLIT;
     ir_node **terms = ir_rewrite_region(r, body);
     for (uint32_t i = 0; i < body->yield_count; i++)
         accumulate_update(b, ops[i], sums[i], terms[i]);
@@ -59,9 +67,10 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
-ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes) {
+ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes,
+                             uint32_t vectors) {
     arena memory = {0};
-    marker m = {math, lanes, depend_analyse(source, &memory),
+    marker m = {math, lanes, vectors, depend_analyse(source, &memory),
                 ARENA_ARRAY(&memory, bool, source->node_count)};
     ir_function *result = ir_rewrite(source, visit, &m);
     arena_release(&memory);

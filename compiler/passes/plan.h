@@ -72,6 +72,7 @@ typedef struct variant {
     bool interior;
     uint32_t leftover;
     uint32_t least_rows;
+    uint32_t most_columns;
     uint32_t scratch;
     device_entry entry;
 } variant;

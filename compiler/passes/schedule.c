@@ -35,6 +35,8 @@ static schedule reusing_tile(const survey *s, const target *machine) {
 /* Independent vectors hide the latency of a chain, and a spill costs less than waiting does. Lanes
  * that leave a loop apart wait for each other, so fewer of those go together. */
 static schedule for_cpu(const survey *s, const target *machine) {
+    if (!s->hot->owner && s->transposes)
+        return (schedule){.columns = 1, .rows = machine->lanes};
     if (!s->hot->owner && s->rows_overlap)
         return (schedule){.columns = 2 / s->width, .rows = 6};
     if (!s->hot->owner)
@@ -46,13 +48,33 @@ static schedule for_cpu(const survey *s, const target *machine) {
                       .rows = 1};
 }
 
+/* Rows that the lanes go along are transposed in blocks, which costs less than a gather but more
+ * than a sum across lanes, unless the blocks are read again or the loop gathers anyway. */
+static bool prefers_lanes_in_loops(const survey *s) {
+    const bool bounds_vary = (s->sets[s->hot->owner->id] & DEPEND_X) != 0;
+    const uint32_t cheap = s->rows_reread || (s->gathers[1] && !bounds_vary) ? s->own_rows : 0;
+    return s->loop_walks &&
+           (s->gathers[1] + cheap < s->gathers[0] || !survey_carries_along(s, DEPEND_X));
+}
+
+/* Instances whose loops are equally long go through them together. Bounds that vary, like those of
+ * sparse rows, tend to be close. */
+static schedule across_loops(const survey *s) {
+    const bool together = !(s->sets[s->hot->owner->id] & DEPEND_X) && !s->gathers[1];
+    return (schedule){.columns = together ? 4 : 1,
+                      .rows = 1,
+                      .lanes_in_loops = true,
+                      .loop_vectors = together ? 2 / s->width : 1};
+}
+
 static schedule at_random(uint64_t seed, const survey *s) {
     uint64_t bits = (seed + s->weight) * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9) >> 32;
     return (schedule){.columns = 1U << bits % 4,
                       .rows = 1 + bits / 4 % 4,
                       .lanes_in_loops = bits / 16 % 2,
-                      .packs = bits / 32 % 2};
+                      .packs = bits / 32 % 2,
+                      .loop_vectors = 1U << bits / 64 % 3};
 }
 
 static schedule within_budget(schedule chosen, const survey *s) {
@@ -80,9 +102,8 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
     schedule chosen = {.columns = 1, .rows = 1};
     if (seed)
         chosen = at_random(seed, &s);
-    else if (can_cross && s.loop_walks && !packs &&
-             (s.gathers[1] < s.gathers[0] || !survey_carries_along(&s, DEPEND_X)))
-        chosen.lanes_in_loops = true;
+    else if (can_cross && !packs && prefers_lanes_in_loops(&s))
+        chosen = across_loops(&s);
     else
         chosen = for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;

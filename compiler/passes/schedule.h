@@ -8,12 +8,13 @@
 #include "passes/tile.h"
 
 typedef struct schedule {
-    uint32_t columns;     /* vectors along x on a CPU, instances on a device */
-    uint32_t rows;        /* instances along y */
-    bool lanes_in_loops;  /* the lanes run across an accumulation loop, not along x */
-    bool packs;           /* what the columns share in a loop is packed in panels */
-    uint32_t value_width; /* registers that a vector of the widest values takes */
-    bool large;           /* the code is too long to have more copies than it needs */
+    uint32_t columns;      /* vectors along x on a CPU, instances on a device */
+    uint32_t rows;         /* instances along y */
+    bool lanes_in_loops;   /* the lanes run across an accumulation loop, not along x */
+    uint32_t loop_vectors; /* that such a loop takes at once */
+    bool packs;            /* what the columns share in a loop is packed in panels */
+    uint32_t value_width;  /* registers that a vector of the widest values takes */
+    bool large;            /* the code is too long to have more copies than it needs */
 } schedule;
 
 /* Unless `seed` is 0, the schedule is drawn at random from those that are valid. */
@@ -22,7 +23,8 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
 
 /* Asks for each accumulation loop that may be reordered to be vectorized. The result needs
  * pass_vectorize. */
-ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes);
+ir_function *pass_lane_loops(const ir_function *source, math_mode math, uint32_t lanes,
+                             uint32_t vectors);
 
 /* Whether it would take this loop. `scratch` is as for accumulate_operator. */
 bool schedule_can_cross(const ir_node *loop, math_mode math, bool *scratch);

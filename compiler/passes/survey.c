@@ -42,6 +42,12 @@ static void note_read(survey *s, const ir_node *read) {
     s->gathers[0] += along_x == ACCESS_SCATTERED;
     s->gathers[1] += along_loop == ACCESS_SCATTERED;
     s->loop_walks += along_loop == ACCESS_CONTIGUOUS;
+    const bool own_row = along_x == ACCESS_SCATTERED && read->operand_count > 1 &&
+                         !(s->sets[read->operands[0]->id] & DEPEND_X);
+    s->own_rows += own_row && along_loop == ACCESS_CONTIGUOUS;
+    for (const ir_region *outer = loop ? loop->region : s->hot; outer->owner; outer = outer->parent)
+        s->rows_reread |= own_row && ir_is_loop(outer->owner) && !(set & depend_loop(outer->owner));
+    s->transposes |= own_row && depend_access(s->sets, read, DEPEND_Y) == ACCESS_CONTIGUOUS;
     s->shared[0] += (set & (DEPEND_X | DEPEND_Y)) == DEPEND_Y;
     s->shared[1] += (set & (DEPEND_X | DEPEND_Y)) == DEPEND_X;
     if (along_x != ACCESS_CONTIGUOUS || read->operand_count < 2 || !(set & DEPEND_Y))

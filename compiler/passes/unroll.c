@@ -1,6 +1,7 @@
 /* Writes out loops whose course is known when compiling. */
 #include "ir/arith.h"
 #include "ir/rewrite.h"
+#include "passes/bounds.h"
 #include "passes/passes.h"
 #include "passes/weight.h"
 
@@ -8,33 +9,39 @@
 
 enum { MOST_TRIPS = 32, BUDGET = 700, MOST_EXITS = 16 };
 
-/* The iterations of a FOR with constant bounds and no exit, or more than MOST_TRIPS. */
-static uint64_t trips_of(const ir_node *loop) {
-    if (loop->op != IR_FOR || !ir_is_const(loop->operands[0]) || !ir_is_const(loop->operands[1]) ||
-        ir_exit_count(loop))
-        return UINT64_MAX;
-    const int64_t start = ir_const_int(loop->operands[0]);
-    const int64_t stop = ir_const_int(loop->operands[1]);
+static uint64_t trips_between(const ir_node *loop, int64_t start, int64_t stop) {
     return stop <= start ? 0 : ((uint64_t)stop - (uint64_t)start - 1) / loop->detail.index + 1;
 }
 
-/* The weight of a node with every loop in it written out, or more than BUDGET. */
-static uint64_t unrolled_weight(const ir_node *node) {
-    const uint64_t trips = ir_is_loop(node) ? trips_of(node) : 1;
-    uint64_t total = weight_of(node);
+/* The iterations of a FOR whose bounds have turned out constant, or more than MOST_TRIPS. */
+static uint64_t trips_of(ir_rewriter *r, const ir_node *loop) {
+    ir_node **limits = ir_mapped_list(r, loop->operands, 2);
+    return ir_is_const(limits[0]) && ir_is_const(limits[1]) && !ir_exit_count(loop)
+               ? trips_between(loop, ir_const_int(limits[0]), ir_const_int(limits[1]))
+               : UINT64_MAX;
+}
+
+/* The most that a node can weigh with every loop in it written out, or more than BUDGET. */
+static uint64_t unrolled_weight(const bounds *all, const ir_node *node) {
+    uint64_t trips = node->op == IR_LOOP ? UINT64_MAX : 1;
+    if (node->op == IR_FOR)
+        trips = ir_exit_count(node) ? UINT64_MAX
+                                    : trips_between(node, bounds_of(all, node->operands[0]).lo,
+                                                    bounds_of(all, node->operands[1]).hi);
+    uint64_t total = node->op == IR_GET || node->op == IR_SET ? 0 : weight_of(node);
     if (trips > MOST_TRIPS)
         return BUDGET + 1;
     for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
         for (const ir_node *inner = node->control->regions[i]->first; inner && total <= BUDGET;
              inner = inner->next)
-            total += trips * unrolled_weight(inner);
+            total += trips * unrolled_weight(all, inner);
     return total;
 }
 
 static void unroll(ir_rewriter *r, const ir_node *loop) {
     const ir_region *body = ir_body(loop);
     const uint32_t count = body->yield_count;
-    const uint64_t trips = trips_of(loop);
+    const uint64_t trips = trips_of(r, loop);
     ir_node **carried = ir_mapped_list(r, loop->operands + 2, count);
     for (uint64_t trip = 0; trip < trips; trip++) {
         ir_map(r, body->arguments[0],
@@ -73,7 +80,8 @@ static ir_node **run_once(ir_rewriter *r, const ir_node *node) {
 }
 
 static bool visit(ir_rewriter *r, const ir_node *node) {
-    if (node->op == IR_FOR && (trips_of(node) <= 1 || unrolled_weight(node) <= BUDGET)) {
+    if (node->op == IR_FOR && trips_of(r, node) <= MOST_TRIPS &&
+        (trips_of(r, node) <= 1 || unrolled_weight(r->state, node) <= BUDGET)) {
         unroll(r, node);
         return true;
     }
@@ -86,5 +94,8 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
 }
 
 ir_function *pass_unroll(const ir_function *source) {
-    return ir_rewrite(source, visit, NULL);
+    arena memory = {0};
+    ir_function *result = ir_rewrite(source, visit, bounds_analyse(source, NULL, &memory));
+    arena_release(&memory);
+    return result;
 }

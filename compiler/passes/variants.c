@@ -26,7 +26,7 @@ ir_function *variant_instance(const variant_job *j, bool interior) {
     planner *p = j->p;
     ir_function *f = variant_located(j, interior);
     if (j->chosen.lanes_in_loops)
-        PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes);
+        PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes, j->chosen.loop_vectors);
     PLAN_RUN(p, &f, pass_expand);
     PLAN_RUN(p, &f, pass_dead);
     return f;

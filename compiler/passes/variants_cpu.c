@@ -6,17 +6,20 @@
 
 #include <stddef.h>
 
-enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4 };
+enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4, THIN_BORDER = 3 };
 
-static void add_nest(variant_job *j, const ir_function *instance, tile_shape shape, bool interior) {
+static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape shape,
+                         bool interior) {
     ir_function *f = NULL;
-    if (shape.rows > 1) {
+    if (!shape.vectorized && shape.columns > 1) {
+        plan_replace(j->p, &f, pass_jam(instance, 0, shape.columns, JAM_NEIGHBOURS), "pass_jam");
+    } else if (shape.rows > 1) {
         plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_NEIGHBOURS), "pass_jam");
         PLAN_RUN(j->p, &f, pass_order);
     }
     plan_replace(j->p, &f, pass_nest(f ? f : instance, j->shared->kernel, shape), "pass_nest");
-    variant_add(j, f, shape.tail == IR_TAIL_NONE ? shape.columns / shape.components : 1, shape.rows,
-                interior);
+    return variant_add(j, f, shape.tail == IR_TAIL_NONE ? shape.columns / shape.components : 1,
+                       shape.rows, interior);
 }
 
 static tile_shape whole_vectors(const variant_job *j, uint32_t vectors, uint32_t rows) {
@@ -87,6 +90,8 @@ static void add_interior(variant_job *j) {
             add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true);
         add_nest(j, instance, any_width(j, chosen.rows), true);
     }
+    if (chosen.lanes_in_loops && chosen.columns > 1)
+        add_nest(j, instance, (tile_shape){chosen.columns, 1, 1, false, IR_TAIL_NONE}, true);
     if (whole && !add_by_component(j))
         add_nest(j, instance, whole_vectors(j, chosen.columns, 1), true);
     if (j->shared->drops_checks)
@@ -94,10 +99,29 @@ static void add_interior(variant_job *j) {
     ir_function_free(instance);
 }
 
+static bool is_long(const ir_node *node) {
+    return ir_is_loop(node) || node->op == IR_CALL;
+}
+
+static bool reads_near_edge(const ir_node *node) {
+    return node->op == IR_READ && node->operand_count > 1 && node->operands[0]->op != IR_CONVERT;
+}
+
+/* The left and right borders of a stencil are too narrow for a vector to pay. Calls rule this out,
+ * since the library's scalar and vector results may differ. */
+static bool has_thin_borders(const variant_job *j) {
+    const ir_region *body = j->shared->interior->body;
+    return j->machine->lanes > 1 && j->shared->drops_checks && !j->chosen.large &&
+           ir_contains(body, reads_near_edge) && !ir_contains(j->shared->general->body, is_long);
+}
+
 void variants_for_cpu(variant_job *j) {
     if (j->machine->lanes > 1)
         add_interior(j);
     ir_function *general = variant_instance(j, false);
+    if (has_thin_borders(j))
+        add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false)->most_columns =
+            THIN_BORDER;
     add_nest(j, general, any_width(j, 1), false);
     ir_function_free(general);
 }

@@ -7,28 +7,49 @@
 
 #include <stddef.h>
 
+/* A run has at most 2^4 iterations of 2^7 lanes and 2^4 rows. */
+enum { SMALL_TERM = UINT16_MAX };
+
 /* ---- Sums: each lane has its own, until the loop ends ---- */
 
+/* A run of a fold is so short that 32 bits hold each lane's sum of small terms. */
+static bool adds_small_terms(const vectorizer *v, const ir_node *update) {
+    const ir_node *term = update->operands[1];
+    const ir_tail tail = update->region->owner->detail.param;
+    return update->detail.kind == IR_ADD && (tail == IR_TAIL_NONE || tail == IR_TAIL_MASKED) &&
+           term->op == IR_CONVERT && ir_is_integer(term->type.kind) &&
+           term->operands[0]->type.kind == IR_I32 &&
+           bounds_within(bounds_of(v->bounds, term->operands[0]), -SMALL_TERM, SMALL_TERM);
+}
+
+static ir_kind sum_kind(const vectorizer *v, const ir_node *first) {
+    for (const ir_node *node = first; node; node = node->next)
+        if (node->op == IR_UPDATE && node->operands[0] == first->operands[0] &&
+            !adds_small_terms(v, node))
+            return first->operands[0]->type.kind;
+    return IR_I32;
+}
+
 static void start_sums(vectorizer *v, const ir_node *loop) {
-    IR_EACH (node, ir_body(loop))
-        if (node->op == IR_UPDATE)
-            v->variables[node->operands[0]->id].count = 0;
     IR_EACH (node, ir_body(loop)) {
         const ir_node *local = node->op == IR_UPDATE ? node->operands[0] : NULL;
         if (!local || v->variables[local->id].count)
             continue;
-        v->variables[local->id] = wide_declare(v, local->type.kind, true, local->name);
-        wide_set(v, v->variables[local->id],
-                 wide_uniform(ir_const(v->b, local->type,
-                                       ir_fold_start(node->detail.kind, local->type.kind))));
+        const ir_kind kind = sum_kind(v, node);
+        v->variables[local->id] = wide_declare(v, kind, true, local->name);
+        wide_set(
+            v, v->variables[local->id],
+            wide_uniform(ir_const(v->b, ir_scalar(kind), ir_fold_start(node->detail.kind, kind))));
     }
 }
 
 static void update(vectorizer *v, const ir_node *node) {
     wide_variable sum = v->variables[node->operands[0]->id];
-    const uint32_t lanes = sum.locals[0]->type.lanes;
-    sum.count = wide_count(v, lanes);
-    ir_node **terms = wide_parts(v, wide_of(v, node->operands[1]), lanes);
+    const ir_type type = sum.locals[0]->type;
+    const ir_node *term = node->operands[1];
+    sum.count = wide_count(v, type.lanes);
+    ir_node **terms = wide_parts(
+        v, wide_of(v, term->type.kind == type.kind ? term : term->operands[0]), type.lanes);
     const wide next = wide_get(v, sum);
     for (uint32_t i = 0; i < sum.count; i++)
         next.parts[i] = accumulate(v->b, node->detail.kind, next.parts[i], terms[i]);
@@ -54,7 +75,7 @@ static void end_sums(vectorizer *v, const ir_node *loop) {
         if (!sum || !sum->count)
             continue;
         ir_node *local = ir_mapped(v->r, node->operands[0]);
-        ir_node *total = total_of(v, node->detail.kind, *sum);
+        ir_node *total = ir_convert(v->b, local->type.kind, total_of(v, node->detail.kind, *sum));
         ir_set(v->b, local, ir_binary(v->b, node->detail.kind, ir_get(v->b, local), total));
         sum->count = 0;
     }
@@ -80,6 +101,7 @@ static void run(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *sto
     ir_builder *b = v->b;
     const ir_node *old = ir_body(loop)->arguments[0];
     ir_node *counter = tile_open_loop(b, start, stop, v->width, old->name);
+    v->iteration = b->region;
     ir_node *base = ir_convert(b, old->type.kind, counter);
     base->no_wrap = base != counter;
     wide_map(v, old, (wide){.base = base, .stride = 1});
@@ -94,24 +116,48 @@ static void run(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *sto
     ir_close(b, NULL, 0);
 }
 
+static void run_singly(vectorizer *v, const ir_node *loop, ir_node *start) {
+    const ir_node *old = ir_body(loop)->arguments[0];
+    v->width = 0;
+    ir_map(v->r, old,
+           tile_open_loop(v->b, ir_convert(v->b, old->type.kind, start),
+                          ir_mapped(v->r, loop->operands[1]), 1, old->name));
+    ir_rewrite_region(v->r, ir_body(loop));
+    ir_close(v->b, NULL, 0);
+}
+
 static void vectorize_loop(vectorizer *v, const ir_node *loop) {
     ir_builder *b = v->b;
+    const ir_tail tail = loop->detail.param;
     ir_node *start = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[0]));
     ir_node *stop = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[1]));
+    ir_node *split = stop;
     v->width = loop->detail.kind;
-    choose_mask_lanes(v, loop);
-    start_sums(v, loop);
-    if (loop->detail.param == IR_TAIL_SPLIT) {
+    if (tail == IR_TAIL_SPLIT || tail == IR_TAIL_SCALAR) {
         ir_node *count = ir_with_int(b, IR_MAX, ir_exact(b, IR_SUB, stop, start), 0);
-        ir_node *split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_AND, count, v->width - 1));
-        run(v, loop, start, split, false);
+        split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_AND, count, v->width - 1));
+    }
+    choose_mask_lanes(v, loop);
+    if (tail == IR_TAIL_SCALAR)
+        ir_open_if(b, ir_binary(b, IR_LT, start, split));
+    start_sums(v, loop);
+    run(v, loop, start, split, tail == IR_TAIL_MASKED);
+    if (tail == IR_TAIL_SPLIT) {
         v->width = v->lanes;
         run(v, loop, split, stop, true);
-    } else {
-        run(v, loop, start, stop, loop->detail.param == IR_TAIL_MASKED);
     }
     end_sums(v, loop);
+    if (tail == IR_TAIL_SCALAR) {
+        ir_close(b, NULL, 0);
+        run_singly(v, loop, split);
+    }
     v->width = 0;
+}
+
+static void update_singly(ir_rewriter *r, const ir_node *node) {
+    ir_node *sum = ir_mapped(r, node->operands[0]);
+    ir_set(r->b, sum,
+           accumulate(r->b, node->detail.kind, ir_get(r->b, sum), ir_mapped(r, node->operands[1])));
 }
 
 /* ---- The nodes in it ---- */
@@ -120,7 +166,7 @@ static wide arithmetic(vectorizer *v, const ir_node *node) {
     wide operands[3] = {{0}};
     for (uint32_t i = 0; i < node->operand_count; i++)
         operands[i] = wide_of(v, node->operands[i]);
-    return wide_apply(v, node, operands, node->operand_count);
+    return wide_with_shorts(v, node, operands, wide_apply(v, node, operands, node->operand_count));
 }
 
 static void vectorize_varying(vectorizer *v, const ir_node *node) {
@@ -172,6 +218,8 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
         wide_fail(v, node);
     else if (v->width && wide_varies(v, node))
         vectorize_varying(v, node);
+    else if (node->op == IR_UPDATE)
+        update_singly(r, node);
     else
         return false;
     return true;
@@ -180,6 +228,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
 ir_function *pass_vectorize(const ir_function *source, const arrays *known) {
     vectorizer v = {.known = known, .lanes = known->machine->lanes};
     v.sets = depend_analyse(source, &v.memory);
+    v.bounds = bounds_analyse(source, known->kernel, &v.memory);
     v.values = ARENA_ARRAY(&v.memory, wide, source->node_count);
     v.variables = ARENA_ARRAY(&v.memory, wide_variable, source->node_count);
     ir_function *result = ir_rewrite(source, visit, &v);

@@ -5,6 +5,7 @@
 
 #include "ir/rewrite.h"
 #include "passes/arrays.h"
+#include "passes/bounds.h"
 #include "passes/depend.h"
 
 /* Instance i has base + i * stride; or, if base is null, lane i of the parts, laid end to end. */
@@ -12,6 +13,7 @@ typedef struct wide {
     ir_node *base;
     int64_t stride;
     ir_node **parts;
+    ir_node **shorts; /* or null: see wide_shorts.c */
 } wide;
 
 /* LOCALs that hold a wide value: one scalar, or one vector for each part. */
@@ -26,6 +28,7 @@ typedef struct vectorizer {
     ir_builder *b;
     const arrays *known;
     const depend_set *sets;
+    const bounds *bounds;
     wide *values;             /* by the id of a node that varies across lanes */
     wide_variable *variables; /* by the id of a LOCAL */
     uint32_t lanes;           /* of 32 bits, in a register */
@@ -33,6 +36,9 @@ typedef struct vectorizer {
     uint32_t width;           /* instances in an iteration; 0 outside a vectorized loop */
     wide mask;                /* the active instances, of which there is always one at least */
     struct wide_loop *loop;
+    ir_region *iteration; /* the new body of the vectorized loop */
+    struct wide_rows *rows;
+    uint32_t rows_count;
 } vectorizer;
 
 static inline wide wide_uniform(ir_node *value) {
@@ -90,6 +96,16 @@ wide wide_get(vectorizer *v, wide_variable variable);
 void wide_set(vectorizer *v, wide_variable variable, wide value);
 void wide_set_active(vectorizer *v, wide_variable variable, wide value);
 
+/* ---- wide_shorts.c ---- */
+
+bool wide_has_short_lanes(const vectorizer *v); /* the width fills registers of them */
+
+/* The low 16 bits of an integer. */
+ir_node **wide_shorts(vectorizer *v, wide value);
+
+/* The result of a node of class ARITHMETIC, with shorts if those of its operands give them. */
+wide wide_with_shorts(vectorizer *v, const ir_node *node, const wide *operands, wide result);
+
 /* ---- wide_control.c ---- */
 
 void wide_if(vectorizer *v, const ir_node *node);
@@ -101,7 +117,7 @@ void wide_exit(vectorizer *v, const ir_node *node);
 void wide_fail(vectorizer *v, const ir_node *node);
 void wide_each_lane(vectorizer *v, const ir_node *node); /* a PRINT or a CALL */
 
-/* ---- wide_memory.c ---- */
+/* ---- wide_read.c, wide_write.c and wide_access.c ---- */
 
 wide wide_read(vectorizer *v, const ir_node *node); /* a READ or a LOOKUP */
 void wide_write(vectorizer *v, const ir_node *node);

@@ -15,8 +15,9 @@
 #include <omp.h>
 
 /* Work is counted in vector operations, of which a core does a few in a nanosecond. */
-#define WORK_PER_THREAD 8192
-#define WORK_PER_TASK 4096
+#define WORK_PER_THREAD 16384
+#define WORK_PER_TASK 32768
+#define WORK_PER_UNEVEN_TASK 4096
 #define MOST_WORK 1e15F
 #define DEFAULT_COST 8.0F
 
@@ -25,7 +26,6 @@
 #define UNEVEN_TASKS_PER_THREAD 64
 #define FEW_FOLD_TASKS 8
 #define MOST_FOLD_TASKS 1024
-#define WORK_PER_FOLD_TASK 32768
 
 /* The border of a task this large still finds its rows in the cache. */
 #define CACHED_INSTANCES 65536
@@ -121,12 +121,13 @@ static int count_threads(const launch *call, int64_t work) {
 static int64_t count_region_tasks(const launch *call, int64_t work, int threads) {
     if (launch_cell_count(call->kernel) > 0) {
         const int64_t small = integer_min(work / WORK_PER_THREAD, FEW_FOLD_TASKS);
-        const int64_t tasks = integer_clamp(work / WORK_PER_FOLD_TASK, small, MOST_FOLD_TASKS);
+        const int64_t tasks = integer_clamp(work / WORK_PER_TASK, small, MOST_FOLD_TASKS);
         return integer_power_of_two_down(integer_max(tasks / layout_count(call->regions), 1));
     }
-    const int64_t most_each =
-        call->kernel->flags & SK_KERNEL_UNEVEN ? UNEVEN_TASKS_PER_THREAD : TASKS_PER_THREAD;
-    const int64_t for_balance = integer_clamp(work / WORK_PER_TASK / threads, 1, most_each);
+    const int64_t for_balance =
+        call->kernel->flags & SK_KERNEL_UNEVEN
+            ? integer_clamp(work / WORK_PER_UNEVEN_TASK / threads, 1, UNEVEN_TASKS_PER_THREAD)
+            : integer_clamp(work / WORK_PER_TASK / threads, 1, TASKS_PER_THREAD);
     const int64_t for_cache = call->extent[1] > 1 ? call->count / CACHED_INSTANCES / threads : 1;
     return threads * integer_max(for_balance, for_cache);
 }

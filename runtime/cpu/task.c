@@ -98,6 +98,9 @@ static bool run_variant(const task *job, const sk_variant *variant, const sk_box
 static bool find_share(const task *job, const sk_variant *variant, const sk_box *box,
                        sk_box *share) {
     const sk_box *const bounds = variant->interior ? &job->call->interior : box;
+    if (variant->most_columns && box->hi[0] - box->lo[0] > variant->most_columns) {
+        return false;
+    }
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t hi = integer_min(box->hi[dimension], bounds->hi[dimension]);
         const int64_t tile = dimension < 2 ? variant->tile[dimension] : 1;

@@ -19,7 +19,7 @@ static void copy_terms(const sk_frame *frame, const sk_box *box, sk_cell *cells,
 }
 
 static void fold_terms(sk_type type, sk_fold_op op, sk_shape shape, void *data, void *result) {
-    static const sk_variant variants[] = {{copy_terms, {1, 1}, false, 0, 0, 0}};
+    static const sk_variant variants[] = {{copy_terms, {1, 1}, false, 0, 0, 0, 0}};
     const sk_param params[] = {{"a", "T", type, SK_ROLE_IN, 0},
                                {"r", "T", type, SK_ROLE_REDUCE, 0}};
     const sk_fold fold = {1, 0, type, op};
@@ -132,8 +132,8 @@ static void fold_general(const sk_frame *frame, const sk_box *box, sk_cell *cell
 }
 
 static sk_status sum_and_max(sk_stream *input, sk_stream *sums, sk_stream *maxima) {
-    static const sk_variant variants[] = {{fold_wide, {8, 1}, false, 0, 0, 0},
-                                          {fold_general, {1, 1}, false, 0, 0, 0}};
+    static const sk_variant variants[] = {{fold_wide, {8, 1}, false, 0, 0, 0, 0},
+                                          {fold_general, {1, 1}, false, 0, 0, 0, 0}};
     static const sk_param params[] = {{"a", "float", SK_FLOAT, SK_ROLE_IN, 0},
                                       {"sums", "float", SK_FLOAT, SK_ROLE_REDUCE_STREAM, 0},
                                       {"maxima", "float", SK_FLOAT, SK_ROLE_REDUCE_STREAM, 0}};

@@ -162,8 +162,9 @@ typedef struct sk_variant {
     bool interior;    /* the box lies within one that the kernel's `fits` accepts */
     uint16_t
         leftover; /* it also takes a last tile that has this many columns or more; 0 for none */
-    uint16_t least_rows; /* a lower box is not worth its while */
-    uint32_t scratch;    /* bytes, in which it packs what the rows share; so it likes tall boxes */
+    uint16_t least_rows;   /* a lower box is not worth its while */
+    uint16_t most_columns; /* it takes no wider box; 0 for any */
+    uint32_t scratch; /* bytes, in which it packs what the rows share; so it likes tall boxes */
 } sk_variant;
 
 /* ---- Code for devices ---- */

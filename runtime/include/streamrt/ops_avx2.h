@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_AVX2_H
 #define STREAMRT_OPS_AVX2_H
 
-#include "ops_x86.h"
+#include "ops_shorts.h"
 
 /* Most of gcc's <immintrin.h> is of no use here, and slow to read. */
 #if SK_PICK_INTRINSICS && !defined(_IMMINTRIN_H_INCLUDED)
@@ -27,6 +27,7 @@
 #define SK_HALF_low _mm256_castsi256_si128
 #define SK_HALF_high(a) _mm256_extracti128_si256(a, 1)
 #define SK_JOIN _mm256_setr_m128i
+#define SK_QUADS(f) SK_JOIN(f(0), f(1))
 
 SK_DEFINE_TYPES(8, 4)
 
@@ -156,6 +157,39 @@ SK_DEFINE_AVX2_MEMORY_64(u64x4, uint64_t)
 
 SK_DEFINE_WITHOUT_AVX512(8, 4)
 SK_DEFINE_X86(8, 4, __m128, _mm256_stream_si256)
+SK_DEFINE_TRANSPOSES(8, 4, SK_AVX2)
+
+SK_VECTOR sk_i32x8 sk_load_triples_i32x8(const uint8_t *p) {
+    const __m256i halves = SK_JOIN(_mm_loadu_si128((const void *)p),
+                                   _mm_srli_si128(_mm_loadu_si128((const void *)(p + 8)), 4));
+    return (sk_i32x8)_mm256_shuffle_epi8(halves, _mm256_broadcastsi128_si256(SK_SPREAD_TRIPLES));
+}
+
+SK_VECTOR void sk_store_triples_i32x8(uint8_t *p, sk_i32x8 a) {
+    const sk_i32x8 closed =
+        (sk_i32x8)_mm256_shuffle_epi8((__m256i)a, _mm256_broadcastsi128_si256(SK_CLOSE_TRIPLES));
+    const sk_i32x8 bytes = sk_shuffle(closed, closed, 0, 1, 2, 4, 5, 6, 3, 7);
+    _mm_storeu_si128((void *)p, SK_HALF_OF(low, bytes));
+    _mm_storeu_si64(p + 16, SK_HALF_OF(high, bytes));
+}
+
+SK_DEFINE_WORDS(8)
+
+/* ---- 16-bit lanes ---- */
+
+SK_DEFINE_SHORT_TYPES(16)
+SK_DEFINE_SHORT_WIDENINGS(8, 16, _mm_loadu_si128)
+SK_DEFINE_NARROWING(h16x16, i32x8,
+                    _mm256_permute4x64_epi64(_mm256_packus_epi32((__m256i)(low & 0xffff),
+                                                                 (__m256i)(high & 0xffff)),
+                                             0xd8))
+
+SK_VECTOR void sk_store_u8_as_h16x16(uint8_t *p, sk_h16x16 a) {
+    _mm_storeu_si128((void *)p,
+                     _mm_packus_epi16(SK_HALF_OF(low, a & 0xff), SK_HALF_OF(high, a & 0xff)));
+}
+
+SK_DEFINE_SHORTS(16)
 
 #undef SK_VECTOR
 #undef SK_MM
@@ -164,5 +198,6 @@ SK_DEFINE_X86(8, 4, __m128, _mm256_stream_si256)
 #undef SK_HALF_low
 #undef SK_HALF_high
 #undef SK_JOIN
+#undef SK_QUADS
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_AVX512_H
 #define STREAMRT_OPS_AVX512_H
 
-#include "ops_x86.h"
+#include "ops_shorts.h"
 
 #if SK_PICK_INTRINSICS && !defined(_IMMINTRIN_H_INCLUDED)
 #define _IMMINTRIN_H_INCLUDED
@@ -30,6 +30,10 @@
 #define SK_HALF_low _mm512_castsi512_si256
 #define SK_HALF_high(a) _mm512_extracti64x4_epi64(a, 1)
 #define SK_JOIN(low, high) _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1)
+#define SK_QUADS(f)                                                                                \
+    _mm512_inserti32x4(                                                                            \
+        _mm512_inserti32x4(_mm512_inserti32x4(_mm512_castsi128_si512(f(0)), f(1), 1), f(2), 2),    \
+        f(3), 3)
 
 /* Without optimisation, gcc's intrinsics are macros that pass masks as signed. */
 #pragma GCC diagnostic push
@@ -210,6 +214,38 @@ SK_DEFINE_AVX512_NARROW(i16x16, int16_t, epi16, epi16, 256, _mm256)
 SK_DEFINE_AVX512_NARROW(u16x16, uint16_t, epi16, epu16, 256, _mm256)
 
 SK_DEFINE_X86(16, 8, __m256, _mm512_stream_si512)
+SK_DEFINE_TRANSPOSES(16, 8, SK_AVX512)
+
+SK_VECTOR sk_i32x16 sk_load_triples_i32x16(const uint8_t *p) {
+    const sk_i32x16 bytes = (sk_i32x16)_mm512_maskz_loadu_epi32(0x0fff, p);
+    const sk_i32x16 quads =
+        sk_shuffle(bytes, bytes, 0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11);
+    return (sk_i32x16)_mm512_shuffle_epi8((__m512i)quads,
+                                          _mm512_broadcast_i32x4(SK_SPREAD_TRIPLES));
+}
+
+SK_VECTOR void sk_store_triples_i32x16(uint8_t *p, sk_i32x16 a) {
+    const sk_i32x16 closed =
+        (sk_i32x16)_mm512_shuffle_epi8((__m512i)a, _mm512_broadcast_i32x4(SK_CLOSE_TRIPLES));
+    _mm512_mask_storeu_epi32(
+        p, 0x0fff,
+        (__m512i)sk_shuffle(closed, closed, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 7, 11, 15));
+}
+
+SK_DEFINE_WORDS(16)
+
+/* ---- 16-bit lanes ---- */
+
+SK_DEFINE_SHORT_TYPES(32)
+SK_DEFINE_SHORT_WIDENINGS(16, 32, _mm256_loadu_si256)
+SK_DEFINE_NARROWING(h16x32, i32x16,
+                    sk_shuffle((sk_h16x32)low, (sk_h16x32)high, SK_EACH_32(SK_EVEN, 0)))
+
+SK_VECTOR void sk_store_u8_as_h16x32(uint8_t *p, sk_h16x32 a) {
+    _mm256_storeu_si256((void *)p, _mm512_cvtepi16_epi8((__m512i)a));
+}
+
+SK_DEFINE_SHORTS(32)
 
 #pragma GCC diagnostic pop
 
@@ -220,5 +256,6 @@ SK_DEFINE_X86(16, 8, __m256, _mm512_stream_si512)
 #undef SK_HALF_low
 #undef SK_HALF_high
 #undef SK_JOIN
+#undef SK_QUADS
 
 #endif

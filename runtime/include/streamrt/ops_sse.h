@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_SSE_H
 #define STREAMRT_OPS_SSE_H
 
-#include "ops_x86.h"
+#include "ops_shorts.h"
 
 #define SK_SSE __attribute__((target("sse2")))
 
@@ -13,6 +13,7 @@
 #define SK_HALF_low(a) (a)
 #define SK_HALF_high(a) _mm_shuffle_epi32(a, 0xee)
 #define SK_JOIN _mm_unpacklo_epi64
+#define SK_QUADS(f) f(0)
 
 SK_DEFINE_TYPES(4, 2)
 
@@ -168,6 +169,61 @@ SK_DEFINE_FAR_GATHER_BY_LANE(u32x4, u32x4, uint32_t, 4, 2)
 
 SK_DEFINE_WITHOUT_AVX512(4, 2)
 SK_DEFINE_X86(4, 2, __m128, _mm_stream_si128)
+SK_DEFINE_TRANSPOSES(4, 2, SK_SSE)
+
+SK_VECTOR sk_i32x4 sk_load_triples_i32x4(const uint8_t *p) {
+    sk_i32x4 words = {0};
+    for (ptrdiff_t i = 0; i < 4; i++) {
+        words[i] = p[3 * i] | p[3 * i + 1] << 8 | p[3 * i + 2] << 16;
+    }
+    return words;
+}
+
+SK_VECTOR void sk_store_triples_i32x4(uint8_t *p, sk_i32x4 a) {
+    for (int i = 0; i < 12; i++) {
+        p[i] = (uint8_t)(a[i / 3] >> i % 3 * 8);
+    }
+}
+
+SK_DEFINE_WORDS(4)
+
+/* ---- 16-bit lanes ---- */
+
+SK_DEFINE_SHORT_TYPES(8)
+
+SK_VECTOR sk_h16x8 sk_load_i8_as_h16x8(const int8_t *p) {
+    return (sk_h16x8)_mm_unpacklo_epi8((__m128i){0}, _mm_loadu_si64(p)) >> 8;
+}
+
+SK_VECTOR sk_h16x8 sk_load_u8_as_h16x8(const uint8_t *p) {
+    return (sk_h16x8)_mm_unpacklo_epi8(_mm_loadu_si64(p), (__m128i){0});
+}
+
+SK_VECTOR void sk_store_u8_as_h16x8(uint8_t *p, sk_h16x8 a) {
+    _mm_storeu_si64(p, _mm_packus_epi16((__m128i)(a & 0xff), (__m128i){0}));
+}
+
+#define SK_UNPACK_low _mm_unpacklo_epi16
+#define SK_UNPACK_high _mm_unpackhi_epi16
+#define SK_BY_SHIFTING(V, FROM, which, As)                                                         \
+    (sk_##V)((sk_##As)SK_UNPACK_##which((__m128i)a, (__m128i)a) >> 16)
+
+SK_DEFINE_WIDENING(i32x4, h16x8, SK_BY_SHIFTING, i32x4)
+SK_DEFINE_WIDENING(i32x4, uh16x8, SK_BY_SHIFTING, u32x4)
+SK_DEFINE_NARROWING(h16x8, i32x4,
+                    _mm_packs_epi32((__m128i)(sk_shl_by_i32x4(low, 16) >> 16),
+                                    (__m128i)(sk_shl_by_i32x4(high, 16) >> 16)))
+
+SK_VECTOR sk_uh16x8 sk_min_uh16x8(sk_uh16x8 a, sk_uh16x8 b) {
+    return a - (sk_uh16x8)_mm_subs_epu16((__m128i)a, (__m128i)b);
+}
+
+SK_VECTOR sk_uh16x8 sk_max_uh16x8(sk_uh16x8 a, sk_uh16x8 b) {
+    return b + (sk_uh16x8)_mm_subs_epu16((__m128i)a, (__m128i)b);
+}
+
+SK_DEFINE_ABS_BY_SIGN(h16x8, 16)
+SK_DEFINE_SHORTS(8)
 
 #undef SK_VECTOR
 #undef SK_MM
@@ -176,5 +232,6 @@ SK_DEFINE_X86(4, 2, __m128, _mm_stream_si128)
 #undef SK_HALF_low
 #undef SK_HALF_high
 #undef SK_JOIN
+#undef SK_QUADS
 
 #endif

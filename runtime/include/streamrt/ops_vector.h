@@ -39,6 +39,9 @@ SK_FUNCTION void sk_prefetch_ahead(const void *address) {
 #define SK_EACH_8(f, a) SK_EACH_4(f, a), f(a, 4), f(a, 5), f(a, 6), f(a, 7)
 #define SK_EACH_16(f, a)                                                                           \
     SK_EACH_8(f, a), f(a, 8), f(a, 9), f(a, 10), f(a, 11), f(a, 12), f(a, 13), f(a, 14), f(a, 15)
+#define SK_EACH_32(f, a)                                                                           \
+    SK_EACH_16(f, a), f(a, 16), f(a, 17), f(a, 18), f(a, 19), f(a, 20), f(a, 21), f(a, 22),        \
+        f(a, 23), f(a, 24), f(a, 25), f(a, 26), f(a, 27), f(a, 28), f(a, 29), f(a, 30), f(a, 31)
 #define SK_SAME(a, lane) a
 #define SK_LANE(a, lane) lane
 
@@ -340,5 +343,54 @@ SK_FUNCTION void sk_prefetch_ahead(const void *address) {
     SK_DEFINE_GATHER_BY_LANE(V, i32x##N, i32x##N, m32x##N, T, N)                                   \
     SK_DEFINE_FAR_GATHER_BY_LANE(V, i32x##N, T, N, H)                                              \
     SK_DEFINE_SCATTER_BY_LANE(V, i32x##N, i32x##N, m32x##N, T)
+
+/* ---- Transposing ---- */
+
+#define SK_ZIP_LOW(lanes, lane) (lane) / 2 + (lane) % 2 * (lanes)
+#define SK_ZIP_HIGH(lanes, lane) SK_ZIP_LOW(lanes, lane) + (lanes) / 2
+
+/* Column c of the rows that start at p + rows[lane] * stride goes to vector c of `to`, for `count`
+ * columns; the vectors are written a square at a time. Shuffling the two halves of a square
+ * together, once for each bit of a lane's number, transposes it. */
+#define SK_DEFINE_TRANSPOSE(V, R, I, T, Lane, lanes, Attribute)                                    \
+    Attribute static inline __attribute__((unused)) void sk_transpose_##V(                         \
+        const T *p, sk_##I rows, int64_t stride, int count, Lane *to) {                            \
+        for (int first = 0; first < count; first += (lanes)) {                                     \
+            const int left = count - first;                                                        \
+            sk_##R square[2][lanes];                                                               \
+            _Pragma("GCC unroll 16") for (int i = 0; i < (lanes); i++) {                           \
+                const T *const row = p + rows[i] * stride + first;                                 \
+                square[0][i] =                                                                     \
+                    left >= (lanes)                                                                \
+                        ? sk_load_##V(row)                                                         \
+                        : sk_load_masked_##V(row, sk_lt_##I(sk_lanes_##I(), sk_splat_##I(left)));  \
+            }                                                                                      \
+            int now = 0;                                                                           \
+            _Pragma("GCC unroll 4") for (int bit = 1; bit < (lanes); bit *= 2, now ^= 1) {         \
+                _Pragma("GCC unroll 8") for (int i = 0; i < (lanes) / 2; i++) {                    \
+                    const sk_##R a = square[now][i];                                               \
+                    const sk_##R b = square[now][i + (lanes) / 2];                                 \
+                    square[now ^ 1][2 * i] = sk_shuffle(a, b, SK_EACH_##lanes(SK_ZIP_LOW, lanes)); \
+                    square[now ^ 1][2 * i + 1] =                                                   \
+                        sk_shuffle(a, b, SK_EACH_##lanes(SK_ZIP_HIGH, lanes));                     \
+                }                                                                                  \
+            }                                                                                      \
+            _Pragma("GCC unroll 16") for (int i = 0; i < (lanes); i++) {                           \
+                sk_store_##R(to + (ptrdiff_t)(first + i) * (lanes), square[now][i]);               \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+#define SK_DEFINE_TRANSPOSES(N, H, Attribute)                                                      \
+    SK_DEFINE_TRANSPOSE(f32x##N, f32x##N, i32x##N, float, float, N, Attribute)                     \
+    SK_DEFINE_TRANSPOSE(i32x##N, i32x##N, i32x##N, int32_t, int32_t, N, Attribute)                 \
+    SK_DEFINE_TRANSPOSE(u32x##N, u32x##N, i32x##N, uint32_t, uint32_t, N, Attribute)               \
+    SK_DEFINE_TRANSPOSE(i8x##N, i32x##N, i32x##N, int8_t, int32_t, N, Attribute)                   \
+    SK_DEFINE_TRANSPOSE(u8x##N, i32x##N, i32x##N, uint8_t, int32_t, N, Attribute)                  \
+    SK_DEFINE_TRANSPOSE(i16x##N, i32x##N, i32x##N, int16_t, int32_t, N, Attribute)                 \
+    SK_DEFINE_TRANSPOSE(u16x##N, i32x##N, i32x##N, uint16_t, int32_t, N, Attribute)                \
+    SK_DEFINE_TRANSPOSE(f64x##H, f64x##H, i64x##H, double, double, H, Attribute)                   \
+    SK_DEFINE_TRANSPOSE(i64x##H, i64x##H, i64x##H, int64_t, int64_t, H, Attribute)                 \
+    SK_DEFINE_TRANSPOSE(u64x##H, u64x##H, i64x##H, uint64_t, uint64_t, H, Attribute)
 
 #endif

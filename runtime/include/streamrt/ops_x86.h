@@ -238,6 +238,52 @@ SK_FUNCTION void sk_stream_fence(void) {
         return SK_MM(rsqrt_ps)(a);                                                                 \
     }
 
+/* ---- Whole elements. A level's SK_QUADS(f) joins the 128-bit values f(0), f(1) ... ---- */
+
+SK_FUNCTION __m128i sk_load_quad(const void *p, size_t bytes) {
+    if (bytes == 16) {
+        return _mm_loadu_si128(p);
+    }
+    int32_t third;
+    __builtin_memcpy(&third, (const char *)p + 8, sizeof third);
+    return _mm_unpacklo_epi64(_mm_loadu_si64(p), _mm_cvtsi32_si128(third));
+}
+
+SK_FUNCTION __m128i sk_load_pairs(const void *first, const void *second) {
+    return _mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
+}
+
+#define SK_QUAD(i)                                                                                 \
+    (bytes == 8 ? sk_load_pairs(p + offsets[first + 2 * (i)], p + offsets[first + 2 * (i) + 1])    \
+                : sk_load_quad(p + offsets[first + (i)], bytes))
+
+#define SK_DEFINE_COLLECT(V, T, N)                                                                 \
+    SK_VECTOR sk_##V sk_collect_##V(const T *p, sk_i32x##N offsets, int first, size_t fields) {    \
+        const size_t bytes = fields * sizeof(T);                                                   \
+        return (sk_##V)SK_QUADS(SK_QUAD);                                                          \
+    }
+
+/* Elements of 2, 3 or 4 bytes, one in each lane. */
+#define SK_DEFINE_WORDS(N)                                                                         \
+    SK_VECTOR sk_i32x##N sk_load_words_i32x##N(const void *p, int bytes) {                         \
+        return bytes == 2   ? sk_load_u16x##N(p)                                                   \
+               : bytes == 3 ? sk_load_triples_i32x##N(p)                                           \
+                            : sk_load_i32x##N(p);                                                  \
+    }                                                                                              \
+    SK_VECTOR void sk_store_words_i32x##N(void *p, sk_i32x##N a, int bytes) {                      \
+        if (bytes == 2) {                                                                          \
+            sk_store_u16x##N(p, a);                                                                \
+        } else if (bytes == 3) {                                                                   \
+            sk_store_triples_i32x##N(p, a);                                                        \
+        } else {                                                                                   \
+            sk_store_i32x##N(p, a);                                                                \
+        }                                                                                          \
+    }
+
+/* The bytes of four triples, each in a lane, and back. */
+#define SK_SPREAD_TRIPLES _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1)
+#define SK_CLOSE_TRIPLES _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1)
+
 /* ---- What every level defines alike, once it has defined the rest ---- */
 
 #define SK_DEFINE_X86(N, H, HalfOfFloats, stream)                                                  \
@@ -256,6 +302,12 @@ SK_FUNCTION void sk_stream_fence(void) {
     SK_DEFINE_POPCOUNTS(u32x##N, u64x##H)                                                          \
     SK_DEFINE_SIGNED_COUNTS(i32x##N, u32x##N)                                                      \
     SK_DEFINE_SIGNED_COUNTS(i64x##H, u64x##H)                                                      \
+    SK_DEFINE_COLLECT(f32x##N, float, N)                                                           \
+    SK_DEFINE_COLLECT(i32x##N, int32_t, N)                                                         \
+    SK_DEFINE_COLLECT(u32x##N, uint32_t, N)                                                        \
+    SK_DEFINE_COLLECT(f64x##H, double, N)                                                          \
+    SK_DEFINE_COLLECT(i64x##H, int64_t, N)                                                         \
+    SK_DEFINE_COLLECT(u64x##H, uint64_t, N)                                                        \
     SK_DEFINE_STREAM(f32x##N, float, stream)                                                       \
     SK_DEFINE_STREAM(i32x##N, int32_t, stream)                                                     \
     SK_DEFINE_STREAM(u32x##N, uint32_t, stream)                                                    \

@@ -1,0 +1,214 @@
+/* Reads across lanes: whole registers where neighbours read neighbours, else gathers. */
+#include "passes/wide_access.h"
+
+#include <stddef.h>
+
+enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8, CACHE_LINE = 64, LARGEST_COLLECTED = 16 };
+
+/* Loads each element whole, for all its fields to share. An inactive lane loads the first. */
+static wide gather_elements(vectorizer *v, const access *a, wide offsets) {
+    ir_builder *b = v->b;
+    const uint32_t lanes = a->type.lanes;
+    const uint32_t span = a->size == 2 ? 2 : 4;
+    ir_node **safe = wide_parts(
+        v, wide_select(v, v->mask, offsets, wide_uniform(ir_int(b, IR_I32, 0))), v->lanes);
+    ir_node **parts = wide_new_parts(v, lanes);
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
+        ir_node *packed[WIDE_MOST_PACKED] = {0};
+        for (uint32_t i = 0; i < span; i++)
+            packed[i] =
+                ir_make(b, IR_COLLECT, a->type, IR_NO_DETAIL,
+                        IR_LIST(access_base(v, a), safe[part * lanes / v->lanes],
+                                ir_int(b, IR_I32, part * lanes % v->lanes + i * lanes / span),
+                                ir_int(b, IR_I32, a->size)));
+        parts[part] = wide_unpack(b, packed, span, a->field);
+    }
+    return (wide){.parts = parts};
+}
+
+static wide gather(vectorizer *v, const access *a) {
+    const wide whole = access_offsets(v, a);
+    if (a->size > 1 && a->kind == a->type.kind &&
+        a->size * ir_kind_size(a->kind) <= LARGEST_COLLECTED && wide_kind(whole) == IR_I32 &&
+        !access_walks_row(v, a))
+        return gather_elements(v, a, whole);
+    ir_node *base = arrays_offset(v->b, access_base(v, a), a->field);
+    ir_node **offsets = wide_offsets(v, whole, a->type);
+    ir_node **masks = wide_parts(v, v->mask, a->type.lanes);
+    ir_node **parts = wide_new_parts(v, a->type.lanes);
+    const uint32_t each = a->type.lanes / offsets[0]->type.lanes;
+    for (size_t i = 0; i < wide_count(v, a->type.lanes); i++) {
+        const bool has_second = each * i + 1 < wide_count(v, offsets[0]->type.lanes);
+        ir_node *const operands[] = {base, masks[i], offsets[each * i],
+                                     offsets[each * i + has_second]};
+        parts[i] = ir_make(v->b, IR_GATHER, a->type, IR_NO_DETAIL, operands, 2 + each);
+    }
+    return (wide){.parts = parts};
+}
+
+static ir_node *load(vectorizer *v, ir_type type, ir_node *address, ir_node *mask) {
+    return ir_make(v->b, IR_LOAD, type, IR_NO_DETAIL, (ir_node *[]){address, mask}, mask ? 2 : 1);
+}
+
+/* Whether the vectorized loop itself walks along the row. A stencil does so by its middle tap. */
+static bool is_swept(const access *a) {
+    const ir_node *x = a->node->operands[0];
+    while (x->op == IR_PROVEN || x->op == IR_CONVERT)
+        x = x->operands[0];
+    const ir_region *around = a->node->region;
+    while (around->owner->op == IR_IF)
+        around = around->parent;
+    return x->op == IR_ARGUMENT && x->region == around;
+}
+
+/* Once for each line, where this is the first time that load `number`, of so many bytes, is made.
+ */
+static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32_t number,
+                     uint32_t bytes) {
+    if (load == v->b->region->last && number * bytes % CACHE_LINE < bytes && is_swept(a))
+        ir_make(v->b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, load->operands, 1);
+}
+
+static wide read_words(vectorizer *v, const access *a, uint32_t bytes) {
+    ir_builder *b = v->b;
+    const uint32_t bits = 8 * ir_kind_size(a->kind);
+    ir_node **parts = wide_new_parts(v, a->type.lanes);
+    for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
+        ir_node *words =
+            ir_make(b, IR_LOAD_WORDS, a->type, IR_NO_DETAIL,
+                    IR_LIST(access_register_address(v, a, part, 0), ir_int(b, IR_I32, bytes)));
+        prefetch(v, a, words, part, a->type.lanes * bytes);
+        if (a->kind == IR_I8 || a->kind == IR_I16)
+            parts[part] = ir_with_int(
+                b, IR_SHR, ir_with_int(b, IR_SHL, words, 32 - bits * (a->field + 1)), 32 - bits);
+        else
+            parts[part] =
+                ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, words, (int64_t)bits * a->field),
+                            (1 << bits) - 1);
+    }
+    wide result = {.parts = parts};
+    result.shorts = wide_has_short_lanes(v) ? wide_shorts(v, result) : NULL;
+    return result;
+}
+
+static wide read_packed(vectorizer *v, const access *a) {
+    const uint32_t register_bytes = a->type.lanes * ir_kind_size(a->kind);
+    ir_node **parts = wide_new_parts(v, a->type.lanes);
+    for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
+        ir_node *packed[WIDE_MOST_PACKED] = {0};
+        for (uint32_t i = 0; i < access_span(a); i++) {
+            ir_node *address = access_register_address(v, a, part, i);
+            packed[i] = load(v, a->type, address, access_register_mask(v, a, part, i));
+            prefetch(v, a, packed[i], part * access_span(a) + i, register_bytes);
+        }
+        parts[part] = wide_unpack(v->b, packed, access_span(a), a->field);
+    }
+    return (wide){.parts = parts};
+}
+
+static wide read_shorts(vectorizer *v, const access *a) {
+    const ir_type type = {IR_H16, (uint8_t)(2 * v->lanes), IR_VALUE};
+    wide result = read_packed(v, a);
+    result.shorts = wide_new_parts(v, type.lanes);
+    for (uint32_t i = 0; i < wide_count(v, type.lanes); i++)
+        result.shorts[i] = load(v, type, access_register_address(v, a, 2 * i, 0), NULL);
+    return result;
+}
+
+/* The field of a register's worth of neighbours, from element `first` of the row on. */
+static ir_node *read_run(vectorizer *v, const access *a, ir_node *first) {
+    access run = *a;
+    run.subscripts[0] = (wide){.base = first, .stride = 1};
+    ir_node *packed[WIDE_MOST_PACKED] = {0};
+    for (uint32_t i = 0; i < a->size; i++)
+        packed[i] = load(v, a->type, access_register_address(v, &run, 0, i), NULL);
+    return wide_unpack(v->b, packed, a->size, a->field);
+}
+
+static wide read_backwards(vectorizer *v, const access *a) {
+    const uint32_t lanes = a->type.lanes;
+    ir_node **parts = wide_new_parts(v, lanes);
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
+        ir_node *first = ir_with_int(v->b, IR_SUB, a->subscripts[0].base, (part + 1) * lanes - 1);
+        parts[part] = wide_swap(v->b, read_run(v, a, first), lanes - 1);
+    }
+    return (wide){.parts = parts};
+}
+
+/* Whether a subscript is likely to differ little from lane to lane, as a clamped or halved one
+ * does. */
+static bool stays_near(vectorizer *v, const ir_node *old, uint32_t *budget) {
+    const wide value = wide_varies(v, old) ? v->values[old->id] : wide_uniform((ir_node *)old);
+    if (value.base || old->type.kind == IR_BOOL)
+        return value.stride == 0 || value.stride == 1;
+    if (*budget == 0 || !ir_is_integer(old->type.kind))
+        return false;
+    --*budget;
+    if (old->op == IR_RESULT)
+        return old->operands[0]->op == IR_IF &&
+               stays_near(v, old->operands[0]->control->regions[1]->yields[old->detail.index],
+                          budget);
+    if (old->op != IR_PROVEN &&
+        (ir_class_of(old) != IR_CLASS_ARITHMETIC || old->op == IR_MUL || old->op == IR_SHL))
+        return false;
+    for (uint32_t i = 0; i < old->operand_count; i++)
+        if (!stays_near(v, old->operands[i], budget))
+            return false;
+    return true;
+}
+
+/* Loads the run of the row where each part starts, and picks from it, unless a lane lies outside.
+ */
+static wide read_near(vectorizer *v, const access *a) {
+    ir_builder *b = v->b;
+    const uint32_t lanes = a->type.lanes;
+    ir_node *extent =
+        ir_convert(b, IR_I32, ir_launch_input(b, IR_INPUT_EXTENT, a->node->detail.param, 0));
+    ir_node *latest = ir_exact(b, IR_SUB, extent, ir_int(b, IR_I32, lanes));
+    ir_node **places = wide_offsets(v, a->subscripts[0], a->type);
+    ir_node **firsts = wide_new_parts(v, lanes);
+    const wide picks = {.parts = wide_new_parts(v, lanes)};
+    for (uint32_t i = 0; i < wide_count(v, lanes); i++) {
+        ir_node *first = wide_extract(v, a->subscripts[0], i * lanes, ir_int(b, IR_I32, 0));
+        firsts[i] = ir_with_int(b, IR_MAX, ir_binary(b, IR_MIN, first, latest), 0);
+        ir_node *splat = ir_make(b, IR_SPLAT, places[i]->type, IR_NO_DETAIL,
+                                 IR_LIST(ir_convert(b, places[i]->type.kind, firsts[i])));
+        picks.parts[i] = ir_binary(b, IR_SUB, places[i], splat);
+    }
+    const wide beyond =
+        wide_binary(v, IR_AND, picks, wide_uniform(ir_int(b, wide_kind(picks), -(int64_t)lanes)));
+    const wide far = wide_binary(v, IR_NE, beyond, wide_uniform(ir_int(b, wide_kind(picks), 0)));
+    const wide_variable result = wide_declare(v, a->type.kind, true, NULL);
+    ir_open_if(b, ir_binary(b, IR_OR, wide_any(v, wide_binary(v, IR_AND, v->mask, far)),
+                            ir_with_int(b, IR_LT, latest, 0)));
+    wide_set(v, result, gather(v, a));
+    ir_else(b, NULL, 0);
+    for (uint32_t i = 0; i < result.count; i++)
+        ir_set(b, result.locals[i],
+               ir_binary(b, IR_PERMUTE, read_run(v, a, firsts[i]), picks.parts[i]));
+    ir_close(b, NULL, 0);
+    return wide_get(v, result);
+}
+
+wide wide_read(vectorizer *v, const ir_node *node) {
+    const access a = access_of(v, node, node->detail.index, node->operand_count);
+    const wide x = a.subscripts[0];
+    uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
+    wide result = {0};
+    if (access_read_rows(v, &a, &result))
+        return result;
+    if (access_word_bytes(v, &a))
+        return read_words(v, &a, access_word_bytes(v, &a));
+    if (access_is_of_shorts(v, &a))
+        return read_shorts(v, &a);
+    if (access_is_packed(v, &a))
+        return read_packed(v, &a);
+    if (!access_is_in_row(&a) || a.size > WIDE_MOST_PACKED / 2)
+        return gather(v, &a);
+    if (x.base && x.stride == -1 && wide_all_active(v))
+        return read_backwards(v, &a);
+    if (node->op == IR_READ && !x.base && a.type.lanes >= FEWEST_PERMUTED &&
+        stays_near(v, node->operands[0], &budget))
+        return read_near(v, &a);
+    return gather(v, &a);
+}

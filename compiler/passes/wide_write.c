@@ -1,0 +1,93 @@
+/* Writes across lanes: whole registers where the elements have no gaps, else scatters. */
+#include "passes/wide_access.h"
+
+#include <stddef.h>
+
+static void scatter(vectorizer *v, const access *a, wide value) {
+    ir_node *base = arrays_offset(v->b, access_base(v, a), a->field);
+    ir_node **offsets = wide_offsets(v, access_offsets(v, a), a->type);
+    ir_node **masks = wide_parts(v, v->mask, a->type.lanes);
+    ir_node **parts = wide_parts(v, value, a->type.lanes);
+    for (uint32_t i = 0; i < wide_count(v, a->type.lanes); i++)
+        ir_make(v->b, IR_SCATTER, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                IR_LIST(base, masks[i], offsets[i], parts[i]));
+}
+
+/* Whether an element is fields of one size with no padding between them. */
+static bool is_dense(const ir_element *element) {
+    for (uint32_t i = 0; i < element->field_count; i++)
+        if (ir_kind_size(element->fields[i].kind) * element->field_count != element->size)
+            return false;
+    return true;
+}
+
+static void store_all(vectorizer *v, const access *a, ir_node *const *packed, bool past_cache) {
+    for (uint32_t i = 0; i < wide_count(v, a->type.lanes) * a->size; i++) {
+        ir_node *const operands[] = {access_register_address(v, a, i / a->size, i % a->size),
+                                     packed[i],
+                                     access_register_mask(v, a, i / a->size, i % a->size)};
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = past_cache}, operands,
+                operands[2] ? 3 : 2);
+    }
+}
+
+static void write_words(vectorizer *v, const access *a, ir_node *const *values, uint32_t bytes) {
+    ir_builder *b = v->b;
+    const uint32_t bits = 8 * ir_kind_size(a->kind);
+    for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
+        ir_node *words = ir_const(b, a->type, 0);
+        for (uint32_t i = 0; i < a->size; i++) {
+            ir_node *field = wide_parts(v, wide_of(v, values[i]), a->type.lanes)[part];
+            field = i + 1 < a->size ? ir_with_int(b, IR_AND, field, (1 << bits) - 1) : field;
+            words = ir_binary(b, IR_OR, words, ir_with_int(b, IR_SHL, field, (int64_t)bits * i));
+        }
+        ir_make(b, IR_STORE_WORDS, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                IR_LIST(access_register_address(v, a, part, 0), words, ir_int(b, IR_I32, bytes)));
+    }
+}
+
+static void write_shorts(vectorizer *v, const access *a, ir_node *const *shorts) {
+    for (uint32_t i = 0; i < wide_count(v, 2 * v->lanes); i++)
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                IR_LIST(access_register_address(v, a, 2 * i, 0), shorts[i]));
+}
+
+static void write_packed(vectorizer *v, const access *a, ir_node *const *values) {
+    const bool may_stream = wide_all_active(v) && a->kind == a->type.kind &&
+                            v->known->kernel->params[a->node->detail.param].role == IR_ROLE_OUT;
+    const uint32_t count = wide_count(v, a->type.lanes);
+    ir_node **packed = ARENA_ARRAY(&v->memory, ir_node *, (size_t)count * a->size);
+    for (size_t part = 0; part < count; part++) {
+        for (uint32_t i = 0; i < a->size; i++)
+            packed[part * a->size + i] = ir_bitcast(
+                v->b, a->type.kind, wide_parts(v, wide_of(v, values[i]), a->type.lanes)[part]);
+        wide_pack(v->b, packed + part * a->size, a->size);
+    }
+    if (may_stream) {
+        ir_open_if(v->b, ir_input_of(v->b, ir_scalar(IR_BOOL), IR_INPUT_STREAMING, 0, 0));
+        store_all(v, a, packed, true);
+        ir_else(v->b, NULL, 0);
+    }
+    store_all(v, a, packed, false);
+    if (may_stream)
+        ir_close(v->b, NULL, 0);
+}
+
+void wide_write(vectorizer *v, const ir_node *node) {
+    const ir_element *element = v->known->kernel->params[node->detail.param].element;
+    ir_node *const *values = node->operands + IR_AXES;
+    const access a = access_of(v, node, 0, IR_AXES);
+    if (!access_is_packed(v, &a) || !is_dense(element)) {
+        for (uint32_t i = 0; i < element->field_count; i++) {
+            const access field = access_of(v, node, i, IR_AXES);
+            scatter(v, &field, wide_of(v, values[i]));
+        }
+        return;
+    }
+    if (access_is_of_shorts(v, &a))
+        write_shorts(v, &a, wide_shorts(v, wide_of(v, values[0])));
+    else if (access_word_bytes(v, &a))
+        write_words(v, &a, values, access_word_bytes(v, &a));
+    else
+        write_packed(v, &a, values);
+}
