@@ -138,7 +138,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     PLAN_RUN(p, &shared.general, pass_dead);
     PLAN_RUN(p, &shared.interior, pass_check_early);
     PLAN_RUN(p, &shared.interior, pass_dead);
-    shared.cost = for_host(p, launch_cost(shared.interior));
+    shared.cost = plan_for_host(p, launch_cost(shared.interior));
     return shared;
 }
 
