@@ -95,7 +95,7 @@ static void report_faults(report *self, const timing *timings) {
 }
 
 void report_row(report *self, const char *name, const workload *work, const timing *timings) {
-    printf("%-23s", name);
+    printf("%-25s", name);
     if (timings[0].outcome == OUTCOME_TIMED)
         print_subject(self, work, &timings[0]);
     /* The targets, which come first among the entrants, are printed last. */

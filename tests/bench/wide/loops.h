@@ -11,7 +11,6 @@
 /* The extra step lets MAYBE_SIMD expand. */
 #define PRAGMA(...) PRAGMA_TEXT(__VA_ARGS__)
 #define PRAGMA_TEXT(...) _Pragma(#__VA_ARGS__)
-#define COUNT(i, n) for (int i = 0; i < (n); i++)
 
 #define EACH(i, n) PRAGMA(omp parallel for MAYBE_SIMD) COUNT(i, n)
 #define EACH_2D(y, height, x, width)                                                               \

@@ -10,6 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define COUNT(i, n) for (int i = 0; i < (n); i++)
+
 #ifdef __CUDACC__
 #include "loops.cuh"
 #define PEER_LINKAGE extern "C"
