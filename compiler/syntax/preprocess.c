@@ -125,6 +125,9 @@ static void take_message(reader *r, const char *line) {
         diagnose_error(r->diagnostics, where,
                        "this line, or what its macros expand to, is longer than the preprocessor's "
                        "limit of 256 KiB");
+    else if (after_prefix(message, "Too long source line"))
+        diagnose_error(r->diagnostics, where,
+                       "this directive or line is longer than the preprocessor's limit of 64 KiB");
     else if (call)
         diagnose_error(r->diagnostics, where, "too %s arguments%.200s",
                        message[0] == 'L' ? "few" : "many", call);

@@ -157,6 +157,11 @@ START_TEST(macro_that_doubles_is_refused) {
     ASSERT_CONTAINS(result.messages, "limit of 256 KiB");
 }
 
+START_TEST(long_directive_is_refused) {
+    ck_assert(compile_text(FORMAT("#define T %s", repeated("1.0,", 16000))).compiled);
+    assert_refused(FORMAT("#define T %s", repeated("1.0,", 17000)), 64);
+}
+
 /* None of these nests any deeper for being long. */
 START_TEST(long_flat_code_compiles) {
     static const char *const pieces[] = {"if (n == $) return;", "int v$ = r; r = v$ * ?;",
@@ -185,5 +190,6 @@ TCase *limit_tests(void) {
     tcase_add_test(group, macro_that_doubles_is_refused);
     tcase_add_test(group, long_flat_code_compiles);
     tcase_add_test(group, errors_stop_at_a_limit);
+    tcase_add_test(group, long_directive_is_refused);
     return group;
 }
