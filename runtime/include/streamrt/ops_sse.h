@@ -203,10 +203,10 @@ SK_VECTOR void sk_store_u8_as_h16x8(uint8_t *p, sk_h16x8 a) {
     _mm_storeu_si64(p, _mm_packus_epi16((__m128i)(a & 0xff), (__m128i){0}));
 }
 
-#define SK_UNPACK_low _mm_unpacklo_epi16
-#define SK_UNPACK_high _mm_unpackhi_epi16
+#define SK_DOUBLE_UP_low _mm_unpacklo_epi16
+#define SK_DOUBLE_UP_high _mm_unpackhi_epi16
 #define SK_BY_SHIFTING(V, FROM, which, As)                                                         \
-    (sk_##V)((sk_##As)SK_UNPACK_##which((__m128i)a, (__m128i)a) >> 16)
+    (sk_##V)((sk_##As)SK_DOUBLE_UP_##which((__m128i)a, (__m128i)a) >> 16)
 
 SK_DEFINE_WIDENING(i32x4, h16x8, SK_BY_SHIFTING, i32x4)
 SK_DEFINE_WIDENING(i32x4, uh16x8, SK_BY_SHIFTING, u32x4)
