@@ -1,8 +1,8 @@
-/* The passes that need nothing but a function. Each returns a new one, and has a file to itself. */
+/* The passes that do not depend on the target. Each returns a new one, and has a file to itself. */
 #ifndef STREAMCC_PASSES_PASSES_H
 #define STREAMCC_PASSES_PASSES_H
 
-#include "ir/ir.h"
+#include "ir/module.h"
 
 /* Turns variables, and local arrays whose subscripts are all constants, into SSA values. */
 ir_function *pass_promote(const ir_function *source);
@@ -21,6 +21,9 @@ ir_function *pass_unroll(const ir_function *source);
 
 /* Keeps positions that pass through indexof's floats as integers. */
 ir_function *pass_integers(const ir_function *source);
+
+/* Drops the cuts to narrow types, and other work, that the bounds of integers make needless. */
+ir_function *pass_bounded(const ir_function *source, const ir_kernel *kernel);
 
 /* Orders straight code so that it needs few registers. */
 ir_function *pass_order(const ir_function *source);

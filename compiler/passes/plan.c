@@ -33,7 +33,7 @@ static bool is_loop(const ir_node *node) {
     return ir_is_loop(node);
 }
 
-static ir_function *optimise(planner *p, const ir_function *source) {
+static ir_function *optimise(planner *p, const ir_kernel *kernel, const ir_function *source) {
     ir_function *f = NULL;
     plan_replace(p, &f, pass_promote(source), "pass_promote");
     PLAN_RUN(p, &f, pass_dead);
@@ -48,6 +48,7 @@ static ir_function *optimise(planner *p, const ir_function *source) {
     }
     PLAN_RUN(p, &f, pass_flatten);
     PLAN_RUN(p, &f, pass_integers);
+    PLAN_RUN_WITH(p, &f, pass_bounded, kernel);
     PLAN_RUN(p, &f, pass_dead);
     return f;
 }
@@ -112,9 +113,8 @@ static ir_function *unless_trivial(ir_function *f) {
 }
 
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
-    plan shared = {.kernel = kernel, .general = optimise(p, kernel->body)};
+    plan shared = {.kernel = kernel, .general = optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
-    shared.cost = plan_for_host(p, launch_cost(shared.general));
 
     const launch_split checked = launch_check(shared.general);
     shared.check = unless_trivial(plan_for_host(p, checked.host));
@@ -123,7 +123,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     const launch_split typical = launch_typical(shared.general);
     plan_replace(p, &shared.interior, typical.kernel, "launch_typical");
     if (!ir_is_const(typical.host->body->yields[0]))
-        plan_replace(p, &shared.interior, optimise(p, shared.interior), "optimise");
+        plan_replace(p, &shared.interior, optimise(p, kernel, shared.interior), "optimise");
     const launch_interior split =
         launch_find_interior(kernel, shared.interior, typical.host, p->memory);
     ir_function_free(typical.host);

@@ -38,7 +38,7 @@ static schedule for_cpu(const survey *s, const target *machine) {
     if (!s->hot->owner && s->transposes)
         return (schedule){.columns = 1, .rows = machine->lanes};
     if (!s->hot->owner && s->rows_overlap)
-        return (schedule){.columns = 2 / s->width, .rows = 6};
+        return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
     if (!s->hot->owner)
         return (schedule){.columns = 4 / s->width, .rows = 1};
     if (reuses_columns(s))

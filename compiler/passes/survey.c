@@ -54,6 +54,8 @@ static void note_read(survey *s, const ir_node *read) {
         return;
     s->rows_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
                        s->tap->operands[1] != read->operands[1];
+    s->planes_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
+                         read->operand_count > 2 && s->tap->operands[2] != read->operands[2];
     s->tap = read;
 }
 

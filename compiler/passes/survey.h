@@ -22,6 +22,7 @@ typedef struct survey {
     uint32_t own_rows;   /* its reads that take each instance along a row of its own */
     bool rows_reread;    /* and an outer loop goes along that row again */
     bool transposes;     /* it has a read that is scattered along x and contiguous along y */
+    bool planes_overlap; /* it reads an array at several depths */
     bool rows_overlap;   /* it reads an array at several heights, as a stencil does */
     const ir_node *tap;  /* the last read that was contiguous along x and moved with y */
 } survey;

@@ -92,6 +92,16 @@ static bool find_stride(const ir_node *model, const wide *x, uint32_t count, int
     }
 }
 
+ir_node *wide_factor(vectorizer *v, ir_node *factor) {
+    const ir_type type = factor->type;
+    const bool has_instruction =
+        ir_kind_size(type.kind) == 2 || (ir_kind_size(type.kind) == 4 && v->lanes > 4);
+    return ir_is_const(factor) && ir_is_integer(type.kind) && has_instruction &&
+                   __builtin_popcountll(factor->detail.bits) > 2
+               ? ir_unary(v->b, IR_HOLD, factor)
+               : factor;
+}
+
 static ir_node *emit_like(vectorizer *v, const ir_node *model, uint32_t lanes, ir_node **operands,
                           uint32_t count) {
     return ir_emit(v->b, &(ir_node){.op = model->op,
@@ -125,7 +135,9 @@ static wide apply_to_parts(vectorizer *v, const ir_node *model, const wide *oper
     for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
         ir_node *values[3] = {0};
         for (uint32_t i = 0; i < count; i++)
-            values[i] = by_scalar && i == 1 ? operands[1].base : from[i][part];
+            values[i] = by_scalar && i == 1   ? operands[1].base
+                        : model->op == IR_MUL ? wide_factor(v, from[i][part])
+                                              : from[i][part];
         parts[part] = emit_like(v, model, lanes, values, count);
     }
     return (wide){.parts = parts};

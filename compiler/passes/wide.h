@@ -86,6 +86,9 @@ wide wide_select(vectorizer *v, wide condition, wide x, wide y);
 wide wide_convert(vectorizer *v, ir_kind kind, wide x);
 wide wide_numbers(vectorizer *v); /* each instance's own, as an i32 */
 
+/* A part to multiply by. gcc would spell out a constant as a longer run of shifts and additions. */
+ir_node *wide_factor(vectorizer *v, ir_node *factor);
+
 ir_node *wide_any(vectorizer *v, wide mask);
 
 /* The value of instance first + lane, where `first` is that of lane 0 of the same part. */

@@ -69,25 +69,32 @@ static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32
         ir_make(v->b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, load->operands, 1);
 }
 
+/* The field that starts at bit `first` of each lane. */
+static ir_node *cut_field(ir_builder *b, ir_kind kind, ir_node *lanes, uint32_t first) {
+    const uint32_t width = 8 * ir_kind_size(lanes->type.kind);
+    const uint32_t bits = 8 * ir_kind_size(kind);
+    if (kind == IR_I8 || kind == IR_I16)
+        return ir_with_int(b, IR_SHR, ir_with_int(b, IR_SHL, lanes, width - bits - first),
+                           width - bits);
+    return ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, lanes, first), (1 << bits) - 1);
+}
+
 static wide read_words(vectorizer *v, const access *a, uint32_t bytes) {
     ir_builder *b = v->b;
-    const uint32_t bits = 8 * ir_kind_size(a->kind);
-    ir_node **parts = wide_new_parts(v, a->type.lanes);
-    for (uint32_t part = 0; part < wide_count(v, a->type.lanes); part++) {
+    const uint32_t first = 8 * ir_kind_size(a->kind) * a->field;
+    const wide halves = {.parts = wide_new_parts(v, v->lanes)};
+    wide result = {.parts = wide_new_parts(v, v->lanes)};
+    for (uint32_t part = 0; part < wide_count(v, v->lanes); part++) {
         ir_node *words =
             ir_make(b, IR_LOAD_WORDS, a->type, IR_NO_DETAIL,
                     IR_LIST(access_register_address(v, a, part, 0), ir_int(b, IR_I32, bytes)));
-        prefetch(v, a, words, part, a->type.lanes * bytes);
-        if (a->kind == IR_I8 || a->kind == IR_I16)
-            parts[part] = ir_with_int(
-                b, IR_SHR, ir_with_int(b, IR_SHL, words, 32 - bits * (a->field + 1)), 32 - bits);
-        else
-            parts[part] =
-                ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, words, (int64_t)bits * a->field),
-                            (1 << bits) - 1);
+        prefetch(v, a, words, part, v->lanes * bytes);
+        result.parts[part] = cut_field(b, a->kind, words, first);
+        halves.parts[part] = ir_with_int(b, IR_SHR, words, first & 16);
     }
-    wide result = {.parts = parts};
-    result.shorts = wide_has_short_lanes(v) ? wide_shorts(v, result) : NULL;
+    result.shorts = wide_has_short_lanes(v) ? wide_shorts(v, halves) : NULL;
+    for (uint32_t i = 0; result.shorts && i < wide_count(v, 2 * v->lanes); i++)
+        result.shorts[i] = cut_field(b, a->kind, result.shorts[i], first % 16);
     return result;
 }
 

@@ -91,6 +91,8 @@ static ir_node *operate(vectorizer *v, const ir_node *node, ir_kind kind, ir_nod
                          ir_binary(b, IR_AND, ir_unary(b, IR_NOT, x[0]), x[2]));
     for (uint32_t i = 0; i < node->operand_count; i++)
         x[i] = ir_bitcast(b, kind, x[i]);
+    if (node->op == IR_MUL)
+        x[1] = wide_factor(v, x[1]);
     if (node->op == IR_SHL || node->op == IR_SHR)
         x[1] = ir_int(b, kind, ir_const_int(node->operands[1]));
     if (node->op >= IR_EQ && node->op <= IR_LE)
