@@ -9,7 +9,7 @@ list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
 function(add_language_tests name optimisation)
   list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE folders)
   set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${folders} ${tools}
-          --cc "'${CMAKE_C_COMPILER}' ${optimisation} ${sanitizers}"
+          --cc "'${CMAKE_C_COMPILER}' ${optimisation} -Wall -Wextra -Werror ${sanitizers}"
           --work ${CMAKE_CURRENT_BINARY_DIR}/work)
   streamcc_add_test(${name}_build COMMAND ${run} --only build)
   set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)

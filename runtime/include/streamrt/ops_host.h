@@ -23,6 +23,10 @@
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+/* A kernel may compare what can go only one way, such as `u >= 0`, and must still pass -Werror. */
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+
 #include "module.h"
 
 #ifdef __SSE2__
