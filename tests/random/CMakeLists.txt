@@ -32,5 +32,7 @@ foreach(target scalar sse avx2 avx512 opencl cuda)
     ENVIRONMENT ${environment})
   streamcc_add_test(random_found_${target}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
+  streamcc_add_test(random_schedules_${target}
+    COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/schedules.sk" ENVIRONMENT ${environment})
   math(EXPR first "${first} + 60")
 endforeach()
