@@ -21,6 +21,8 @@
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC optimize("fp-contract=off")
+/* Otherwise gcc 12 turns 0 - (float)i and 0 - fabsf(x) into negations, which give -0 for 0. */
+#pragma GCC optimize("rounding-math")
 #endif
 
 /* A kernel may compare what can go only one way, such as `u >= 0`, and must still pass -Werror. */
