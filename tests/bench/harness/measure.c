@@ -41,8 +41,11 @@ static double time_batches(const contender *self) {
 
     double batches[MOST_ROUNDS];
     int count = 0;
-    for (double spent = 0; count < MOST_ROUNDS && spent < turn_seconds; spent += batches[count++])
+    double spent = 0;
+    while (count < MOST_ROUNDS && spent < turn_seconds) {
         batches[count] = contender_time(self, calls);
+        spent += batches[count++];
+    }
     return measure_spread(batches, count).median / (double)calls;
 }
 
