@@ -36,14 +36,6 @@ if(STREAMCC_TESTS)
   include(cmake/testing.cmake)
 endif()
 
-# Adds a folder that has a build file.
-function(streamcc_add_folder folder)
-  file(GLOB build_file CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.tx[t]")
-  if(build_file)
-    add_subdirectory(${folder})
-  endif()
-endfunction()
-
 add_subdirectory(runtime)
 add_library(streamcc::streamrt ALIAS streamrt)
 add_subdirectory(compiler)

@@ -1,4 +1,4 @@
 # The helpers that these folders use are in cmake/testing.cmake.
 foreach(folder unit diagnostics ops runtime lang math random driver)
-  streamcc_add_folder(${folder})
+  add_subdirectory(${folder})
 endforeach()
