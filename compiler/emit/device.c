@@ -86,8 +86,20 @@ void print_catch(printer *p, const ir_node *branch) {
 
 /* ---- Entries ---- */
 
+/* OpenCL's host cannot point into a buffer, so each array comes with its offset. */
+static void put_offset(printer *p, const ir_node *data, text *moves) {
+    const char *name = p->names[data->id];
+    const char *offset =
+        names_claim(&p->scope, arena_format(&p->memory, "%s_offset",
+                                            p->kernel->params[data->detail.param].name));
+    text_format(p->out, " int64_t %s,", offset);
+    text_format(moves, "    %s = (__global %s *)((__global char *)%s + %s);\n", name,
+                print_kind_name(data->type.kind), name, offset);
+}
+
 /* A gather array overlaps nothing that is written; an input stream may be an output as well. */
 static void put_parameters(printer *p, const ir_function *code) {
+    text moves = {.owner = &p->memory};
     IR_EACH (node, code->body) {
         if (!print_is_parameter(node))
             continue;
@@ -97,10 +109,13 @@ static void put_parameters(printer *p, const ir_function *code) {
             p->kernel->params[node->detail.param].role == IR_ROLE_GATHER)
             text_put(p->out, p->id == TARGET_CUDA ? "__restrict__ " : "restrict ");
         text_format(p->out, "%s,", print_claim(p, node));
+        if (p->id == TARGET_OPENCL && node->detail.kind == IR_INPUT_DATA)
+            put_offset(p, node, &moves);
     }
     if (print_has(code, IR_FOLD))
         text_put(p->out, "\n    SK_GLOBAL sk_cell *partials,");
     text_put(p->out, "\n    SK_GLOBAL sk_fault *fault, uint32_t tag) {\n");
+    text_put(p->out, text_string(&moves));
 }
 
 /* OpenCL wants shared memory declared in the outermost scope. */

@@ -59,13 +59,17 @@ static void put_input(text *out, const ir_kernel *kernel, const device_entry *en
 }
 
 /* Defines the table of an entry's inputs, and returns its name. */
-static const char *put_inputs(source_unit *c, const ir_kernel *kernel, const variant *code,
-                              const char *name) {
+static const char *put_inputs(source_unit *c, const ir_kernel *kernel, target_id id,
+                              const variant *code, const char *name) {
     const char *table = names_claim(&c->names, arena_format(c->names.memory, "%s_inputs", name));
     text_format(c->out, "\nstatic const sk_input %s[] = {\n", table);
-    IR_EACH (node, code->code->body)
-        if (print_is_parameter(node))
-            put_input(c->out, kernel, &code->entry, node);
+    IR_EACH (node, code->code->body) {
+        if (!print_is_parameter(node))
+            continue;
+        put_input(c->out, kernel, &code->entry, node);
+        if (id == TARGET_OPENCL && node->detail.kind == IR_INPUT_DATA)
+            text_format(c->out, "    {SK_INPUT_OFFSET, 8, %u, 0},\n", node->detail.param);
+    }
     if (print_has(code->code, IR_FOLD))
         text_put(c->out, "    {SK_INPUT_PARTIALS, 0, 0, 0},\n");
     text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
@@ -81,10 +85,10 @@ static int64_t most_bytes_of(const variant *code) {
     return most_near_scalars * smallest;
 }
 
-static void put_row(source_unit *c, const ir_kernel *kernel, const variant *code, const char *name,
-                    text *rows) {
+static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const variant *code,
+                    const char *name, text *rows) {
     const device_entry *entry = &code->entry;
-    const char *inputs = put_inputs(c, kernel, code, name);
+    const char *inputs = put_inputs(c, kernel, id, code, name);
     text_format(rows,
                 "    {.name = \"%s\",\n     .inputs = %s,\n"
                 "     .input_count = sizeof %s / sizeof(sk_input),\n     .tile = {%u, %u},\n"
@@ -106,7 +110,7 @@ void entries_print(source_unit *c, source_unit *device, const ir_kernel *kernel,
                    const variant *variants, uint32_t count, text *members) {
     text rows = {.owner = c->names.memory};
     for (uint32_t i = 0; i < count; i++)
-        put_row(c, kernel, &variants[i], print_code(device, kernel, id, &variants[i]), &rows);
+        put_row(c, kernel, id, &variants[i], print_code(device, kernel, id, &variants[i]), &rows);
     const char *table = descriptor_name(c, kernel, targets[id].name);
     text_format(c->out, "\nstatic const sk_device_entry %s[] = {\n%s};\n", table,
                 text_string(&rows));

@@ -176,11 +176,14 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
     if (id == TARGET_OPENCL)
         ir_walk(code->body, find_double, &guarded);
     text_put(p.out, guarded ? open_doubles : "");
+    /* By these lines the runtime compiles an entry without the others. */
+    text_format(p.out, role == FUNCTION_ENTRY ? "\n// entry %s" : "", name);
     text_format(p.out, comment ? "\n/* %s */\n" : "\n", comment);
     (role == FUNCTION_ENTRY  ? print_entry
      : role == FUNCTION_RARE ? print_rare
                              : print_for_host)(&p, code, name);
-    text_format(p.out, "}\n%s", guarded ? close_doubles : "");
+    text_format(p.out, "}\n%s%s", role == FUNCTION_ENTRY ? "// end of entry\n" : "",
+                guarded ? close_doubles : "");
     if (id == TARGET_SCALAR && role == FUNCTION_BOX)
         restore_line(unit);
     arena_release(&p.memory);

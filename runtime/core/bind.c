@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
+#include "core/stand_in.h"
+#include "core/type.h"
 
 #include <string.h>
 
@@ -16,16 +18,8 @@ static const char *name_of(const launch *call, uint32_t param) {
     return call->kernel->params[param].name;
 }
 
-static layout_text shape_of(const sk_stream *stream) {
-    return layout_describe(stream->layout.extent, stream->rank);
-}
-
 static bool same_four(const int64_t left[4], const int64_t right[4]) {
     return memcmp(left, right, 4 * sizeof left[0]) == 0;
-}
-
-static bool any_above(const int64_t extent[4], int64_t limit) {
-    return extent[0] > limit || extent[1] > limit || extent[2] > limit || extent[3] > limit;
 }
 
 /* ---- Each argument alone ---- */
@@ -35,27 +29,34 @@ static sk_status check_gather(const sk_param *param, const sk_stream *stream) {
         if (stream->layout.extent[dimension] != 1) {
             return ERROR_SET(SK_ERROR_SHAPE,
                              "'%s' is an array of rank %d, but its stream has shape %s",
-                             param->name, param->rank, shape_of(stream).text);
+                             param->name, param->rank, stream_describe_shape(stream).text);
         }
     }
     return SK_OK;
 }
 
+/* A grid's missing leading positions are 0. */
+static bool widens_to(const sk_stream *stream, sk_type type) {
+    return stream_is_grid(stream) && type_scalar_of(type) == TYPE_INT &&
+           sk_type_size(type) > sk_type_size(stream->type);
+}
+
 static sk_status check_stream(const sk_kernel *kernel, const sk_param *param,
                               const sk_stream *stream) {
-    if (stream->type != param->type) {
+    if (stream->type != param->type && !widens_to(stream, param->type)) {
         return ERROR_SET(SK_ERROR_TYPE, "'%s' takes a stream of %s, not of %s", param->name,
                          param->type_name, stream_describe_type(stream->type).text);
     }
-    if (stream->overlaps_itself && !launch_role_is_source(param->role)) {
-        return ERROR_SET(SK_ERROR_ARGUMENT,
-                         "'%s' is written, but its strides make its elements overlap", param->name);
+    if ((stream->overlaps_itself || stream->is_read_only) && !launch_role_is_source(param->role)) {
+        return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' is written, but %s", param->name,
+                         stream_write_obstacle(stream));
     }
-    if ((kernel->flags & SK_KERNEL_INT_EXTENTS) && any_above(stream->layout.extent, INT32_MAX)) {
+    if ((kernel->flags & SK_KERNEL_INT_EXTENTS) &&
+        layout_any_above(stream->layout.extent, INT32_MAX)) {
         return ERROR_SET(SK_ERROR_SHAPE,
                          "'%s' has shape %s, but a kernel that uses positions or subscripts takes "
                          "no extent above 2^31 - 1",
-                         param->name, shape_of(stream).text);
+                         param->name, stream_describe_shape(stream).text);
     }
     return param->role == SK_ROLE_GATHER ? check_gather(param, stream) : SK_OK;
 }
@@ -65,7 +66,7 @@ static sk_status bind_argument(launch *call, uint32_t index) {
     launch_operand *const operand = &call->operands[index];
     void *const argument = call->frame.args[index];
     operand->stream = NULL;
-    operand->aliased = operand->resized = operand->staged = false;
+    operand->aliased = operand->resized = operand->staged = operand->stands_in = false;
     if (argument == NULL) {
         return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' is a null pointer", param->name);
     }
@@ -74,6 +75,8 @@ static sk_status bind_argument(launch *call, uint32_t index) {
     } else if (param->role != SK_ROLE_VALUE && param->role != SK_ROLE_DOMAIN) {
         operand->stream = argument;
         call->arrays[index] = operand->stream->layout;
+        operand->stands_in = stand_in_is_certain(operand->stream, param->role);
+        call->may_stand_in |= operand->stands_in || stream_is_anchored(operand->stream);
         return check_stream(call->kernel, param, operand->stream);
     }
     return SK_OK;
@@ -128,9 +131,10 @@ static sk_status check_domain(launch *call) {
             fault = "it has more than 2^63 positions";
         }
     }
-    if ((flags & SK_KERNEL_INT_EXTENTS) && any_above(extent, INT32_MAX)) {
+    if ((flags & SK_KERNEL_INT_EXTENTS) && layout_any_above(extent, INT32_MAX)) {
         fault = "a kernel that uses positions or subscripts takes no extent above 2^31 - 1";
-    } else if ((flags & SK_KERNEL_FLOAT_POSITIONS) && any_above(extent, LARGEST_EXACT_FLOAT)) {
+    } else if ((flags & SK_KERNEL_FLOAT_POSITIONS) &&
+               layout_any_above(extent, LARGEST_EXACT_FLOAT)) {
         fault = "the floats of indexof are exact only up to 2^24; use instance()";
     }
     return fault == NULL ? SK_OK
@@ -141,7 +145,7 @@ static sk_status check_domain(launch *call) {
 /* ---- Each stream against the domain ---- */
 
 static sk_status refuse_shape(const launch *call, uint32_t param, const char *rule) {
-    const layout_text own = shape_of(call->operands[param].stream);
+    const layout_text own = stream_describe_shape(call->operands[param].stream);
     const layout_text domain = layout_describe(call->frame.extent, call->rank);
     for (uint32_t other = 0; other < call->kernel->param_count; other++) {
         const sk_role role = call->kernel->params[other].role;
@@ -226,23 +230,38 @@ static bool is_in_place(const launch *call, uint32_t source, uint32_t destinatio
            same_four(from->extent, to->extent) && same_four(from->stride, to->stride);
 }
 
+static sk_status refuse_overlap(const launch *call, uint32_t destination, uint32_t other) {
+    const sk_stream *const streams[2] = {call->operands[destination].stream,
+                                         call->operands[other].stream};
+    bool overlaps = false;
+    if (streams[0] != NULL && streams[1] != NULL) {
+        ERROR_TRY(stream_find_overlap(streams[0], streams[1], &overlaps));
+    } else {
+        const route left =
+            streams[0] ? streams[0]->way
+                       : route_of_array(&call->arrays[destination], size_of(call, destination));
+        const route right = streams[1] ? streams[1]->way
+                                       : route_of_array(&call->arrays[other], size_of(call, other));
+        ERROR_TRY(overlap_of_routes(&left, &right, &overlaps));
+    }
+    return overlaps
+               ? ERROR_SET(SK_ERROR_ARGUMENT, "'%s' and '%s' are both written, but they overlap",
+                           name_of(call, destination), name_of(call, other))
+               : SK_OK;
+}
+
 /* Settles a destination against another parameter whose span meets its own. */
 static sk_status settle_overlap(launch *call, uint32_t destination, uint32_t other) {
-    const bool is_source = launch_role_is_source(call->kernel->params[other].role);
+    launch_operand *const source = &call->operands[other];
+    if (!launch_role_is_source(call->kernel->params[other].role)) {
+        return other > destination ? refuse_overlap(call, destination, other) : SK_OK;
+    }
     /* Results are written when all reading is over. */
-    if (is_source && (launch_role_is_result(call->kernel->params[destination].role) ||
-                      is_in_place(call, other, destination))) {
-        return SK_OK;
+    if (!launch_role_is_result(call->kernel->params[destination].role) && !source->stands_in &&
+        !call->operands[destination].stands_in && !is_in_place(call, other, destination)) {
+        source->aliased |= overlap_between(&call->arrays[destination], size_of(call, destination),
+                                           &call->arrays[other], size_of(call, other));
     }
-    if (!overlap_between(&call->arrays[destination], size_of(call, destination),
-                         &call->arrays[other], size_of(call, other))) {
-        return SK_OK;
-    }
-    if (!is_source) {
-        return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' and '%s' are both written, but they overlap",
-                         name_of(call, destination), name_of(call, other));
-    }
-    call->operands[other].aliased = true;
     return SK_OK;
 }
 

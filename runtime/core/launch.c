@@ -6,6 +6,8 @@
 #include "core/fold.h"
 #include "core/layout.h"
 #include "core/process.h"
+#include "core/profile.h"
+#include "core/stand_in.h"
 #include "core/target.h"
 #include "cpu/launch.h"
 #include "device/launch.h"
@@ -66,17 +68,38 @@ static sk_status check_in_advance(const launch *call) {
     return fault_report(&context, &fault);
 }
 
-/* Not inlined, so that none of its arithmetic can move outside the floating-point guard. */
-__attribute__((noinline)) static sk_status run(launch *call) {
-    sk_target_id target = SK_TARGET_SCALAR;
-    ERROR_TRY(launch_bind(call));
-    ERROR_TRY(target_choose(call->kernel, &target));
+static sk_status dispatch(launch *call, sk_target_id target) {
     if (call->count == 0) {
         fold_write_identities(call);
         return SK_OK;
     }
-    ERROR_TRY(check_in_advance(call));
-    return target_is_device(target) ? device_launch(call, target) : cpu_launch(call, target);
+    return target_is_device(target) ? device_launch(call) : cpu_launch(call, target);
+}
+
+/* Not inlined, so that none of its arithmetic can move outside the floating-point guard. */
+__attribute__((noinline)) static sk_status run(launch *call, sk_target_id *target) {
+    ERROR_TRY(launch_bind(call));
+    ERROR_TRY(target_choose(call->kernel, target));
+    if (call->count > 0) {
+        ERROR_TRY(check_in_advance(call));
+    }
+    return call->may_stand_in || target_is_device(*target) ? stand_in_run(call, *target, dispatch)
+                                                           : dispatch(call, *target);
+}
+
+/* Calls that were refused or that failed are left out. */
+static sk_status run_with_profile(launch *call) {
+    sk_target_id target = SK_TARGET_SCALAR;
+    profile_begin();
+    ERROR_TRY(run(call, &target));
+    size_t bytes = 0;
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        if (call->operands[param].stream != NULL) {
+            bytes += route_bytes(&((const sk_stream *)call->frame.args[param])->way);
+        }
+    }
+    profile_end(call->kernel->name, target_name(target), bytes);
+    return SK_OK;
 }
 
 sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
@@ -89,9 +112,11 @@ sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
     call.frame.args = args;
     call.operands = operands;
     call.frame.streaming = call.past_cache = call.has_scratch = false;
+    call.must_wait = call.may_stand_in = false;
+    sk_target_id target = SK_TARGET_SCALAR;
 
     const process_floats floats = process_enter_floats();
-    const sk_status status = run(&call);
+    const sk_status status = profile_is_on ? run_with_profile(&call) : run(&call, &target);
     process_leave_floats(floats);
 
     for (uint32_t param = 0; call.has_scratch && param < kernel->param_count; param++) {

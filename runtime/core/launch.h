@@ -12,8 +12,12 @@ typedef struct launch_operand {
     const sk_stream *stream; /* null if the parameter is no stream */
     bool aliased;            /* a source that a destination would overwrite too early */
     bool resized;
-    bool staged; /* the array lies in `scratch`, not in the stream */
+    bool staged;    /* the array lies in `scratch`, not in the stream */
+    bool stands_in; /* every target needs a temporary in the stream's place */
     memory_block scratch;
+    /* On a device: */
+    bool chunked;
+    int64_t offset; /* of the array, where its `data` is the handle of a buffer */
 } launch_operand;
 
 typedef struct launch {
@@ -22,10 +26,13 @@ typedef struct launch {
     sk_array *arrays;
     launch_operand *operands;
     int rank;
-    int64_t count;      /* of instances */
-    int64_t regions[4]; /* the domain is so many equal boxes, which no partial result may span */
-    int64_t extent[4];  /* the domain as it is run, with dimensions merged */
-    sk_box interior;    /* accepted by `fits`, or empty */
+    int64_t count;        /* of instances */
+    int64_t regions[4];   /* the domain is so many equal boxes, which no partial result may span */
+    int64_t extent[4];    /* the domain as it is run, with dimensions merged */
+    sk_box interior;      /* accepted by `fits`, or empty */
+    struct device *owner; /* set for a launch on a device */
+    bool must_wait;       /* a stand-in is to be copied to the caller's memory */
+    bool may_stand_in;
     bool has_scratch;
     bool past_cache; /* the CPU's caches cannot hold the arrays */
 } launch;

@@ -5,9 +5,14 @@
 #define STREAMRT_CORE_LAYOUT_H
 
 #include <streamrt/module.h>
+#include <string.h>
 
 static inline int64_t layout_count(const int64_t extent[4]) {
     return extent[0] * extent[1] * extent[2] * extent[3];
+}
+
+static inline bool layout_any_above(const int64_t extent[4], int64_t limit) {
+    return extent[0] > limit || extent[1] > limit || extent[2] > limit || extent[3] > limit;
 }
 
 static inline char *layout_element(const sk_array *array, const int64_t position[4]) {
@@ -37,8 +42,26 @@ sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]);
 sk_array layout_packed(void *data, const int64_t extent[4], size_t size);
 bool layout_is_packed(const sk_array *array, size_t size);
 
-/* Sets each element of `to` from `from`. Where their extents differ, index i reads
- * i * from's extent / to's extent. Only packed arrays of one shape may overlap. */
+/* The common sizes become single moves. */
+static inline void layout_copy_element(void *to, const void *from, size_t size) {
+    if (size == 4) {
+        memcpy(to, from, 4);
+    } else if (size == 8) {
+        memcpy(to, from, 8);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+/* Copies `count` elements that lie so many bytes apart on each side. */
+void layout_copy_run(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t count,
+                     size_t size);
+
+/* The index that a resized array reads: index * from_extent / to_extent. */
+int64_t layout_resized_index(int64_t index, int64_t to_extent, int64_t from_extent);
+
+/* Sets each element of `to` from `from`, which is resized where their extents differ. Only packed
+ * arrays of one shape may overlap. Large copies use several threads. */
 void layout_copy(const sk_array *to, const sk_array *from, size_t size);
 
 /* `value` may be one of the array's own elements. */

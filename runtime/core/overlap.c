@@ -3,7 +3,9 @@
  * when the arrays are cut from the same parent. */
 #include "core/overlap.h"
 
+#include "core/error.h"
 #include "core/integer.h"
+#include "core/memory.h"
 
 #include <stdlib.h>
 
@@ -99,4 +101,55 @@ bool overlap_within(const sk_array *array, size_t size) {
         }
     }
     return false;
+}
+
+/* ---- Routes ---- */
+
+static int compare_addresses(const void *left, const void *right) {
+    const uintptr_t first = *(const uintptr_t *)left;
+    const uintptr_t second = *(const uintptr_t *)right;
+    return (first > second) - (first < second);
+}
+
+/* Whether any of the sorted addresses lies above `low` and below `high`. */
+static bool any_between(const uintptr_t *sorted, int64_t count, uintptr_t low, uintptr_t high) {
+    int64_t first = 0;
+    for (int64_t end = count; first < end;) {
+        const int64_t middle = first + (end - first) / 2;
+        if (sorted[middle] > low) {
+            end = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return first < count && sorted[first] < high;
+}
+
+static sk_status search_addresses(const route *few, const route *many, bool *overlaps) {
+    const int64_t count = route_count(few);
+    memory_block block;
+    ERROR_TRY(memory_allocate(&block, (size_t)count, sizeof(uintptr_t)));
+    uintptr_t *const addresses = block.data;
+    for (int64_t index = 0; index < count; index++) {
+        addresses[index] = (uintptr_t)route_locate(few, index);
+    }
+    qsort(addresses, (size_t)count, sizeof *addresses, compare_addresses);
+    *overlaps = false;
+    for (int64_t index = 0; index < route_count(many) && !*overlaps; index++) {
+        const uintptr_t start = (uintptr_t)route_locate(many, index);
+        *overlaps = any_between(addresses, count, start - few->size, start + many->size);
+    }
+    memory_release(&block);
+    return SK_OK;
+}
+
+sk_status overlap_of_routes(const route *left, const route *right, bool *overlaps) {
+    const sk_array left_array = route_footprint(left);
+    const sk_array right_array = route_footprint(right);
+    *overlaps = overlap_between(&left_array, left->size, &right_array, right->size);
+    if (!*overlaps || (route_is_strided(left) && route_is_strided(right))) {
+        return SK_OK;
+    }
+    return route_count(left) < route_count(right) ? search_addresses(left, right, overlaps)
+                                                  : search_addresses(right, left, overlaps);
 }

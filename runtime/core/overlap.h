@@ -3,7 +3,7 @@
 #ifndef STREAMRT_CORE_OVERLAP_H
 #define STREAMRT_CORE_OVERLAP_H
 
-#include <streamrt/module.h>
+#include "core/route.h"
 
 /* The addresses from an array's lowest byte up to, and not including, `end`. */
 typedef struct overlap_span {
@@ -20,5 +20,8 @@ static inline bool overlap_spans_meet(overlap_span left, overlap_span right) {
 bool overlap_between(const sk_array *left, size_t left_size, const sk_array *right,
                      size_t right_size);
 bool overlap_within(const sk_array *array, size_t size);
+
+/* Unless strides settle it, this sorts the addresses of the smaller route. */
+sk_status overlap_of_routes(const route *left, const route *right, bool *overlaps);
 
 #endif

@@ -1,7 +1,12 @@
 /* Notices when the process is the child of a fork that left threads behind. */
 #include "core/process.h"
 
+#include "core/integer.h"
+
+#include <omp.h>
 #include <pthread.h>
+
+#define BYTES_PER_COPYING_THREAD (INT64_C(128) << 10)
 
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
@@ -28,4 +33,10 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 bool process_lost_threads(void) {
     return lost_threads;
+}
+
+int process_copying_threads(int64_t bytes) {
+    return lost_threads || bytes < 2 * BYTES_PER_COPYING_THREAD
+               ? 1
+               : (int)integer_min(bytes / BYTES_PER_COPYING_THREAD, omp_get_max_threads());
 }

@@ -3,9 +3,13 @@
 #define STREAMRT_CORE_PROCESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* True in the child of a process that had other threads, where OpenMP would wait for them. */
 bool process_lost_threads(void);
+
+/* How many of OpenMP's threads should share a copy of so many bytes. */
+int process_copying_threads(int64_t bytes);
 
 /* Kernels and drivers run with rounding to nearest, subnormals and no traps. process_enter_floats
  * sets that up on the calling thread, and process_leave_floats puts back what was there. */

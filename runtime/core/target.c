@@ -23,6 +23,10 @@ static const char *const names[] = {
 static atomic_int picked = CHOICE_UNREAD;
 static atomic_int latest = CHOICE_UNREAD;
 
+const char *target_name(sk_target_id target) {
+    return names[target];
+}
+
 static int choice_named(const char *name) {
     if (name == NULL || name[0] == '\0') {
         return CHOICE_BEST;

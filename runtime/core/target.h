@@ -8,6 +8,8 @@ static inline bool target_is_device(sk_target_id target) {
     return target >= SK_TARGET_OPENCL;
 }
 
+const char *target_name(sk_target_id target);
+
 /* The target that the process picked, or else the best that the module and the machine share. */
 sk_status target_choose(const sk_kernel *kernel, sk_target_id *target);
 

@@ -78,6 +78,9 @@ static sk_status place_array(launch *call, uint32_t param) {
     if (stream == NULL) {
         return SK_OK;
     }
+    if (role == SK_ROLE_OUT && stream->storage != NULL && !stream->is_whole) {
+        ERROR_TRY(stream_read_on_host(stream)); /* for the elements around the view */
+    }
     if (needs_staging(call, param)) {
         return launch_stage(call, param);
     }

@@ -3,11 +3,20 @@
 
 #include "core/error.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #define OLDEST_MAJOR 11
+#define NEWER_MAJORS 3
+
+/* The compiler has already fused what may be fused, in the same way for every instance. */
+static const char *const fixed_options[] = {"--fmad=false", "--ftz=false", "--prec-div=true",
+                                            "--prec-sqrt=true", "--disable-warnings"};
+#define FIXED_OPTION_COUNT (sizeof fixed_options / sizeof fixed_options[0])
 
 static const loader_symbol symbols[] = {CUDA_COMPILER_FUNCTIONS(LOADER_SYMBOL, cuda_compiler_api)};
 
@@ -50,16 +59,55 @@ static bool load_version(cuda_compiler *compiler, int major) {
     return false;
 }
 
-sk_status cuda_compiler_open(cuda_compiler *compiler, int driver_major, int architecture) {
-    for (int major = driver_major; major >= OLDEST_MAJOR; major--) {
-        if (load_version(compiler, major) && choose_architecture(compiler, architecture)) {
-            return SK_OK;
+static sk_status explain_absence(cuda_compiler *compiler, int architecture) {
+    const int driver_major = compiler->driver_version / 1000;
+    for (int major = driver_major + 1; major <= driver_major + NEWER_MAJORS; major++) {
+        if (load_version(compiler, major)) {
+            return ERROR_SET(SK_ERROR_TARGET,
+                             "the driver, for CUDA %d.%d, is older than NVRTC %d: update the "
+                             "driver, or set CUDA_HOME to a toolkit of CUDA %d",
+                             driver_major, compiler->driver_version % 1000 / 10, major,
+                             driver_major);
         }
     }
     return ERROR_SET(SK_ERROR_TARGET,
                      "found no libnvrtc for sm_%d from CUDA 11.2 up to the driver's CUDA %d; "
                      "install the CUDA toolkit, or set CUDA_HOME",
                      architecture, driver_major);
+}
+
+sk_status cuda_compiler_open(cuda_compiler *compiler, int driver_version, int architecture) {
+    compiler->driver_version = driver_version;
+    for (int major = driver_version / 1000; major >= OLDEST_MAJOR; major--) {
+        if (load_version(compiler, major) && choose_architecture(compiler, architecture)) {
+            return SK_OK;
+        }
+    }
+    return explain_absence(compiler, architecture);
+}
+
+/* nvrtcVersion does not tell one patch release from another, but the library's size does. */
+static long long library_size(const cuda_compiler *compiler) {
+    void *address = NULL;
+    Dl_info library;
+    struct stat status;
+    memcpy(&address, &compiler->api.nvrtcVersion, sizeof address);
+    return dladdr(address, &library) != 0 && stat(library.dli_fname, &status) == 0
+               ? (long long)status.st_size
+               : 0;
+}
+
+void cuda_describe_compiler(const cuda_compiler *compiler, char *text, size_t capacity) {
+    int major = 0;
+    int minor = 0;
+    compiler->api.nvrtcVersion(&major, &minor);
+    snprintf(text, capacity, "driver %d, NVRTC %d.%d of %lld bytes, for %d,",
+             compiler->driver_version, major, minor, library_size(compiler),
+             compiler->architecture);
+    for (size_t option = 0; option < FIXED_OPTION_COUNT; option++) {
+        const size_t length = strlen(text);
+        snprintf(text + length, capacity - length, " %s", fixed_options[option]);
+    }
 }
 
 /* NVRTC hands out its log and its images alike: a size, then the bytes. */
@@ -76,21 +124,20 @@ static sk_status fetch(const cuda_compiler *compiler, void *program,
                  : SK_OK;
 }
 
-static sk_status compile_program(const cuda_compiler *compiler, const sk_module *module,
+static sk_status compile_program(const cuda_compiler *compiler, const device_source *source,
                                  void *program, memory_block *image) {
     const cuda_compiler_api *const api = &compiler->api;
     char architecture[48];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
              compiler->is_exact ? "sm" : "compute", compiler->architecture);
-    /* The compiler has already fused what may be fused, in the same way for every instance. */
-    const char *const options[] = {architecture,      "--fmad=false",     "--ftz=false",
-                                   "--prec-div=true", "--prec-sqrt=true", "--disable-warnings"};
+    const char *options[1 + FIXED_OPTION_COUNT] = {architecture};
+    memcpy(options + 1, fixed_options, sizeof fixed_options);
     const int error =
         api->nvrtcCompileProgram(program, sizeof options / sizeof options[0], options);
     if (error != 0) {
         ERROR_TRY(
             fetch(compiler, program, api->nvrtcGetProgramLogSize, api->nvrtcGetProgramLog, image));
-        return ERROR_SET(SK_ERROR_DEVICE, "NVRTC cannot compile %s (%s): %s", module->name,
+        return ERROR_SET(SK_ERROR_DEVICE, "NVRTC cannot compile %s (%s): %s", source->name,
                          api->nvrtcGetErrorString(error), (const char *)image->data);
     }
     return compiler->is_exact
@@ -98,16 +145,16 @@ static sk_status compile_program(const cuda_compiler *compiler, const sk_module 
                : fetch(compiler, program, api->nvrtcGetPTXSize, api->nvrtcGetPTX, image);
 }
 
-sk_status cuda_compile(const cuda_compiler *compiler, const sk_module *module,
+sk_status cuda_compile(const cuda_compiler *compiler, const device_source *source,
                        memory_block *image) {
     *image = (memory_block){0};
     void *program = NULL;
-    const int error = compiler->api.nvrtcCreateProgram(&program, module->source[SK_TARGET_CUDA],
-                                                       "module.cu", 0, NULL, NULL);
+    const int error =
+        compiler->api.nvrtcCreateProgram(&program, source->text, "module.cu", 0, NULL, NULL);
     if (error != 0) {
         return ERROR_SET(SK_ERROR_DEVICE, "%s", compiler->api.nvrtcGetErrorString(error));
     }
-    const sk_status status = compile_program(compiler, module, program, image);
+    const sk_status status = compile_program(compiler, source, program, image);
     compiler->api.nvrtcDestroyProgram(&program);
     return status;
 }

@@ -8,9 +8,9 @@
 #define LONGEST_NEAR_EXTENT (INT32_MAX - (INT64_C(1) << 24))
 
 static bool array_suits(const device *owner, const sk_device_entry *entry, const sk_array *array,
-                        uint32_t alignment) {
+                        int64_t offset, uint32_t alignment) {
     /* OpenCL's buffers are handles, and start on a boundary of at least 128 bytes. */
-    uint64_t bits = owner->target == SK_TARGET_CUDA ? (uintptr_t)array->data : 0;
+    uint64_t bits = owner->info.has_addresses ? (uintptr_t)array->data : (uint64_t)offset;
     int64_t span = 0;
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t stride = array->stride[dimension];
@@ -40,7 +40,7 @@ static bool arrays_suit(const device *owner, const launch *call, const sk_device
             continue;
         }
         const sk_array array = array_as_run(call, input->param);
-        if (!array_suits(owner, entry, &array, input->part)) {
+        if (!array_suits(owner, entry, &array, call->operands[input->param].offset, input->part)) {
             return false;
         }
     }

@@ -2,12 +2,17 @@
 #include "device/device.h"
 
 #include "core/process.h"
+#include "cuda/backend.h"
+#include "device/cache.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#define DEVICE_COUNT (SK_TARGET_COUNT - SK_TARGET_OPENCL)
+/* OpenCL's device comes first, and then CUDA's by ordinal. */
+#define FIRST_CUDA 1
+#define DEVICE_COUNT (FIRST_CUDA + CUDA_MOST_DEVICES)
 
 enum { STAGE_CLOSED, STAGE_OPENING, STAGE_READY, STAGE_MISSING, STAGE_FORKED };
 
@@ -15,12 +20,12 @@ static const char forked_text[] = "a child of fork cannot use a device that its 
 
 /* A module's code on one device. sk_module's `state` points at an array of these. */
 typedef struct module_code {
-    void *program;
+    void *program;              /* of all the entries, where they are built together */
     device_function *functions; /* SK_MAX_ENTRIES for each kernel */
 } module_code;
 
-static device devices[DEVICE_COUNT] = {{.target = SK_TARGET_OPENCL, .backend = &opencl_backend},
-                                       {.target = SK_TARGET_CUDA, .backend = &cuda_backend}};
+static device devices[DEVICE_COUNT];
+static atomic_int cuda_ordinal;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static process_floats holder_floats;
 
@@ -55,15 +60,19 @@ static void open_once(device *owner) {
     device_lock();
     if (atomic_load(&owner->stage) == STAGE_CLOSED) {
         atomic_store(&owner->stage, STAGE_OPENING);
-        const bool opened = owner->backend->open(&owner->self, &owner->info) == SK_OK;
+        const double start = profile_clock();
+        const int ordinal = (int)(owner - devices) - FIRST_CUDA;
+        owner->target = ordinal < 0 ? SK_TARGET_OPENCL : SK_TARGET_CUDA;
+        owner->backend = ordinal < 0 ? &opencl_backend : &cuda_backend;
+        const bool opened = owner->backend->open(ordinal, &owner->self, &owner->info) == SK_OK;
+        profile_charge(PROFILE_SETUP, start, 0);
         snprintf(owner->obstacle, sizeof owner->obstacle, "%s", opened ? "" : error_drafted());
         atomic_store(&owner->stage, opened ? STAGE_READY : STAGE_MISSING);
     }
     device_unlock();
 }
 
-device *device_find(sk_target_id target, const char **detail) {
-    device *const owner = &devices[target - SK_TARGET_OPENCL];
+static device *find_open(device *owner, const char **detail) {
     if (atomic_load(&owner->stage) < STAGE_READY) {
         open_once(owner);
     }
@@ -74,6 +83,23 @@ device *device_find(sk_target_id target, const char **detail) {
                                            : forked_text;
     }
     return stage == STAGE_READY ? owner : NULL;
+}
+
+device *device_find(sk_target_id target, const char **detail) {
+    return find_open(&devices[target == SK_TARGET_CUDA ? FIRST_CUDA + cuda_ordinal : 0], detail);
+}
+
+sk_status device_use_cuda(int ordinal) {
+    const char *detail = NULL;
+    if (ordinal < 0 || ordinal >= CUDA_MOST_DEVICES) {
+        return ERROR_SET(SK_ERROR_ARGUMENT, "a device's number is 0 to %d, not %d",
+                         CUDA_MOST_DEVICES - 1, ordinal);
+    }
+    if (find_open(&devices[FIRST_CUDA + ordinal], &detail) == NULL) {
+        return ERROR_SET(SK_ERROR_TARGET, "CUDA is not available: %s", detail);
+    }
+    cuda_ordinal = ordinal;
+    return SK_OK;
 }
 
 bool device_is_alive(const device *owner) {
@@ -116,7 +142,39 @@ static sk_status find_module_code(device *owner, const sk_module *module, module
         }
     }
     *result = code;
-    return code->program ? SK_OK : owner->backend->build(owner->self, module, &code->program);
+    return SK_OK;
+}
+
+/* Copies a source, without the entries of other names. */
+static void extract_entry(const char *source, const char *name, char *to) {
+    const size_t length = strlen(name);
+    for (const char *begin, *end;
+         (begin = strstr(source, SK_ENTRY_BEGIN)) && (end = strstr(begin, SK_ENTRY_END));
+         source = end + strlen(SK_ENTRY_END)) {
+        const char *const found = begin + strlen(SK_ENTRY_BEGIN);
+        const bool is_wanted = strncmp(found, name, length) == 0 && found[length] == '\n';
+        to = mempcpy(to, source, (size_t)((is_wanted ? end : begin) - source));
+    }
+    memcpy(to, source, strlen(source) + 1);
+}
+
+/* A GPU's compiler spends its time on the entries, of which a program runs few, so each is built
+ * alone. A CPU's driver pays for each build, and puts off an entry until it is launched. */
+static sk_status build_program(device *owner, const sk_module *module, module_code *code,
+                               const char *entry, void **program) {
+    device_source source = {module->name, module->source[owner->target]};
+    if (owner->info.is_cpu) {
+        ERROR_TRY(code->program ? SK_OK : cache_build(owner, &source, &code->program));
+        *program = code->program;
+        return SK_OK;
+    }
+    memory_block text;
+    ERROR_TRY(memory_allocate(&text, strlen(source.text) + 1, 1));
+    extract_entry(source.text, entry, text.data);
+    source.text = text.data;
+    const sk_status status = cache_build(owner, &source, program);
+    memory_release(&text);
+    return status;
 }
 
 sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
@@ -125,16 +183,34 @@ sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t 
     ERROR_TRY(find_module_code(owner, kernel->module, &code));
     device_function *const known = &code->functions[kernel->index * SK_MAX_ENTRIES + entry];
     if (known->handle == NULL) {
+        const double start = profile_clock();
+        const sk_device_entry *const wanted = &kernel->code[owner->target].entries[entry];
+        void *program = NULL;
         device_function found = {0};
-        ERROR_TRY(owner->backend->find(owner->self, code->program,
-                                       &kernel->code[owner->target].entries[entry], &found));
+        ERROR_TRY(build_program(owner, kernel->module, code, wanted->name, &program));
+        ERROR_TRY(owner->backend->find(owner->self, program, wanted, &found));
         *known = found;
+        profile_charge(PROFILE_SETUP, start, 0);
     }
     *function = known;
     return SK_OK;
 }
 
 /* ---- Waiting ---- */
+
+sk_status device_order(device *owner, device_queue earlier, device_queue later) {
+    ERROR_TRY(owner->backend->mark(owner->self, earlier, &owner->events[earlier]));
+    return owner->backend->follow(owner->self, later, owner->events[earlier]);
+}
+
+void device_drain(device *owner) {
+    char cause[ERROR_CAPACITY];
+    snprintf(cause, sizeof cause, "%s", error_drafted());
+    for (int queue = 0; queue < DEVICE_QUEUE_COUNT; queue++) {
+        owner->backend->finish(owner->self, (device_queue)queue);
+    }
+    error_draft("%s", cause);
+}
 
 sk_status sk_sync(void) {
     sk_status first = SK_OK;
@@ -148,7 +224,7 @@ sk_status sk_sync(void) {
         if (first == SK_OK) {
             first = faults_settle(owner, FAULTS_ALL_CHANNELS, FAULTS_NO_TAG);
         } else {
-            owner->backend->finish(owner->self);
+            device_drain(owner);
         }
         device_unlock();
     }

@@ -3,26 +3,37 @@
 #define STREAMRT_DEVICE_DEVICE_H
 
 #include "core/error.h"
+#include "core/profile.h"
 #include "device/backend.h"
 #include "device/faults.h"
+#include "device/transfer.h"
 
 typedef struct device {
+    atomic_int stage;
+    /* These five do not change once the device has been opened. */
     sk_target_id target;
     const device_backend *backend;
-    atomic_int stage;
-    /* These three do not change once the device has been opened. */
     void *self;
     device_info info;
     char obstacle[ERROR_CAPACITY];
 
     bool busy; /* work has been queued since the last wait */
     faults_channel channels[FAULTS_CHANNEL_COUNT];
-    struct spare_buffer *spares;
+    struct listed_buffer *spares;
+    struct listed_buffer *loans;
+    transfer_slot slots[TRANSFER_SLOT_COUNT];
+    void *events[DEVICE_QUEUE_COUNT]; /* at which each queue was last followed */
+    storage *anchored;                /* those that are not foreign */
+    void *helpers;                    /* the program of helpers.cl */
+    device_function move;
 } device;
 
 /* Opens the target's device on first use. Gives null if there is none; that is not a failure.
  * `detail`, which may be null, gets the device's name or the reason. */
 device *device_find(sk_target_id target, const char **detail);
+
+/* Makes this CUDA device the one that device_find gives, if it can be opened. */
+sk_status device_use_cuda(int ordinal);
 
 /* Fails in the child of a fork. */
 sk_status device_check_alive(const device *owner);
@@ -32,12 +43,31 @@ bool device_is_alive(const device *owner);
 sk_status device_check_kernel(const device *owner, const sk_kernel *kernel);
 
 /* One lock guards all devices, since a stream may move between them. Its holder has the default
- * floating-point state. The function after these two needs it. */
+ * floating-point state. The functions after these two need it. */
 void device_lock(void);
 void device_unlock(void);
 
-/* Compiles the kernel's module on first use. */
+/* Compiles the entry on first use. */
 sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
                                const device_function **function);
+
+/* Makes what `later` gets from now on wait for all that `earlier` holds. */
+sk_status device_order(device *owner, device_queue earlier, device_queue later);
+
+/* Waits for every queue after a failure, and keeps that failure's message. */
+void device_drain(device *owner);
+
+/* Under SK_PROFILE, waits for the main queue, so that its time goes to the right call. */
+static inline sk_status device_finish_for_profile(device *owner) {
+    return profile_is_on ? owner->backend->finish(owner->self, DEVICE_MAIN) : SK_OK;
+}
+
+/* Gives a launch's array the inputs by which a kernel finds it. The offset may be negative. */
+static inline void device_point_array(const device *owner, launch *call, uint32_t param,
+                                      device_place place) {
+    const bool is_address = owner->info.has_addresses;
+    call->arrays[param].data = is_address ? (char *)place.buffer + place.offset : place.buffer;
+    call->operands[param].offset = is_address ? 0 : place.offset;
+}
 
 #endif

@@ -24,12 +24,13 @@ uint64_t faults_own_channel(void) {
 
 static sk_status clear_fault(device *owner, const faults_channel *channel) {
     const sk_fault none = {0};
-    return owner->backend->write(owner->self, channel->buffer, &none, sizeof none);
+    return owner->backend->write(owner->self, (device_place){channel->buffer, 0}, &none,
+                                 sizeof none);
 }
 
 static sk_status open_channel(device *owner, faults_channel *channel) {
     if (channel->buffer == NULL) {
-        ERROR_TRY(buffers_allocate(owner, sizeof(sk_fault), &channel->buffer));
+        ERROR_TRY(buffers_take(owner, sizeof(sk_fault), &channel->buffer));
     }
     ERROR_TRY(clear_fault(owner, channel));
     channel->tagged = malloc(TAG_CAPACITY * sizeof *channel->tagged);
@@ -45,7 +46,8 @@ static sk_status read_channel(device *owner, faults_channel *channel, uint32_t o
     channel->tag_count = 0;
     owner->busy = false;
     sk_fault fault;
-    ERROR_TRY(owner->backend->read(owner->self, channel->buffer, &fault, sizeof fault));
+    ERROR_TRY(owner->backend->read(owner->self, (device_place){channel->buffer, 0}, &fault,
+                                   sizeof fault));
     if (fault.site == 0) {
         return SK_OK;
     }
@@ -84,5 +86,5 @@ sk_status faults_settle(device *owner, uint64_t channels, uint32_t own_tag) {
         return SK_OK;
     }
     owner->busy = false;
-    return owner->backend->finish(owner->self);
+    return owner->backend->finish(owner->self, DEVICE_MAIN);
 }

@@ -1,5 +1,5 @@
 /* Gives each array of a launch a buffer, queues its grids, and brings back what the caller is
- * waiting for. On a device an array's `data` is its buffer, and every array is packed. */
+ * waiting for. Wrapped streams are packed on their way to the device. */
 #include "device/launch.h"
 
 #include "core/domain.h"
@@ -7,6 +7,7 @@
 #include "core/layout.h"
 #include "device/buffers.h"
 #include "device/choice.h"
+#include "device/chunks.h"
 #include "device/grid.h"
 #include "device/residence.h"
 
@@ -22,6 +23,7 @@ typedef struct job {
     uint64_t channels;     /* of the faults that would spoil the outputs */
     void *partials_buffer; /* the cells of one grid */
     memory_block partials; /* the cells of all grids */
+    chunks *pipeline;      /* null unless some streams are chunked */
 } job;
 
 /* ---- Arrays ---- */
@@ -33,45 +35,43 @@ static bool is_staged_on_host(const launch *call, uint32_t param) {
            (role == SK_ROLE_GATHER && operand->stream->count == 0);
 }
 
-static sk_status place_staged(job *work, uint32_t param) {
-    device *const owner = work->owner;
-    const memory_block *const scratch = &work->call->operands[param].scratch;
-    sk_array *const array = &work->call->arrays[param];
-    ERROR_TRY(buffers_borrow(owner, scratch->size, &array->data));
-    return launch_role_is_result(work->call->kernel->params[param].role)
-               ? SK_OK
-               : owner->backend->write(owner->self, array->data, scratch->data, scratch->size);
+/* Gives an array a buffer of its own, for the elements that the route has on the host. */
+static sk_status place_borrowed(job *work, uint32_t param, const route *host, bool is_read) {
+    device_place place = {NULL, 0};
+    if (!work->call->operands[param].chunked) {
+        ERROR_TRY(buffers_borrow(work->owner, route_bytes(host), &place.buffer));
+        ERROR_TRY(is_read ? transfer_write(work->owner, place, host) : SK_OK);
+    }
+    work->call->arrays[param].data = place.buffer;
+    work->call->operands[param].offset = 0;
+    return SK_OK;
+}
+
+static route scratch_of(const launch *call, uint32_t param) {
+    const memory_block *const scratch = &call->operands[param].scratch;
+    return route_of_bytes(scratch->data, scratch->size);
 }
 
 static sk_status place_wrapped(job *work, uint32_t param, bool is_read) {
     const sk_stream *const stream = work->call->operands[param].stream;
-    const size_t size = sk_type_size(stream->type);
-    void *buffer = NULL;
-    ERROR_TRY(buffers_borrow(work->owner, (size_t)stream->count * size, &buffer));
-    work->call->arrays[param] = layout_packed(buffer, stream->layout.extent, size);
-    return is_read ? buffers_write_array(work->owner, buffer, &stream->layout, size) : SK_OK;
+    work->call->arrays[param] = layout_packed(NULL, stream->layout.extent, stream->way.size);
+    return place_borrowed(work, param, &stream->way, is_read);
 }
 
 static sk_status place_owned(job *work, uint32_t param, bool is_read) {
-    device *const owner = work->owner;
-    const launch_operand *const operand = &work->call->operands[param];
-    storage *const owned = operand->stream->storage;
-    sk_array *const array = &work->call->arrays[param];
-    ERROR_TRY(residence_bring(owned, owner, is_read));
-    work->channels |= is_read ? owned->channels : 0;
-    if (!operand->aliased) {
-        array->data = owned->buffer;
-        return SK_OK;
-    }
-    ERROR_TRY(buffers_borrow(owner, owned->host.size, &array->data));
-    return owner->backend->copy(owner->self, array->data, 0, owned->buffer, owned->host.size);
+    const sk_stream *const stream = work->call->operands[param].stream;
+    ERROR_TRY(residence_bring(stream->storage, work->owner, is_read || !stream->is_whole));
+    work->channels |= is_read ? stream->storage->channels : 0;
+    device_point_array(work->owner, work->call, param, residence_place(stream));
+    return SK_OK;
 }
 
 static sk_status place_array(job *work, uint32_t param) {
     const launch_operand *const operand = &work->call->operands[param];
     const sk_role role = work->call->kernel->params[param].role;
     if (operand->staged) {
-        return place_staged(work, param);
+        const route scratch = scratch_of(work->call, param);
+        return place_borrowed(work, param, &scratch, !launch_role_is_result(role));
     }
     if (operand->stream == NULL || launch_role_is_result(role)) {
         return SK_OK;
@@ -90,6 +90,8 @@ static void *locate_input(job *work, const sk_input *input) {
         return (char *)call->frame.args[input->param] + input->part;
     case SK_INPUT_DATA:
         return &call->arrays[input->param].data;
+    case SK_INPUT_OFFSET:
+        return &call->operands[input->param].offset;
     case SK_INPUT_EXTENT:
         return &call->arrays[input->param].extent[input->part];
     case SK_INPUT_STRIDE:
@@ -127,40 +129,55 @@ static sk_status make_room_for_partials(job *work) {
                           &work->partials_buffer);
 }
 
-static sk_status collect_partials(job *work) {
-    sk_array cells = layout_packed(work->partials.data, work->plan.groups, partial_size(work));
-    cells.data = layout_element(&cells, work->part.first_group);
-    for (int dimension = 0; dimension < 4; dimension++) {
-        cells.extent[dimension] = work->part.groups[dimension];
+static sk_status collect_partials(job *work, const grid_part *part) {
+    if (work->partials_buffer == NULL) {
+        return SK_OK;
     }
-    return buffers_read_array(work->owner, work->partials_buffer, &cells, partial_size(work));
+    sk_array cells = layout_packed(work->partials.data, work->plan.groups, partial_size(work));
+    cells.data = layout_element(&cells, part->first_group);
+    memcpy(cells.extent, part->groups, sizeof cells.extent);
+    const route host = route_of_array(&cells, partial_size(work));
+    const device_place place = {work->partials_buffer, 0};
+    if (work->pipeline == NULL) {
+        return transfer_read(work->owner, place, &host);
+    }
+    return transfer_read_without_slots(work->owner, place, &host);
 }
 
 static void mark_owned_outputs(const launch *call, uint64_t channels) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (launch_role_is_output(call->kernel->params[param].role) &&
             call->operands[param].stream->storage != NULL) {
-            residence_wrote(call->operands[param].stream->storage, channels);
+            residence_wrote(call->operands[param].stream, channels);
         }
     }
 }
 
-static sk_status queue_grids(job *work) {
+static sk_status queue_grid(job *work, void **values) {
     device *const owner = work->owner;
+    const device_grid grid = grid_of_part(&work->plan, &work->part);
+    ERROR_TRY(work->pipeline ? chunks_attach(work->pipeline) : SK_OK);
+    ERROR_TRY(
+        owner->backend->launch(owner->self, work->function->handle, work->entry, &grid, values));
+    owner->busy = true;
+    mark_owned_outputs(work->call, work->channels);
+    return work->pipeline ? chunks_receive(work->pipeline) : SK_OK;
+}
+
+/* Each chunk is on its way before the host waits for the partial results of the one before. */
+static sk_status queue_grids(job *work) {
     void *values[work->entry->input_count + 1];
     for (uint32_t input = 0; input < work->entry->input_count; input++) {
         values[input] = locate_input(work, &work->entry->inputs[input]);
     }
-    do {
-        const device_grid grid = grid_of_part(&work->plan, &work->part);
-        ERROR_TRY(owner->backend->launch(owner->self, work->function->handle, work->entry, &grid,
-                                         values));
-        owner->busy = true;
-        mark_owned_outputs(work->call, work->channels);
-        if (work->partials_buffer != NULL) {
-            ERROR_TRY(collect_partials(work));
-        }
-    } while (grid_next_part(&work->plan, &work->part));
+    ERROR_TRY(work->pipeline ? chunks_send(work->pipeline, &work->part.box) : SK_OK);
+    for (bool more = true; more;) {
+        ERROR_TRY(queue_grid(work, values));
+        const grid_part queued = work->part;
+        more = grid_next_part(&work->plan, &work->part);
+        ERROR_TRY(more && work->pipeline ? chunks_send(work->pipeline, &work->part.box) : SK_OK);
+        ERROR_TRY(collect_partials(work, &queued));
+    }
     return SK_OK;
 }
 
@@ -172,7 +189,8 @@ static bool is_wrapped_output(const launch *call, uint32_t param) {
 }
 
 static bool caller_waits(const launch *call) {
-    bool waits = call->kernel->fold_count > 0 || (call->kernel->flags & SK_KERNEL_PRINTS);
+    bool waits =
+        call->must_wait || call->kernel->fold_count > 0 || (call->kernel->flags & SK_KERNEL_PRINTS);
     for (uint32_t param = 0; param < call->kernel->param_count && !waits; param++) {
         waits = is_wrapped_output(call, param);
     }
@@ -185,18 +203,19 @@ static sk_status deliver(job *work) {
     ERROR_TRY(faults_settle(owner, work->channels, work->tag));
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const launch_operand *const operand = &call->operands[param];
-        if (is_wrapped_output(call, param)) {
-            ERROR_TRY(buffers_read_array(owner, call->arrays[param].data, &operand->stream->layout,
-                                         sk_type_size(operand->stream->type)));
+        const device_place place = {call->arrays[param].data, 0};
+        if (is_wrapped_output(call, param) && !operand->chunked) {
+            ERROR_TRY(transfer_read(owner, place, &operand->stream->way));
         } else if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {
-            ERROR_TRY(owner->backend->read(owner->self, call->arrays[param].data,
-                                           operand->scratch.data, operand->scratch.size));
+            const route scratch = scratch_of(call, param);
+            ERROR_TRY(transfer_read(owner, place, &scratch));
         }
     }
     return SK_OK;
 }
 
-static sk_status run_locked(job *work) {
+/* Does all that can fail for lack of memory or of code, before any output is touched. */
+static sk_status prepare(job *work) {
     launch *const call = work->call;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         ERROR_TRY(place_array(work, param));
@@ -205,6 +224,9 @@ static sk_status run_locked(job *work) {
     domain_find_interior(call);
     ERROR_TRY(choice_find_entry(work->owner, call, &work->entry, &work->function));
     work->plan = grid_plan_launch(call, work->entry, &work->owner->info, work->function->max_group);
+    if (work->pipeline != NULL) {
+        ERROR_TRY(chunks_begin(work->pipeline, call, work->owner, &work->plan));
+    }
     work->part = grid_first_part(&work->plan);
     if (partial_size(work) > 0) {
         ERROR_TRY(make_room_for_partials(work));
@@ -213,22 +235,30 @@ static sk_status run_locked(job *work) {
         ERROR_TRY(faults_tag_launch(work->owner, call, &work->tag, &work->fault_buffer));
         work->channels |= faults_own_channel();
     }
-    ERROR_TRY(queue_grids(work));
-    return caller_waits(call) ? deliver(work) : SK_OK;
+    return SK_OK;
 }
 
-sk_status device_launch(launch *call, sk_target_id target) {
+static sk_status run_locked(job *work) {
+    ERROR_TRY(prepare(work));
+    const sk_status status = queue_grids(work);
+    ERROR_TRY(work->pipeline ? chunks_end(work->pipeline, status) : status);
+    return caller_waits(work->call) ? deliver(work) : device_finish_for_profile(work->owner);
+}
+
+sk_status device_launch(launch *call) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (is_staged_on_host(call, param)) {
             ERROR_TRY(launch_stage(call, param));
         }
     }
-    job work = {.call = call, .owner = device_find(target, NULL), .tag = FAULTS_NO_TAG};
+    chunks pipeline;
+    job work = {.call = call, .owner = call->owner, .tag = FAULTS_NO_TAG};
+    work.pipeline = chunks_select(call, work.owner) ? &pipeline : NULL;
     device_lock();
     const sk_status status = run_locked(&work);
     buffers_return_all(work.owner);
     device_unlock();
-    if (status == SK_OK) {
+    if (status == SK_OK && call->kernel->fold_count > 0) {
         fold_write_results(call, work.partials.data, work.plan.groups);
     }
     memory_release(&work.partials);

@@ -4,7 +4,8 @@
 
 #include "core/launch.h"
 
-/* The launch is bound, its domain is not empty, and target_choose has accepted the device. */
-sk_status device_launch(launch *call, sk_target_id target);
+/* The launch is bound, its domain is not empty, and its owner can use each stream that has a
+ * storage as it is. */
+sk_status device_launch(launch *call);
 
 #endif

@@ -3,26 +3,26 @@
 #include "device/residence.h"
 
 #include "core/integer.h"
-#include "core/layout.h"
 #include "device/buffers.h"
+#include "device/helpers.h"
 
-#include <string.h>
-
-/* A fill sends about so many bytes, and the device doubles them until the buffer is full. */
+/* A fill sends about so many bytes, and the device doubles them until the stream is full. */
 #define FILL_SEED 65536
 
-static sk_status copy_out(storage *owned, void *to) {
-    device *const owner = owned->device;
-    if (atomic_load(&owned->state) & STORAGE_ON_HOST) {
-        memmove(to, owned->host.data, to == owned->host.data ? 0 : owned->host.size);
-        return SK_OK;
+/* Ends what began with device_lock. */
+static sk_status leave(device *owner, sk_status status) {
+    if (status == SK_OK && device_is_alive(owner)) {
+        status = device_finish_for_profile(owner);
     }
-    ERROR_TRY(device_check_alive(owner));
-    return owner->backend->read(owner->self, owned->buffer, to, owned->host.size);
+    buffers_return_all(owner);
+    device_unlock();
+    return status;
 }
 
+/* ---- Whole storages ---- */
+
 static sk_status settle(storage *owned) {
-    if (owned->device == NULL || !device_is_alive(owned->device)) {
+    if (residence_device(owned) == NULL) {
         return SK_OK;
     }
     ERROR_TRY(faults_settle(owned->device, owned->channels, FAULTS_NO_TAG));
@@ -31,36 +31,35 @@ static sk_status settle(storage *owned) {
 }
 
 static sk_status fetch(storage *owned) {
-    ERROR_TRY(copy_out(owned, owned->host.data));
-    atomic_fetch_or(&owned->state, STORAGE_ON_HOST);
+    if (!(atomic_load(&owned->state) & STORAGE_ON_HOST)) {
+        const route host = route_of_bytes(owned->host.data, owned->host.size);
+        ERROR_TRY(device_check_alive(owned->device));
+        ERROR_TRY(transfer_read(owned->device, (device_place){owned->buffer, 0}, &host));
+        atomic_fetch_or(&owned->state, STORAGE_ON_HOST);
+    }
     return settle(owned);
 }
 
+static void forget_anchor(storage *owned) {
+    storage **link = &owned->device->anchored;
+    while (*link != owned) {
+        link = &(*link)->next_anchored;
+    }
+    *link = owned->next_anchored;
+}
+
+/* The caller's own CUDA streams may still be using an anchored buffer, so the pool cannot. */
 static void drop_buffer(storage *owned) {
+    device *const owner = residence_device(owned);
     atomic_fetch_and(&owned->state, ~(unsigned)STORAGE_ON_DEVICE);
-    if (device_is_alive(owned->device)) {
-        owned->device->backend->release(owned->device->self, owned->buffer);
+    if (owner != NULL && !owned->is_anchored) {
+        buffers_give_back(owner, owned->buffer, owned->host.size);
+    } else if (owner != NULL && !owned->is_foreign) {
+        forget_anchor(owned);
+        owner->backend->release(owner->self, owned->buffer);
     }
     owned->device = NULL;
     owned->buffer = NULL;
-}
-
-static sk_status fill_buffer(storage *owned, const void *value, size_t size) {
-    device *const owner = owned->device;
-    const size_t total = owned->host.size;
-    const int64_t count = integer_clamp(FILL_SEED / (int64_t)size, 1, (int64_t)(total / size));
-    memory_block seed;
-    ERROR_TRY(memory_allocate(&seed, (size_t)count, size));
-    const sk_array row = layout_packed(seed.data, (const int64_t[]){count, 1, 1, 1}, size);
-    layout_fill(&row, value, size);
-    sk_status status = owner->backend->write(owner->self, owned->buffer, seed.data, seed.size);
-    for (size_t done = seed.size; done < total && status == SK_OK; done *= 2) {
-        owner->busy = true;
-        status = owner->backend->copy(owner->self, owned->buffer, done, owned->buffer,
-                                      done < total - done ? done : total - done);
-    }
-    memory_release(&seed);
-    return status;
 }
 
 sk_status residence_bring(storage *owned, device *owner, bool needs_contents) {
@@ -69,73 +68,167 @@ sk_status residence_bring(storage *owned, device *owner, bool needs_contents) {
         drop_buffer(owned);
     }
     if (owned->device == NULL) {
-        ERROR_TRY(buffers_allocate(owner, owned->host.size, &owned->buffer));
+        ERROR_TRY(buffers_take(owner, owned->host.size, &owned->buffer));
         owned->device = owner;
     }
     const unsigned state = atomic_load(&owned->state);
     if (!needs_contents || (state & STORAGE_ON_DEVICE)) {
         return SK_OK;
     }
-    ERROR_TRY(state & STORAGE_ALL_ZERO ? fill_buffer(owned, "", 1)
-                                       : owner->backend->write(owner->self, owned->buffer,
-                                                               owned->host.data, owned->host.size));
+    const route host = route_of_bytes(owned->host.data, owned->host.size);
+    owner->busy = true;
+    ERROR_TRY(state & STORAGE_ALL_ZERO
+                  ? owner->backend->zero(owner->self, owned->buffer, owned->host.size)
+                  : transfer_write(owner, (device_place){owned->buffer, 0}, &host));
     atomic_fetch_or(&owned->state, STORAGE_ON_DEVICE);
     return SK_OK;
 }
 
 device *residence_device(const storage *owned) {
-    device_lock();
     device *const owner = owned->device;
-    device_unlock();
     return owner && device_is_alive(owner) ? owner : NULL;
 }
 
-/* Repeats `size` bytes through the storage. */
-static sk_status replace(storage *owned, device *owner, const void *from, size_t size) {
-    ERROR_TRY(residence_bring(owned, owner, false));
-    ERROR_TRY(size == owned->host.size
-                  ? owner->backend->write(owner->self, owned->buffer, from, size)
-                  : fill_buffer(owned, from, size));
-    residence_wrote(owned, 0);
-    return SK_OK;
-}
-
-sk_status residence_fill(storage *owned, device *owner, const void *value, size_t size) {
-    device_lock();
-    const sk_status status = replace(owned, owner, value, size);
-    device_unlock();
-    return status;
-}
-
-sk_status residence_upload(storage *owned, device *owner, const void *from) {
-    return residence_fill(owned, owner, from, owned->host.size);
-}
-
-sk_status residence_fetch(storage *owned) {
-    device_lock();
-    const sk_status status = fetch(owned);
-    device_unlock();
-    return status;
-}
-
-sk_status residence_download(storage *owned, void *to) {
-    device_lock();
-    sk_status status = copy_out(owned, to);
-    if (status == SK_OK) {
-        status = settle(owned);
-    }
-    device_unlock();
-    return status;
-}
-
-/* No other thread may be using a stream that is being freed, so `device` can be read unlocked. */
-sk_status residence_release(storage *owned) {
+static sk_status with_lock(sk_status (*action)(storage *), storage *owned) {
     if (owned->device == NULL) {
         return SK_OK;
     }
     device_lock();
-    const sk_status status = settle(owned);
-    drop_buffer(owned);
+    const sk_status status = action(owned);
     device_unlock();
     return status;
+}
+
+sk_status residence_settle(storage *owned) {
+    return with_lock(settle, owned);
+}
+
+sk_status residence_fetch(storage *owned) {
+    return with_lock(fetch, owned);
+}
+
+void residence_release(storage *owned) {
+    if (owned->device != NULL) {
+        device_lock();
+        drop_buffer(owned);
+        device_unlock();
+    }
+}
+
+/* ---- The elements of streams ---- */
+
+static sk_status borrow_place(device *owner, size_t size, device_place *place) {
+    place->offset = 0;
+    return buffers_borrow(owner, size, &place->buffer);
+}
+
+static sk_status store_from_host(const sk_stream *to, const route *from, device *owner) {
+    if (to->packed) {
+        return transfer_write(owner, residence_place(to), from);
+    }
+    device_place packed;
+    ERROR_TRY(borrow_place(owner, route_bytes(from), &packed));
+    ERROR_TRY(transfer_write(owner, packed, from));
+    return helpers_move(owner, HELPERS_SCATTER, to, packed);
+}
+
+static sk_status store_from_device(const sk_stream *to, const sk_stream *from, device *owner) {
+    if (!to->packed) {
+        return helpers_move(owner, HELPERS_SCATTER, to, residence_place(from));
+    }
+    if (!from->packed) {
+        return helpers_move(owner, HELPERS_GATHER, from, residence_place(to));
+    }
+    owner->busy = true;
+    return owner->backend->copy(owner->self, residence_place(to), residence_place(from),
+                                route_bytes(&to->way));
+}
+
+/* A packed stream on the host is sent straight to its destination, and need not move. */
+static bool is_read_on_host(const sk_stream *from, const device *owner) {
+    if (from->storage == NULL) {
+        return !stream_is_grid(from);
+    }
+    const unsigned state = stream_state(from);
+    return from->packed && (state & STORAGE_ON_HOST) &&
+           !((state & STORAGE_ON_DEVICE) && from->storage->device == owner);
+}
+
+static sk_status store(const sk_stream *to, const sk_stream *from, device *owner) {
+    ERROR_TRY(device_check_alive(owner));
+    ERROR_TRY(residence_bring(to->storage, owner, !to->is_whole));
+    if (is_read_on_host(from, owner)) {
+        ERROR_TRY(store_from_host(to, &from->way, owner));
+        residence_wrote(to, 0);
+        return SK_OK;
+    }
+    ERROR_TRY(from->storage ? residence_bring(from->storage, owner, true) : SK_OK);
+    ERROR_TRY(store_from_device(to, from, owner));
+    residence_wrote(to, from->storage ? from->storage->channels : 0);
+    return SK_OK;
+}
+
+sk_status residence_store(const sk_stream *to, const sk_stream *from, device *owner) {
+    device_lock();
+    return leave(owner, store(to, from, owner));
+}
+
+static sk_status fill_packed(const sk_stream *to, const void *value, device *owner) {
+    const int64_t size = (int64_t)to->way.size;
+    const int64_t total = to->count * size;
+    const device_place start = residence_place(to);
+    const sk_array seed = {
+        (void *)value, {integer_clamp(FILL_SEED / size, 1, to->count), 1, 1, 1}, {0}};
+    const route repeated = route_of_array(&seed, (size_t)size);
+    ERROR_TRY(transfer_write(owner, start, &repeated));
+    for (int64_t done = seed.extent[0] * size; done < total; done *= 2) {
+        owner->busy = true;
+        ERROR_TRY(owner->backend->copy(owner->self,
+                                       (device_place){start.buffer, start.offset + done}, start,
+                                       (size_t)integer_min(done, total - done)));
+    }
+    return SK_OK;
+}
+
+static sk_status fill(const sk_stream *to, const void *value, device *owner) {
+    ERROR_TRY(device_check_alive(owner));
+    ERROR_TRY(residence_bring(to->storage, owner, !to->is_whole));
+    if (to->packed) {
+        ERROR_TRY(fill_packed(to, value, owner));
+    } else {
+        device_place one;
+        ERROR_TRY(borrow_place(owner, to->way.size, &one));
+        ERROR_TRY(owner->backend->write(owner->self, one, value, to->way.size));
+        ERROR_TRY(helpers_move(owner, HELPERS_FILL, to, one));
+    }
+    residence_wrote(to, 0);
+    return SK_OK;
+}
+
+sk_status residence_fill(const sk_stream *to, const void *value, device *owner) {
+    device_lock();
+    return leave(owner, fill(to, value, owner));
+}
+
+static sk_status download(const sk_stream *from, const route *to, device *owner) {
+    ERROR_TRY(device_check_alive(owner));
+    if (from->packed) {
+        return transfer_read(owner, residence_place(from), to);
+    }
+    device_place packed;
+    ERROR_TRY(borrow_place(owner, route_bytes(to), &packed));
+    ERROR_TRY(helpers_move(owner, HELPERS_GATHER, from, packed));
+    return transfer_read(owner, packed, to);
+}
+
+/* Another reader may have moved the stream since the caller looked. */
+sk_status residence_download(const sk_stream *from, const route *to) {
+    device_lock();
+    device *const owner = from->storage->device;
+    if (!(stream_state(from) & STORAGE_ON_HOST)) {
+        return leave(owner, download(from, to, owner));
+    }
+    device_unlock();
+    route_copy(to, &from->way);
+    return SK_OK;
 }

@@ -1,32 +1,47 @@
-/* Moves the contents of owned streams between the host and the devices. */
+/* Moves the contents of storages between the host and the devices. */
 #ifndef STREAMRT_DEVICE_RESIDENCE_H
 #define STREAMRT_DEVICE_RESIDENCE_H
 
 #include "core/stream.h"
+#include "device/backend.h"
 
 /* These take the devices' lock themselves. */
 
 /* The device on which the storage has a buffer, if that device still works. */
 struct device *residence_device(const storage *owned);
 
-/* Replace all the contents, on the given device. */
-sk_status residence_upload(storage *owned, struct device *owner, const void *from);
-sk_status residence_fill(storage *owned, struct device *owner, const void *value, size_t size);
+/* Both write the elements of a stream that has a storage, on the given device. One of `to` and
+ * `from` is packed, they lie apart, and `from` is not anchored on another device. */
+sk_status residence_store(const sk_stream *to, const sk_stream *from, struct device *owner);
+sk_status residence_fill(const sk_stream *to, const void *value, struct device *owner);
 
-/* Each of these three waits for the storage's device, and reports a late failure after it has done
- * its work: to make the host's copy current, to copy the contents out, and to free the buffer. */
+/* Copies out a stream whose buffer is current. */
+sk_status residence_download(const sk_stream *from, const route *to);
+
+/* Both wait for the storage's device and report a late failure, the second after it has made the
+ * host's copy current. */
+sk_status residence_settle(storage *owned);
 sk_status residence_fetch(storage *owned);
-sk_status residence_download(storage *owned, void *to);
-sk_status residence_release(storage *owned);
+
+/* Gives up the buffer of a storage that nothing holds. */
+void residence_release(storage *owned);
 
 /* These need the lock. */
 
 /* Gives the storage a buffer on the device, with the current contents if they are needed. */
 sk_status residence_bring(storage *owned, struct device *owner, bool needs_contents);
 
-/* Records that the buffer alone is current, once a write to it has been queued. */
-static inline void residence_wrote(storage *owned, uint64_t channels) {
-    owned->channels = channels;
+/* Where a stream's first element lies, if it is not indirect. */
+static inline device_place residence_place(const sk_stream *stream) {
+    const storage *const owned = stream->storage;
+    return (device_place){owned->buffer, (char *)stream->layout.data - (char *)owned->host.data};
+}
+
+/* Records that the buffer alone is current, once a write to the stream has been queued. `channels`
+ * are those of the faults that would spoil what was written. */
+static inline void residence_wrote(const sk_stream *stream, uint64_t channels) {
+    storage *const owned = stream->storage;
+    owned->channels = stream->is_whole ? channels : owned->channels | channels;
     atomic_store_explicit(&owned->state, STORAGE_ON_DEVICE, memory_order_release);
 }
 

@@ -187,6 +187,11 @@ SK_API sk_status sk_stream_download(const sk_stream *stream, void *to);
 /* Sets every element to the one at `value`. */
 SK_API sk_status sk_stream_fill(sk_stream *stream, const void *value);
 
+/* Both work by value, on streams of one type and shape. Between owned streams that have no views
+ * they take constant time; otherwise they copy the contents. */
+SK_API sk_status sk_stream_assign(sk_stream *to, const sk_stream *from);
+SK_API sk_status sk_stream_swap(sk_stream *left, sk_stream *right);
+
 /* Of a null stream, these give a shape of rank 0, type 0 and no elements. */
 SK_API sk_shape sk_stream_shape(const sk_stream *stream);
 SK_API sk_type sk_stream_type(const sk_stream *stream);
@@ -194,6 +199,49 @@ SK_API size_t sk_stream_count(const sk_stream *stream);
 
 /* Waits for the queued calls of all threads, and reports a late failure. */
 SK_API sk_status sk_sync(void);
+
+/* ---- Views ----
+ *
+ * A view is a stream with positions of its own, whose elements are those of another stream. It is
+ * freed like any stream, before or after that one. Origins and steps are slowest dimension first;
+ * missing leading ones are 0 and 1. */
+
+/* The elements of `shape`, from `origin` on. */
+SK_API sk_stream *sk_view_box(const sk_stream *stream, sk_shape origin, sk_shape shape);
+
+/* Elements 0, step, 2 * step ... of each dimension. */
+SK_API sk_stream *sk_view_stride(const sk_stream *stream, sk_shape steps);
+
+/* The same elements, in row-major order, in another shape. */
+SK_API sk_stream *sk_view_reshape(const sk_stream *stream, sk_shape shape);
+
+/* The rows and columns of each plane change places. */
+SK_API sk_stream *sk_view_transpose(const sk_stream *stream);
+
+/* Index i reads element i * old extent / new extent. It can only be read. */
+SK_API sk_stream *sk_view_resize(const sk_stream *stream, sk_shape shape);
+
+/* A stream whose elements are their own positions, x first: int for a shape of rank 1, up to int4
+ * for rank 4. It takes no storage, and can only be read. */
+SK_API sk_stream *sk_stream_grid(sk_shape shape);
+
+/* ---- Beside other CUDA code ----
+ *
+ * All is in the primary context, which CUDA's runtime and libraries use too. */
+
+/* A stream over the caller's packed array on the CUDA device. Calls on it are queued. */
+SK_API sk_stream *sk_stream_wrap_device(sk_type type, sk_shape shape, void *data);
+
+/* The address on the CUDA device of an owned stream's first element, or of a view's. The stream
+ * stays there until it is freed. */
+SK_API void *sk_stream_device_ptr(const sk_stream *stream);
+
+/* Picks the CUDA device of the whole process, by the number that cudaSetDevice takes. */
+SK_API sk_status sk_use_device(int ordinal);
+
+/* Queues all later work for that device on a cudaStream_t or CUstream, behind the earlier work.
+ * Null is the default stream. The stream must live until another has taken its place. */
+SK_API sk_status sk_use_cuda_stream(void *stream);
 
 /* ---- Targets ---- */
 

@@ -7,6 +7,7 @@
 
 enum {
     OPENCL_MEM_OBJECT_ALLOCATION_FAILURE = -4,
+    OPENCL_OUT_OF_RESOURCES = -5,
     OPENCL_OUT_OF_HOST_MEMORY = -6,
     OPENCL_INVALID_BUFFER_SIZE = -61,
 
@@ -20,25 +21,34 @@ enum {
     OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7,
 
     OPENCL_MEM_READ_WRITE = 1 << 0,
+    OPENCL_MEM_ALLOC_HOST_PTR = 1 << 4,
+    OPENCL_MAP_READ = 1 << 0,
+    OPENCL_MAP_WRITE = 1 << 1,
+    OPENCL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED = 1 << 1,
 
+    OPENCL_PLATFORM_VERSION = 0x0901,
     OPENCL_DEVICE_MAX_COMPUTE_UNITS = 0x1002,
     OPENCL_DEVICE_MAX_WORK_ITEM_SIZES = 0x1005,
     OPENCL_DEVICE_SINGLE_FP_CONFIG = 0x101b,
     OPENCL_DEVICE_GLOBAL_MEM_SIZE = 0x101f,
     OPENCL_DEVICE_COMPILER_AVAILABLE = 0x1028,
     OPENCL_DEVICE_NAME = 0x102b,
+    OPENCL_DRIVER_VERSION = 0x102d,
     OPENCL_DEVICE_DOUBLE_FP_CONFIG = 0x1032,
+    OPENCL_PROGRAM_BINARY_SIZES = 0x1165,
+    OPENCL_PROGRAM_BINARIES = 0x1166,
     OPENCL_PROGRAM_BUILD_LOG = 0x1183,
     OPENCL_KERNEL_WORK_GROUP_SIZE = 0x11b0
 };
 
-/* Handles are pointers, and so are the callbacks and events that the runtime leaves null. */
+/* Handles are pointers, and so are the callbacks that the runtime leaves null. */
 /* clang-format off */
-#define OPENCL_EVENTS uint32_t wait_count, const void *wait_list, void *event
+#define OPENCL_EVENTS uint32_t wait_count, void *const *wait_list, void **event
 #define OPENCL_ANSWER uint32_t question, size_t capacity, void *answer, size_t *size
 
 #define OPENCL_FUNCTIONS(F, T) \
     F(T, int32_t, clGetPlatformIDs, (uint32_t capacity, void **platforms, uint32_t *count)) \
+    F(T, int32_t, clGetPlatformInfo, (void *platform, OPENCL_ANSWER)) \
     F(T, int32_t, clGetDeviceIDs, (void *platform, uint64_t type, uint32_t capacity, \
                                    void **devices, uint32_t *count)) \
     F(T, int32_t, clGetDeviceInfo, (void *device, OPENCL_ANSWER)) \
@@ -56,6 +66,23 @@ enum {
                                         size_t offset, size_t size, void *to, OPENCL_EVENTS)) \
     F(T, int32_t, clEnqueueCopyBuffer, (void *queue, void *from, void *to, size_t from_offset, \
                                         size_t to_offset, size_t size, OPENCL_EVENTS)) \
+    F(T, int32_t, clEnqueueFillBuffer, (void *queue, void *buffer, const void *pattern, \
+                                        size_t pattern_size, size_t offset, size_t size, \
+                                        OPENCL_EVENTS)) \
+    F(T, int32_t, clEnqueueMigrateMemObjects, (void *queue, uint32_t count, void *const *buffers, \
+                                               uint64_t flags, OPENCL_EVENTS)) \
+    F(T, void *, clEnqueueMapBuffer, (void *queue, void *buffer, uint32_t blocking, \
+                                      uint64_t flags, size_t offset, size_t size, OPENCL_EVENTS, \
+                                      int32_t *error)) \
+    F(T, int32_t, clEnqueueUnmapMemObject, (void *queue, void *buffer, void *data, OPENCL_EVENTS)) \
+    F(T, int32_t, clEnqueueMarkerWithWaitList, (void *queue, OPENCL_EVENTS)) \
+    F(T, int32_t, clEnqueueBarrierWithWaitList, (void *queue, OPENCL_EVENTS)) \
+    F(T, int32_t, clWaitForEvents, (uint32_t count, void *const *events)) \
+    F(T, int32_t, clReleaseEvent, (void *event)) \
+    F(T, void *, clCreateProgramWithBinary, (void *context, uint32_t count, void *const *devices, \
+                                             const size_t *sizes, const unsigned char **images, \
+                                             int32_t *statuses, int32_t *error)) \
+    F(T, int32_t, clGetProgramInfo, (void *program, OPENCL_ANSWER)) \
     F(T, void *, clCreateProgramWithSource, (void *context, uint32_t count, \
                                              const char *const *texts, const size_t *lengths, \
                                              int32_t *error)) \
@@ -69,6 +96,7 @@ enum {
     F(T, int32_t, clEnqueueNDRangeKernel, (void *queue, void *kernel, uint32_t rank, \
                                            const size_t *offset, const size_t *global, \
                                            const size_t *local, OPENCL_EVENTS)) \
+    F(T, int32_t, clFlush, (void *queue)) \
     F(T, int32_t, clFinish, (void *queue))
 
 typedef struct opencl_api {

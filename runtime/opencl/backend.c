@@ -2,7 +2,7 @@
 #include "device/backend.h"
 
 #include "core/error.h"
-#include "core/memory.h"
+#include "core/layout.h"
 #include "opencl/api.h"
 
 #include <stdio.h>
@@ -15,18 +15,21 @@
 
 typedef struct opencl_device {
     opencl_api api;
+    void *platform;
     void *id;
     void *context;
-    void *queue;
-    bool rounds_correctly;
+    void *queues[DEVICE_QUEUE_COUNT];
+    const char *options;
+    bool is_cpu;
+    uint64_t release_count; /* of buffers, plus 1 */
     pid_t opener;
 } opencl_device;
 
 /* A kernel keeps its arguments, and most are the same from one launch to the next. */
 typedef struct opencl_function {
     void *kernel;
-    bool is_set;
-    uint64_t values[]; /* of each scalar input, at the latest launch */
+    uint64_t set_at;   /* the device's release count at the latest launch, or 0 */
+    uint64_t values[]; /* of each input, at that launch */
 } opencl_function;
 
 static const loader_symbol symbols[] = {OPENCL_FUNCTIONS(LOADER_SYMBOL, opencl_api)};
@@ -39,7 +42,8 @@ static sk_status check(const char *function, int32_t error) {
         return ERROR_SET(SK_ERROR_MEMORY, "%s failed: out of memory (OpenCL error %d)", function,
                          error);
     }
-    return error ? ERROR_SET(SK_ERROR_DEVICE, "%s failed (OpenCL error %d)", function, error)
+    return error ? ERROR_SET(SK_ERROR_DEVICE, "%s failed%s (OpenCL error %d)", function,
+                             error == OPENCL_OUT_OF_RESOURCES ? ": out of resources" : "", error)
                  : SK_OK;
 }
 
@@ -73,7 +77,8 @@ static sk_status pick_device(opencl_device *opencl, device_info *info) {
     for (size_t type = 0; type < sizeof types / sizeof types[0]; type++) {
         for (uint32_t index = 0; index < count && index < MOST_PLATFORMS; index++) {
             if (pick_device_of(opencl, platforms[index], types[type])) {
-                info->is_cpu = types[type] == OPENCL_DEVICE_TYPE_CPU;
+                opencl->platform = platforms[index];
+                opencl->is_cpu = info->is_cpu = types[type] == OPENCL_DEVICE_TYPE_CPU;
                 return SK_OK;
             }
         }
@@ -105,66 +110,179 @@ static void describe(const opencl_device *opencl, device_info *info) {
     info->memory_size = memory_size;
 }
 
+/* Subnormals are kept, unless an option asks to flush them. */
+static void choose_options(opencl_device *opencl, device_info *info) {
+    char platform[384] = "";
+    char driver[256] = "";
+    opencl->options = info->rounds_correctly
+                          ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                          : "-cl-std=CL1.2 -w";
+    opencl->api.clGetPlatformInfo(opencl->platform, OPENCL_PLATFORM_VERSION, sizeof platform,
+                                  platform, NULL);
+    ask(opencl, OPENCL_DRIVER_VERSION, driver, sizeof driver);
+    snprintf(info->toolchain, sizeof info->toolchain, "%s, driver %s, %s", platform, driver,
+             opencl->options);
+    /* To give a binary, PoCL generates code for every entry, whether it ever runs or not. */
+    info->caches_itself = strcasestr(platform, "pocl") != NULL;
+}
+
 /* A driver that runs on the host's threads would crash if exit tore it down in mid-launch. */
 static void finish_at_exit(void) {
     if (getpid() == first.opener) {
-        first.api.clFinish(first.queue);
+        first.api.clFinish(first.queues[DEVICE_MAIN]);
     }
 }
 
-static sk_status open_device(void **self, device_info *info) {
+static sk_status open_device(int ordinal, void **self, device_info *info) {
     opencl_device *const opencl = *self = &first;
+    (void)ordinal;
     if (loader_load("libOpenCL.so.1", symbols, sizeof symbols / sizeof symbols[0], &opencl->api) !=
         SK_OK) {
         return ERROR_SET(SK_ERROR_TARGET, "no OpenCL loader (%s)", error_drafted());
     }
     ERROR_TRY(pick_device(opencl, info));
     describe(opencl, info);
-    opencl->rounds_correctly = info->rounds_correctly;
+    choose_options(opencl, info);
+    opencl->release_count = 1;
     opencl->opener = getpid();
     int32_t error = 0;
     opencl->context = opencl->api.clCreateContext(NULL, 1, &opencl->id, NULL, NULL, &error);
     ERROR_TRY(check("clCreateContext", error));
-    opencl->queue = opencl->api.clCreateCommandQueue(opencl->context, opencl->id, 0, &error);
+    for (int queue = 0; queue < DEVICE_QUEUE_COUNT && error == 0; queue++) {
+        opencl->queues[queue] =
+            opencl->api.clCreateCommandQueue(opencl->context, opencl->id, 0, &error);
+    }
     return check("clCreateCommandQueue", error);
+}
+
+/* ---- Order ---- */
+
+/* Another queue may wait only for an event whose own queue has been flushed. */
+static sk_status mark(void *self, device_queue queue, void **event) {
+    const opencl_device *const opencl = self;
+    if (*event != NULL) {
+        opencl->api.clReleaseEvent(*event);
+        *event = NULL;
+    }
+    ERROR_TRY(CALL(opencl, clEnqueueMarkerWithWaitList, opencl->queues[queue], 0, NULL, event));
+    return CALL(opencl, clFlush, opencl->queues[queue]);
+}
+
+static sk_status follow(void *self, device_queue queue, void *event) {
+    const opencl_device *const opencl = self;
+    return CALL(opencl, clEnqueueBarrierWithWaitList, opencl->queues[queue], 1, &event, NULL);
+}
+
+static sk_status wait_for(void *self, void *event) {
+    const opencl_device *const opencl = self;
+    return CALL(opencl, clWaitForEvents, 1, &event);
+}
+
+static sk_status finish(void *self, device_queue queue) {
+    const opencl_device *const opencl = self;
+    return CALL(opencl, clFinish, opencl->queues[queue]);
 }
 
 /* ---- Memory ---- */
 
-static sk_status allocate(void *self, size_t size, void **buffer) {
-    const opencl_device *const opencl = self;
+static sk_status create_buffer(const opencl_device *opencl, uint64_t flags, size_t size,
+                               void **buffer) {
     int32_t error = 0;
-    *buffer =
-        opencl->api.clCreateBuffer(opencl->context, OPENCL_MEM_READ_WRITE, size, NULL, &error);
+    *buffer = opencl->api.clCreateBuffer(opencl->context, OPENCL_MEM_READ_WRITE | flags, size, NULL,
+                                         &error);
     return check("clCreateBuffer", error);
 }
 
 static void release(void *self, void *buffer) {
-    const opencl_device *const opencl = self;
+    opencl_device *const opencl = self;
+    opencl->release_count++;
     opencl->api.clReleaseMemObject(buffer);
 }
 
-static sk_status write_buffer(void *self, void *buffer, const void *from, size_t size) {
+/* A driver may put off finding a buffer's memory until its first use. The migration is such a use,
+ * at a time when the pool can still make room. */
+static sk_status allocate(void *self, size_t size, void **buffer) {
     const opencl_device *const opencl = self;
-    return CALL(opencl, clEnqueueWriteBuffer, opencl->queue, buffer, true, 0, size, from, 0, NULL,
-                NULL);
+    ERROR_TRY(create_buffer(opencl, 0, size, buffer));
+    const sk_status status =
+        opencl->is_cpu ? SK_OK
+                       : CALL(opencl, clEnqueueMigrateMemObjects, opencl->queues[DEVICE_MAIN], 1,
+                              buffer, OPENCL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (status != SK_OK) {
+        release(self, *buffer);
+    }
+    return status;
 }
 
-static sk_status read_buffer(void *self, void *buffer, void *to, size_t size) {
+/* OpenCL has no call for this, but drivers pin the buffers that they keep on the host. */
+static sk_status pin(void *self, size_t size, device_pinned *pinned) {
     const opencl_device *const opencl = self;
-    return CALL(opencl, clEnqueueReadBuffer, opencl->queue, buffer, true, 0, size, to, 0, NULL,
-                NULL);
+    int32_t error = 0;
+    ERROR_TRY(create_buffer(opencl, OPENCL_MEM_ALLOC_HOST_PTR, size, &pinned->handle));
+    pinned->data = opencl->api.clEnqueueMapBuffer(opencl->queues[DEVICE_UPLOADS], pinned->handle,
+                                                  true, OPENCL_MAP_READ | OPENCL_MAP_WRITE, 0, size,
+                                                  0, NULL, NULL, &error);
+    if (error != 0) {
+        release(self, pinned->handle);
+    }
+    return check("clEnqueueMapBuffer", error);
 }
 
-static sk_status copy_buffer(void *self, void *to, size_t offset, void *from, size_t size) {
+static void unpin(void *self, const device_pinned *pinned) {
     const opencl_device *const opencl = self;
-    return CALL(opencl, clEnqueueCopyBuffer, opencl->queue, from, to, 0, offset, size, 0, NULL,
-                NULL);
+    opencl->api.clEnqueueUnmapMemObject(opencl->queues[DEVICE_UPLOADS], pinned->handle,
+                                        pinned->data, 0, NULL, NULL);
+    finish(self, DEVICE_UPLOADS);
+    release(self, pinned->handle);
+}
+
+static sk_status queue_write(const opencl_device *opencl, device_queue queue, bool waits,
+                             device_place to, const void *from, size_t size) {
+    return CALL(opencl, clEnqueueWriteBuffer, opencl->queues[queue], to.buffer, waits,
+                (size_t)to.offset, size, from, 0, NULL, NULL);
+}
+
+static sk_status queue_read(const opencl_device *opencl, device_queue queue, bool waits,
+                            device_place from, void *to, size_t size) {
+    return CALL(opencl, clEnqueueReadBuffer, opencl->queues[queue], from.buffer, waits,
+                (size_t)from.offset, size, to, 0, NULL, NULL);
+}
+
+static sk_status write_buffer(void *self, device_place to, const void *from, size_t size) {
+    return queue_write(self, DEVICE_MAIN, true, to, from, size);
+}
+
+static sk_status read_buffer(void *self, device_place from, void *to, size_t size) {
+    return queue_read(self, DEVICE_MAIN, true, from, to, size);
+}
+
+static sk_status send(void *self, device_queue queue, device_place to, const void *from,
+                      size_t size) {
+    return queue_write(self, queue, false, to, from, size);
+}
+
+static sk_status receive(void *self, device_queue queue, device_place from, void *to, size_t size) {
+    return queue_read(self, queue, false, from, to, size);
+}
+
+static sk_status copy_buffer(void *self, device_place to, device_place from, size_t size) {
+    const opencl_device *const opencl = self;
+    return CALL(opencl, clEnqueueCopyBuffer, opencl->queues[DEVICE_MAIN], from.buffer, to.buffer,
+                (size_t)from.offset, (size_t)to.offset, size, 0, NULL, NULL);
+}
+
+/* Drivers fill a pattern at a time, so the longest that divides the size is the fastest. */
+static sk_status zero(void *self, void *buffer, size_t size) {
+    static const char zeros[16];
+    const opencl_device *const opencl = self;
+    const size_t pattern = size % sizeof zeros == 0 ? sizeof zeros : size & -size;
+    return CALL(opencl, clEnqueueFillBuffer, opencl->queues[DEVICE_MAIN], buffer, zeros, pattern, 0,
+                size, 0, NULL, NULL);
 }
 
 /* ---- Code ---- */
 
-static sk_status refuse_build(const opencl_device *opencl, const sk_module *module, void *program,
+static sk_status refuse_build(const opencl_device *opencl, const char *name, void *program,
                               int32_t error) {
     size_t size = 0;
     memory_block log;
@@ -173,32 +291,59 @@ static sk_status refuse_build(const opencl_device *opencl, const sk_module *modu
     ERROR_TRY(memory_allocate_zeroed(&log, size + 1, 1));
     opencl->api.clGetProgramBuildInfo(program, opencl->id, OPENCL_PROGRAM_BUILD_LOG, size, log.data,
                                       NULL);
-    error_draft("the OpenCL driver cannot compile %s (error %d): %s", module->name, error,
+    error_draft("the OpenCL driver cannot compile %s (error %d): %s", name, error,
                 (const char *)log.data);
     memory_release(&log);
     return SK_ERROR_DEVICE;
 }
 
-static sk_status build(void *self, const sk_module *module, void **program) {
-    const opencl_device *const opencl = self;
-    int32_t error = 0;
-    void *const created = opencl->api.clCreateProgramWithSource(
-        opencl->context, 1, &module->source[SK_TARGET_OPENCL], NULL, &error);
-    ERROR_TRY(check("clCreateProgramWithSource", error));
-    /* Subnormals are kept, unless an option asks to flush them. */
-    const char *const options = opencl->rounds_correctly
-                                    ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                                    : "-cl-std=CL1.2 -w";
-    error = opencl->api.clBuildProgram(created, 1, &opencl->id, options, NULL, NULL);
+/* Releases a program that it cannot build. */
+static sk_status build(const opencl_device *opencl, const char *name, void *program) {
+    const int32_t error =
+        opencl->api.clBuildProgram(program, 1, &opencl->id, opencl->options, NULL, NULL);
     if (error != 0) {
-        const sk_status status = refuse_build(opencl, module, created, error);
-        opencl->api.clReleaseProgram(created);
+        const sk_status status = refuse_build(opencl, name, program, error);
+        opencl->api.clReleaseProgram(program);
         return status;
     }
     /* Registered after each build, it runs before the destructors of what the build set up. */
     atexit(finish_at_exit);
-    *program = created;
     return SK_OK;
+}
+
+/* Leaves the image empty if the driver gives none. */
+static void save(const opencl_device *opencl, void *program, memory_block *image) {
+    size_t size = 0;
+    opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    if (size == 0 || memory_allocate(image, size, 1) != SK_OK ||
+        opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARIES, sizeof image->data,
+                                     &image->data, NULL) != 0) {
+        memory_release(image);
+    }
+}
+
+static sk_status compile(void *self, const device_source *source, memory_block *image,
+                         void **program) {
+    const opencl_device *const opencl = self;
+    int32_t error = 0;
+    *program =
+        opencl->api.clCreateProgramWithSource(opencl->context, 1, &source->text, NULL, &error);
+    ERROR_TRY(check("clCreateProgramWithSource", error));
+    ERROR_TRY(build(opencl, source->name, *program));
+    if (image != NULL) {
+        save(opencl, *program, image);
+    }
+    return SK_OK;
+}
+
+static sk_status load(void *self, const void *image, size_t size, void **program) {
+    const opencl_device *const opencl = self;
+    const unsigned char *bytes = image;
+    int32_t error = 0;
+    *program = opencl->api.clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &size, &bytes,
+                                                     NULL, &error);
+    ERROR_TRY(check("clCreateProgramWithBinary", error));
+    return build(opencl, "a binary", *program);
 }
 
 static sk_status find(void *self, void *program, const sk_device_entry *entry,
@@ -219,25 +364,25 @@ static sk_status find(void *self, void *program, const sk_device_entry *entry,
     return SK_OK;
 }
 
-/* Buffers are always set, since a new one may have the address of one that was released. */
+/* Sets the inputs that have changed. A new buffer may have the address of a released one, so after
+ * a release all are set. */
 static sk_status set_inputs(const opencl_device *opencl, opencl_function *function,
                             const sk_device_entry *entry, void **values) {
-    const bool was_set = function->is_set;
-    function->is_set = false;
+    const bool was_set = function->set_at == opencl->release_count;
+    function->set_at = 0;
     for (uint32_t index = 0; index < entry->input_count; index++) {
-        const size_t size = entry->inputs[index].size;
-        if (size > 0 && size <= sizeof(uint64_t)) {
+        const size_t size = entry->inputs[index].size ? entry->inputs[index].size : sizeof(void *);
+        if (size <= sizeof(uint64_t)) {
             uint64_t value = 0;
-            memcpy(&value, values[index], size);
+            layout_copy_element(&value, values[index], size);
             if (was_set && value == function->values[index]) {
                 continue;
             }
             function->values[index] = value;
         }
-        ERROR_TRY(CALL(opencl, clSetKernelArg, function->kernel, index,
-                       size ? size : sizeof(void *), values[index]));
+        ERROR_TRY(CALL(opencl, clSetKernelArg, function->kernel, index, size, values[index]));
     }
-    function->is_set = true;
+    function->set_at = opencl->release_count;
     return SK_OK;
 }
 
@@ -249,22 +394,26 @@ static sk_status launch_grid(void *self, void *handle, const sk_device_entry *en
     const size_t local[3] = {grid->group[0], grid->group[1], 1};
     const size_t global[3] = {local[0] * grid->groups[0], local[1] * grid->groups[1],
                               grid->groups[2]};
-    return CALL(opencl, clEnqueueNDRangeKernel, opencl->queue, function->kernel, 3, NULL, global,
-                local, 0, NULL, NULL);
-}
-
-static sk_status finish(void *self) {
-    const opencl_device *const opencl = self;
-    return CALL(opencl, clFinish, opencl->queue);
+    return CALL(opencl, clEnqueueNDRangeKernel, opencl->queues[DEVICE_MAIN], function->kernel, 3,
+                NULL, global, local, 0, NULL, NULL);
 }
 
 const device_backend opencl_backend = {.open = open_device,
                                        .allocate = allocate,
                                        .release = release,
+                                       .pin = pin,
+                                       .unpin = unpin,
                                        .write = write_buffer,
                                        .read = read_buffer,
+                                       .send = send,
+                                       .receive = receive,
                                        .copy = copy_buffer,
-                                       .build = build,
+                                       .zero = zero,
+                                       .mark = mark,
+                                       .follow = follow,
+                                       .wait = wait_for,
+                                       .finish = finish,
+                                       .compile = compile,
+                                       .load = load,
                                        .find = find,
-                                       .launch = launch_grid,
-                                       .finish = finish};
+                                       .launch = launch_grid};

@@ -21,6 +21,27 @@ target_link_options(runtime_memory PRIVATE
 streamcc_add_test(runtime_exports COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" ${CMAKE_NM}
   "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:streamrt> $<TARGET_FILE:streamrt_static>)
 
+# ---- A mock of CUDA ----
+
+add_library(runtime_mock_cuda SHARED mock_cuda.c)
+target_include_directories(runtime_mock_cuda PRIVATE "${PROJECT_SOURCE_DIR}/runtime"
+  "${PROJECT_SOURCE_DIR}/runtime/include")
+# NVRTC's name has no code of its own: its symbols are found in the library that it needs.
+file(GENERATE OUTPUT mock_nvrtc.c CONTENT "extern int mock_nvrtc;\n")
+add_library(runtime_mock_nvrtc SHARED "${CMAKE_CURRENT_BINARY_DIR}/mock_nvrtc.c")
+target_link_libraries(runtime_mock_nvrtc PUBLIC runtime_mock_cuda)
+target_link_options(runtime_mock_nvrtc PUBLIC LINKER:--no-as-needed)
+set_target_properties(runtime_mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+set_target_properties(runtime_mock_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 42)
+# In a folder of their own, so that no other test finds them.
+set_target_properties(runtime_mock_cuda runtime_mock_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY mock)
+
+streamcc_add_check_test(runtime_driver SOURCES driver.c mock_module.c probe.c
+  LIBRARIES runtime_support streamrt runtime_mock_nvrtc)
+streamcc_add_check_test(runtime_cache_cuda SOURCES cache.c mock_module.c probe.c
+  LIBRARIES runtime_support streamrt runtime_mock_nvrtc)
+target_compile_definitions(runtime_cache_cuda PRIVATE ON_MOCK)
+
 # ---- Compiled kernels, on each target ----
 
 add_library(runtime_kernels STATIC)
@@ -30,15 +51,19 @@ streamcc_add_kernels(runtime_kernels SOURCES strict.sk TARGETS scalar cpu opencl
   OPTIONS -strict)
 streamcc_add_kernels(runtime_kernels SOURCES narrow.sk TARGETS sse)
 
-foreach(program calls process dispatch limits)
+foreach(program calls process profile dispatch limits)
   add_executable(runtime_${program} ${program}.c)
   target_link_libraries(runtime_${program} PRIVATE runtime_support runtime_kernels)
 endforeach()
-target_sources(runtime_calls PRIVATE arguments.c streams.c)
+target_sources(runtime_calls PRIVATE arguments.c large.c streams.c values.c views.c)
 
 foreach(target scalar cpu opencl cuda)
   streamcc_add_test(runtime_calls_${target} COMMAND runtime_calls ${target}
     ENVIRONMENT ${${target}_environment})
+  if(NOT target STREQUAL cpu)
+    streamcc_add_test(runtime_profile_${target} COMMAND runtime_profile ${target}
+      ENVIRONMENT ${${target}_environment})
+  endif()
   if(NOT target STREQUAL scalar)
     streamcc_add_test(runtime_process_${target} COMMAND runtime_process ${target}
       ENVIRONMENT ${${target}_environment})
@@ -72,3 +97,6 @@ if(HAVE_OPENCL_LAYERS)
   set(layer OPENCL_LAYERS=$<TARGET_FILE:runtime_lesser_device>)
 endif()
 streamcc_add_test(runtime_limits COMMAND runtime_limits ENVIRONMENT ${layer} ${opencl_environment})
+streamcc_add_check_test(runtime_cache_opencl SOURCES cache.c LIBRARIES runtime_support
+  ENVIRONMENT ${layer} ${opencl_environment})
+streamcc_add_kernels(runtime_cache_opencl SOURCES cached.sk TARGETS opencl)

@@ -243,6 +243,9 @@ int main(int argc, char **argv) {
     tcase_add_test(tests, a_fault_is_not_lost_in_a_long_queue);
     arguments_add_tests(tests);
     streams_add_tests(tests);
+    views_add_tests(tests);
+    values_add_tests(tests);
+    large_add_tests(tests);
     /* One process opens the device and compiles the kernels once. */
     return support_run(target, tests, CK_NOFORK);
 }

@@ -2,7 +2,9 @@
  * the environment say:
  *   LESSER_GROUP    the most threads in a group
  *   LESSER_MEMORY   the most bytes in all buffers together
- *   LESSER_LACKS    "doubles", "division" or "subnormals" */
+ *   LESSER_LACKS    "doubles", "division" or "subnormals"
+ *   LESSER_NAME     the first letter of the device's name
+ * It sets LESSER_LOADED, and LESSER_COMPILED once it has been given source. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -28,12 +30,17 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
                               void *answer, size_t *size) {
     const cl_int error = real->clGetDeviceInfo(device, question, capacity, answer, size);
     cl_device_fp_config *const config = error == CL_SUCCESS ? answer : NULL;
+    const char *const name = getenv("LESSER_NAME");
     if (config && question == CL_DEVICE_DOUBLE_FP_CONFIG && lacks("doubles")) {
         *config = 0;
     } else if (config && question == CL_DEVICE_SINGLE_FP_CONFIG && lacks("division")) {
         *config &= ~(cl_device_fp_config)CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     } else if (config && question == CL_DEVICE_SINGLE_FP_CONFIG && lacks("subnormals")) {
         *config &= ~(cl_device_fp_config)CL_FP_DENORM;
+    } else if (config && question == CL_DEVICE_GLOBAL_MEM_SIZE && getenv("LESSER_MEMORY")) {
+        *(cl_ulong *)answer = limit_of("LESSER_MEMORY");
+    } else if (config && question == CL_DEVICE_NAME && name != NULL) {
+        *(char *)answer = name[0];
     }
     return error;
 }
@@ -41,6 +48,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
 /* Without doubles, source that so much as names the type does not compile. */
 static cl_program create_program(cl_context context, cl_uint count, const char **texts,
                                  const size_t *lengths, cl_int *error) {
+    setenv("LESSER_COMPILED", "yes", true);
     if (!lacks("doubles") || count != 1 || lengths != NULL) {
         return real->clCreateProgramWithSource(context, count, texts, lengths, error);
     }

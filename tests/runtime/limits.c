@@ -6,10 +6,7 @@
 #include "kernels.sk.h"
 #include "strict.sk.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void open_lesser_device(const char *variable, const char *value) {
     setenv(variable, value, true);
@@ -80,28 +77,29 @@ START_TEST(a_full_device_leaves_the_streams_intact) {
 END_TEST
 
 START_TEST(spare_buffers_make_way) {
-    open_lesser_device("LESSER_MEMORY", "1000000");
-    int *const data = support_ramp(200000);
-    EXPECT_OK(bump(1, support_wrap(SK_INT, sk_shape1(150000), data)));
-    EXPECT_OK(bump(1, support_wrap(SK_INT, sk_shape1(200000), data)));
-    ck_assert(data[0] == 2 && data[199999] == 200000);
+    open_lesser_device("LESSER_MEMORY", "1048576");
+    sk_stream *const small = sk_stream_new(SK_INT, sk_shape1(20000));
+    EXPECT_OK(bump(1, small));
+    EXPECT_OK(sk_stream_free(small));
+    EXPECT_OK(bump(1, support_new(SK_INT, sk_shape1(250000))));
 }
 END_TEST
 
-static bool layer_loads(void) {
-    const pid_t child = fork();
-    if (child == 0) {
-        _exit(sk_use_target("opencl") == SK_OK && getenv("LESSER_LOADED") ? 0 : 1);
-    }
-    int status = -1;
-    return waitpid(child, &status, 0) == child && status == 0;
+START_TEST(wrapped_data_may_be_larger_than_the_device) {
+    open_lesser_device("LESSER_MEMORY", "1000000");
+    const sk_shape shape = _i ? sk_shape2(7, 100003) : sk_shape3(3, 501, 467);
+    const size_t count = support_count(shape);
+    int *const data = support_memory(count * sizeof(int));
+    sk_stream *const stream = support_wrap(SK_INT, shape, data);
+    EXPECT_OK(number(stream));
+    ck_assert(memcmp(data, support_ramp(count), count * sizeof(int)) == 0);
+    EXPECT_OK(add(stream, stream, stream));
+    ck_assert_int_eq(data[count - 1], 2 * ((int)count - 1));
 }
+END_TEST
 
 int main(void) {
-    if (!layer_loads()) {
-        puts("skipped: needs an OpenCL device, and a loader that takes OPENCL_LAYERS");
-        return 77;
-    }
+    support_require_layer();
     TCase *const tests = tcase_create("limits");
     tcase_add_loop_test(tests, small_groups_work, 0, 2);
     tcase_add_test(tests, without_doubles_only_their_kernels_are_refused);
@@ -109,5 +107,6 @@ int main(void) {
     tcase_add_test(tests, only_fast_code_runs_without_subnormals);
     tcase_add_test(tests, a_full_device_leaves_the_streams_intact);
     tcase_add_test(tests, spare_buffers_make_way);
+    tcase_add_loop_test(tests, wrapped_data_may_be_larger_than_the_device, 0, 2);
     return support_run("limits", tests, CK_FORK);
 }

@@ -4,6 +4,7 @@
 #include "support.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 static int allocation_count;
 static int failing_allocation = -1;
@@ -47,6 +48,56 @@ START_TEST(only_a_real_overlap_is_copied) {
     ck_assert_int_eq(count_allocations(left, left), 0);
     ck_assert_int_eq(count_allocations(left, right), 0);
     ck_assert_int_eq(count_allocations(left, middle), 1);
+}
+END_TEST
+
+START_TEST(views_with_whole_rows_that_lie_apart_are_not_copied) {
+    const sk_stream *const whole = support_new(SK_INT, sk_shape2(8, 20));
+    const sk_shape half = sk_shape2(8, 10);
+    const sk_stream *const later =
+        support_keep(sk_view_box(whole, sk_shape2(1, 0), sk_shape2(7, 20)));
+    sk_stream *const left = support_keep(sk_view_box(whole, sk_shape2(0, 0), half));
+    sk_stream *const right = support_keep(sk_view_box(whole, sk_shape2(0, 10), half));
+    sk_stream *const even = support_keep(sk_view_stride(whole, sk_shape2(2, 1)));
+    sk_stream *const odd = support_keep(sk_view_stride(later, sk_shape2(2, 1)));
+    sk_stream *const planes = support_keep(sk_view_reshape(left, sk_shape4(2, 4, 2, 5)));
+    ck_assert_int_eq(count_allocations(left, right), 0);
+    ck_assert_int_eq(count_allocations(even, odd), 0);
+    ck_assert_int_eq(count_allocations(planes, planes), 0);
+}
+END_TEST
+
+/* Copying these would take a terabyte. */
+START_TEST(assign_and_swap_touch_no_element) {
+    sk_stream *const first = support_new(SK_INT, sk_shape1(1 << 28));
+    sk_stream *const second = support_new(SK_INT, sk_shape1(1 << 28));
+    EXPECT_OK(sk_stream_free(sk_view_transpose(first)));
+    for (int round = 0; round < 500; round++) {
+        EXPECT_QUIETLY(sk_stream_swap(first, second) == SK_OK);
+        EXPECT_QUIETLY(sk_stream_assign(first, second) == SK_OK);
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    ck_assert_int_lt(usage.ru_maxrss, 1 << 19);
+}
+END_TEST
+
+START_TEST(a_view_or_a_value_without_memory_changes_nothing) {
+    const sk_kernel kernel = probe_increment();
+    sk_stream *const first = support_new_ramp(sk_shape2(4, 6));
+    sk_stream *const second = support_new(SK_INT, sk_shape2(4, 6));
+    EXPECT_OK(sk_stream_assign(second, first));
+    allocation_count = 0;
+    failing_allocation = _i;
+    sk_stream *const box = sk_view_box(first, sk_shape1(0), sk_shape2(4, 3));
+    sk_stream *const row = box ? sk_view_reshape(box, sk_shape1(12)) : NULL;
+    const sk_status status = row ? sk_launch(&kernel, (void *[]){row, row}) : SK_ERROR_MEMORY;
+    failing_allocation = -1;
+    EXPECT_ERROR(status, SK_ERROR_MEMORY, "out of memory");
+    sk_stream_free(box);
+    sk_stream_free(row);
+    ck_assert_mem_eq(support_download(first), support_ramp(24), sizeof(int[24]));
+    ck_assert_mem_eq(support_download(second), support_ramp(24), sizeof(int[24]));
 }
 END_TEST
 
@@ -95,6 +146,9 @@ END_TEST
 int main(void) {
     TCase *const tests = tcase_create("memory");
     tcase_add_test(tests, only_a_real_overlap_is_copied);
+    tcase_add_test(tests, views_with_whole_rows_that_lie_apart_are_not_copied);
+    tcase_add_test(tests, assign_and_swap_touch_no_element);
+    tcase_add_loop_test(tests, a_view_or_a_value_without_memory_changes_nothing, 0, 9);
     tcase_add_loop_test(tests, making_a_stream_survives_each_failed_allocation, 0, 2);
     tcase_add_loop_test(tests, a_call_without_memory_changes_nothing, 0, 2);
     tcase_add_test(tests, a_stream_beyond_the_address_space_is_refused);

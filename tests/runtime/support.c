@@ -102,6 +102,18 @@ void support_require_target(const char *name) {
     }
 }
 
+void support_require_layer(void) {
+    const pid_t child = fork();
+    if (child == 0) {
+        _exit(sk_use_target("opencl") == SK_OK && getenv("LESSER_LOADED") ? 0 : 1);
+    }
+    int status = -1;
+    if (waitpid(child, &status, 0) != child || status != 0) {
+        puts("skipped: needs an OpenCL device, and a loader that takes OPENCL_LAYERS");
+        exit(77);
+    }
+}
+
 static void ignore_error(sk_status status, const char *message, void *context) {
     (void)status, (void)message, (void)context;
 }

@@ -42,6 +42,9 @@ size_t support_count(sk_shape shape);
 /* Exits with 77 if the target is missing. It asks in a child, so as to load no driver here. */
 void support_require_target(const char *name);
 
+/* Likewise, unless OpenCL is here and has loaded lesser_device.c. */
+void support_require_layer(void);
+
 /* Runs the tests with a silent error handler, and gives the exit status. */
 int support_run(const char *name, TCase *tests, enum fork_status forking);
 

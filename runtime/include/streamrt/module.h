@@ -173,6 +173,7 @@ typedef struct sk_variant {
 typedef enum sk_input_kind {
     SK_INPUT_VALUE,       /* `size` bytes of value `param`, from byte `part` */
     SK_INPUT_DATA,        /* the buffer of array `param`; `part` is an alignment, see below */
+    SK_INPUT_OFFSET,      /* int64: the bytes from an OpenCL buffer's start to its array */
     SK_INPUT_EXTENT,      /* int64: of array `param`, in dimension `part` */
     SK_INPUT_STRIDE,      /* int64: likewise, in bytes */
     SK_INPUT_DOMAIN,      /* int64: the domain's extent in dimension `part` */
@@ -192,6 +193,11 @@ typedef struct sk_input {
     uint16_t param;
     uint32_t part;
 } sk_input;
+
+/* In device source each entry stands between two lines of its own: the first of these, followed by
+ * its name, and the second. The runtime leaves out the entries that it does not need. */
+#define SK_ENTRY_BEGIN "\n// entry "
+#define SK_ENTRY_END "\n// end of entry"
 
 #define SK_MAX_GROUP 256
 #define SK_MAX_ENTRIES 6

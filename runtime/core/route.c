@@ -1,0 +1,223 @@
+/* Follows routes in host memory, a run of evenly spaced elements at a time. */
+#include "core/route.h"
+
+#include "core/error.h"
+#include "core/integer.h"
+#include "core/memory.h"
+#include "core/process.h"
+
+#include <string.h>
+
+route_leg route_leg_of(const sk_array *array) {
+    route_leg leg = {.origin = 0};
+    memcpy(leg.extent, array->extent, sizeof leg.extent);
+    memcpy(leg.source_extent, array->extent, sizeof leg.source_extent);
+    memcpy(leg.stride, array->stride, sizeof leg.stride);
+    return leg;
+}
+
+route route_of_array(const sk_array *array, size_t size) {
+    return (route){.base = array->data, .size = size, .first = route_leg_of(array)};
+}
+
+route route_of_bytes(const void *data, size_t size) {
+    const sk_array row = layout_packed((void *)data, (const int64_t[]){(int64_t)size, 1, 1, 1}, 1);
+    return route_of_array(&row, 1);
+}
+
+bool route_leg_resizes(const route_leg *leg) {
+    return memcmp(leg->extent, leg->source_extent, sizeof leg->extent) != 0;
+}
+
+bool route_can_resize(const int64_t from[4], const int64_t to[4]) {
+    for (int dimension = 0; dimension < 4; dimension++) {
+        int64_t product = 0;
+        if (from[dimension] != to[dimension] &&
+            __builtin_mul_overflow(from[dimension], to[dimension], &product)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool route_is_strided(const route *way) {
+    return way->rest_count == 0 && !route_leg_resizes(&way->first);
+}
+
+bool route_is_packed(const route *way) {
+    if (!route_is_strided(way)) {
+        return false;
+    }
+    const sk_array array = route_footprint(way);
+    return layout_is_packed(&array, way->size);
+}
+
+static const route_leg *last_leg(const route *way) {
+    return way->rest_count > 0 ? &way->rest[way->rest_count - 1] : &way->first;
+}
+
+sk_array route_footprint(const route *way) {
+    const route_leg *const leg = last_leg(way);
+    sk_array array = {.data = leg->origin == 0 ? way->base : way->base + leg->origin};
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const int64_t lone_stride = dimension == 0 ? (int64_t)way->size : 0;
+        array.extent[dimension] = leg->source_extent[dimension];
+        array.stride[dimension] =
+            array.extent[dimension] > 1 ? leg->stride[dimension] : lone_stride;
+    }
+    return array;
+}
+
+/* ---- Runs ---- */
+
+/* `length` values, `step` apart: numbers of elements at first, and bytes after the last leg. */
+typedef struct run {
+    int64_t start;
+    int64_t step;
+    int64_t length;
+    int64_t position[4]; /* of the first, in the latest leg */
+    int64_t x_step;
+} run;
+
+/* Takes a run through a leg, and cuts it where it would leave a row. */
+static void follow_leg(const route_leg *leg, run *along) {
+    int64_t *const position = along->position;
+    layout_position(along->start, leg->extent, position);
+    if (along->step >= leg->extent[0] || leg->extent[0] != leg->source_extent[0]) {
+        along->length = along->step == 0 ? along->length : 1;
+    } else if (along->step > 0) {
+        along->length = integer_min(along->length,
+                                    integer_divide_up(leg->extent[0] - position[0], along->step));
+    }
+    along->x_step = along->length > 1 ? along->step : 0;
+    along->step = along->x_step * leg->stride[0];
+    along->start = leg->origin;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        position[dimension] = layout_resized_index(position[dimension], leg->extent[dimension],
+                                                   leg->source_extent[dimension]);
+        along->start += position[dimension] * leg->stride[dimension];
+    }
+}
+
+static run find_run(const route *way, int64_t first, int64_t count) {
+    run along = {.start = first, .step = 1, .length = count};
+    follow_leg(&way->first, &along);
+    for (uint32_t leg = 0; leg < way->rest_count; leg++) {
+        follow_leg(&way->rest[leg], &along);
+    }
+    return along;
+}
+
+char *route_locate(const route *way, int64_t index) {
+    return way->base + find_run(way, index, 1).start;
+}
+
+static void write_positions(const run *along, char *to, size_t size) {
+    int32_t position[4];
+    for (int dimension = 0; dimension < 4; dimension++) {
+        position[dimension] = (int32_t)along->position[dimension];
+    }
+    const size_t width = size / sizeof(int32_t);
+    int32_t *element = (int32_t *)to;
+    for (int64_t index = 0; index < along->length; index++, element += width) {
+        element[0] = (int32_t)(position[0] + index * along->x_step);
+        for (size_t component = 1; component < width; component++) {
+            element[component] = position[component];
+        }
+    }
+}
+
+/* ---- Copies ---- */
+
+typedef struct copy {
+    const route *way;
+    char *packed;
+    int64_t packed_step; /* 0 in a fill */
+    bool is_read;
+} copy;
+
+static void copy_run(const copy *job, const run *along, char *packed) {
+    const route *const way = job->way;
+    if (way->base == NULL) {
+        write_positions(along, packed, way->size);
+    } else if (job->is_read) {
+        layout_copy_run(packed, job->packed_step, way->base + along->start, along->step,
+                        along->length, way->size);
+    } else {
+        layout_copy_run(way->base + along->start, along->step, packed, job->packed_step,
+                        along->length, way->size);
+    }
+}
+
+/* Short rows that follow each other in memory would otherwise be a run each. */
+static route flatten(const route *way) {
+    if (!route_is_packed(way)) {
+        return *way;
+    }
+    const sk_array row =
+        layout_packed(route_start(way), (const int64_t[]){route_count(way), 1, 1, 1}, way->size);
+    return route_of_array(&row, way->size);
+}
+
+static void copy_range(copy job, int64_t first, int64_t count) {
+    const route flat = flatten(job.way);
+    const int threads = process_copying_threads(count * (int64_t)flat.size);
+    const int64_t share = integer_divide_up(count, threads);
+    job.way = &flat;
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+    for (int64_t start = 0; start < count; start += share) {
+        const int64_t end = integer_min(start + share, count);
+        for (int64_t done = start; done < end;) {
+            const run along = find_run(&flat, first + done, end - done);
+            copy_run(&job, &along, job.packed + done * job.packed_step);
+            done += along.length;
+        }
+    }
+}
+
+/* All of a route with one leg is left to layout_copy, which works in blocks. */
+static bool is_whole_array(const route *way, int64_t count) {
+    return way->rest_count == 0 && count == route_count(way);
+}
+
+void route_read(const route *way, int64_t first, int64_t count, void *to) {
+    if (is_whole_array(way, count)) {
+        const sk_array source = route_footprint(way);
+        const sk_array packed = layout_packed(to, way->first.extent, way->size);
+        layout_copy(&packed, &source, way->size);
+    } else {
+        copy_range((copy){way, to, (int64_t)way->size, true}, first, count);
+    }
+}
+
+void route_write(const route *way, int64_t first, int64_t count, const void *from) {
+    if (is_whole_array(way, count)) {
+        const sk_array destination = route_footprint(way);
+        const sk_array packed = layout_packed((void *)from, way->first.extent, way->size);
+        layout_copy(&destination, &packed, way->size);
+    } else {
+        copy_range((copy){way, (char *)from, (int64_t)way->size, false}, first, count);
+    }
+}
+
+void route_copy(const route *to, const route *from) {
+    if (route_is_packed(to)) {
+        route_read(from, 0, route_count(from), route_start(to));
+    } else {
+        route_write(to, 0, route_count(to), route_start(from));
+    }
+}
+
+sk_status route_fill(const route *way, const void *value) {
+    if (route_is_strided(way)) {
+        const sk_array array = route_footprint(way);
+        layout_fill(&array, value, way->size);
+        return SK_OK;
+    }
+    memory_block apart;
+    ERROR_TRY(memory_allocate(&apart, 1, way->size));
+    memcpy(apart.data, value, way->size);
+    copy_range((copy){way, apart.data, 0, false}, 0, route_count(way));
+    memory_release(&apart);
+    return SK_OK;
+}

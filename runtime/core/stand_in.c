@@ -1,0 +1,105 @@
+/* A source's stand-in is filled before the kernel runs and a destination's is copied back after, so
+ * neither overlaps anything. Both copies happen on the launch's device, where it has one. */
+#include "core/stand_in.h"
+
+#include "core/contents.h"
+#include "core/domain.h"
+#include "core/target.h"
+#include "device/device.h"
+
+#define WIDEST_ACCESS 16
+
+static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_role role) {
+    const size_t size = sk_type_size(stream->type);
+    const int64_t *const stride = stream->layout.stride;
+    const size_t alignment = size % WIDEST_ACCESS == 0 ? WIDEST_ACCESS : size & -size;
+    const uintptr_t bits =
+        (uintptr_t)stream->layout.data | (uintptr_t)(stride[1] | stride[2] | stride[3]);
+    return (bits & (alignment - 1)) == 0 &&
+           (stream->packed || (stride[0] == (int64_t)size &&
+                               (role == SK_ROLE_GATHER || !domain_needs_packing(call))));
+}
+
+static bool is_needed(const launch *call, uint32_t param, const device *owner) {
+    const launch_operand *const operand = &call->operands[param];
+    const sk_stream *const stream = operand->stream;
+    const sk_role role = call->kernel->params[param].role;
+    const bool is_result = launch_role_is_result(role);
+    if (stream == NULL || stream->count == 0 || (call->count == 0 && !is_result)) {
+        return false;
+    }
+    if (operand->stands_in ||
+        (stream_is_anchored(stream) && (is_result || stream->storage->device != owner))) {
+        return true;
+    }
+    return owner != NULL && stream->storage != NULL && !is_result &&
+           (operand->aliased || operand->resized || !rows_suit_device(call, stream, role));
+}
+
+/* The stream as the kernel reads it: a grid may be wider, and Brook's input of another size. */
+static sk_stream as_read(launch *call, uint32_t param) {
+    launch_operand *const operand = &call->operands[param];
+    sk_stream source = *operand->stream;
+    source.type = call->kernel->params[param].type;
+    source.way.size = sk_type_size(source.type);
+    if (operand->resized && !route_leg_resizes(&source.way.first) &&
+        route_can_resize(source.layout.extent, call->frame.extent)) {
+        for (int dimension = 0; dimension < 4; dimension++) {
+            int64_t *const extent = &source.way.first.extent[dimension];
+            *extent = *extent == 1 ? 1 : call->frame.extent[dimension];
+        }
+        operand->resized = false;
+        stream_derive(&source);
+    }
+    return source;
+}
+
+static sk_status take_place(launch *call, uint32_t param, sk_stream *stand_in, device *owner) {
+    launch_operand *const operand = &call->operands[param];
+    const sk_role role = call->kernel->params[param].role;
+    const sk_stream source = as_read(call, param);
+    ERROR_TRY(stream_make_temporary(stand_in, &source));
+    if (role != SK_ROLE_OUT && !launch_role_is_result(role)) {
+        ERROR_TRY(contents_copy(stand_in, &source, owner));
+    }
+    call->must_wait |= source.storage == NULL && !launch_role_is_source(role);
+    operand->stream = stand_in;
+    operand->aliased = false;
+    call->arrays[param].data = stand_in->layout.data;
+    memcpy(call->arrays[param].stride, stand_in->layout.stride, sizeof stand_in->layout.stride);
+    return SK_OK;
+}
+
+static sk_status run_with(launch *call, sk_target_id target, stand_in_runner *run, device *owner,
+                          sk_stream *stand_ins) {
+    const sk_kernel *const kernel = call->kernel;
+    for (uint32_t param = 0; param < kernel->param_count; param++) {
+        if (is_needed(call, param, owner)) {
+            ERROR_TRY(take_place(call, param, &stand_ins[param], owner));
+        }
+    }
+    ERROR_TRY(run(call, target));
+    for (uint32_t param = 0; param < kernel->param_count; param++) {
+        if (stand_ins[param].storage != NULL &&
+            !launch_role_is_source(kernel->params[param].role)) {
+            ERROR_TRY(contents_assign(call->frame.args[param], &stand_ins[param], owner));
+        }
+    }
+    return SK_OK;
+}
+
+sk_status stand_in_run(launch *call, sk_target_id target, stand_in_runner *run) {
+    const uint32_t count = call->kernel->param_count;
+    call->owner = target_is_device(target) ? device_find(target, NULL) : NULL;
+    sk_stream stand_ins[count + 1];
+    for (uint32_t param = 0; param < count; param++) {
+        stand_ins[param].storage = NULL;
+    }
+    const sk_status status = run_with(call, target, run, call->owner, stand_ins);
+    for (uint32_t param = 0; param < count; param++) {
+        if (stand_ins[param].storage != NULL) {
+            stream_discard(&stand_ins[param]);
+        }
+    }
+    return status;
+}

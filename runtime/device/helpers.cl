@@ -1,0 +1,81 @@
+/* The runtime's own kernels, in what CUDA C and OpenCL C share. helpers.c launches them. */
+#ifdef __OPENCL_VERSION__
+#define KERNEL __kernel
+#define FUNCTION static inline
+#define GLOBAL __global
+#define THREAD ((long)get_global_id(0))
+#define THREAD_COUNT ((long)get_global_size(0))
+#else
+#define KERNEL extern "C" __global__
+#define FUNCTION static __device__ __forceinline__
+#define GLOBAL
+#define THREAD ((long)blockIdx.x * blockDim.x + threadIdx.x)
+#define THREAD_COUNT ((long)gridDim.x * blockDim.x)
+#endif
+
+enum { GATHER, SCATTER, FILL, NUMBER };
+
+/* See core/route.h. */
+typedef struct route_leg {
+    long extent[4];
+    long source_extent[4];
+    long stride[4];
+    long origin;
+} route_leg;
+
+FUNCTION long follow_leg(const route_leg *leg, long index, long position[4]) {
+    long result = leg->origin;
+#pragma unroll
+    for (int dimension = 0; dimension < 4; dimension++) {
+        const long extent = leg->extent[dimension];
+        const long rest = index < extent ? 0 : index / extent;
+        position[dimension] = index - rest * extent;
+        if (extent != leg->source_extent[dimension]) {
+            position[dimension] = position[dimension] * leg->source_extent[dimension] / extent;
+        }
+        result += position[dimension] * leg->stride[dimension];
+        index = rest;
+    }
+    return result;
+}
+
+#define COPY_WORDS(type)                                                                           \
+    for (long word = 0; word < size / (long)sizeof(type); word++) {                                \
+        ((GLOBAL type *)to)[word] = ((GLOBAL const type *)from)[word];                             \
+    }
+
+FUNCTION void copy_element(GLOBAL char *to, GLOBAL const char *from, long size, long alignment) {
+    if (alignment >= 8) {
+        COPY_WORDS(long)
+    } else if (alignment == 4) {
+        COPY_WORDS(int)
+    } else {
+        COPY_WORDS(char)
+    }
+}
+
+KERNEL void sk_move(GLOBAL char *packed, GLOBAL char *base, GLOBAL const route_leg *rest,
+                    route_leg first, long rest_count, long packed_offset, long count, long size,
+                    long alignment, long motion) {
+    for (long index = THREAD; index < count; index += THREAD_COUNT) {
+        long position[4];
+        long offset = follow_leg(&first, index, position);
+        for (long leg = 0; leg < rest_count; leg++) {
+            const route_leg next = rest[leg];
+            offset = follow_leg(&next, offset, position);
+        }
+        GLOBAL char *const element = packed + packed_offset + (motion == FILL ? 0 : index * size);
+        if (motion == NUMBER) {
+#pragma unroll
+            for (int component = 0; component < 4; component++) {
+                if (4 * component < size) {
+                    ((GLOBAL int *)element)[component] = (int)position[component];
+                }
+            }
+        } else if (motion == GATHER) {
+            copy_element(element, base + offset, size, alignment);
+        } else {
+            copy_element(base + offset, element, size, alignment);
+        }
+    }
+}

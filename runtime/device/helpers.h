@@ -1,0 +1,20 @@
+/* The runtime's own device code, which is compiled when it is first needed. Needs the lock. */
+#ifndef STREAMRT_DEVICE_HELPERS_H
+#define STREAMRT_DEVICE_HELPERS_H
+
+#include "core/stream.h"
+#include "device/device.h"
+
+/* helpers.cl has the same numbers. */
+typedef enum helpers_motion {
+    HELPERS_GATHER,  /* from the stream to the packed array */
+    HELPERS_SCATTER, /* the other way */
+    HELPERS_FILL,    /* likewise, but the array has one element */
+    HELPERS_NUMBER   /* what a gather from a grid becomes */
+} helpers_motion;
+
+/* Queues a copy between a packed array and a stream that is a grid or has a buffer here. */
+sk_status helpers_move(device *owner, helpers_motion motion, const sk_stream *stream,
+                       device_place packed);
+
+#endif
