@@ -61,6 +61,7 @@ add_problem(fft "${samples}/mod2f/mod2f.sk")
 add_problem(fft_double "${samples}/mod2f/mod2f.sk")
 add_problem(call problems/call.sk)
 
+add_subdirectory(overheads)
 add_subdirectory(wide)
 
 add_executable(bench harness/contender.c harness/cores.c harness/entrants.c harness/main.c
