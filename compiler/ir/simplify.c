@@ -150,6 +150,12 @@ static ir_node *binary(ir_builder *b, const ir_node *model) {
     const bool real = ir_is_real(x->type.kind);
     if (ir_is_const(x) && commutes(model))
         return like(b, model, model->op, y, x);
+    if (real && (model->op == IR_MIN || model->op == IR_MAX) && ir_is_const(x) &&
+        isnan(ir_const_real(x)))
+        return y;
+    if (!real && !ir_is_signed(x->type.kind) && model->op == (is_int(x, 0) ? IR_LE : IR_LT) &&
+        (is_int(x, 0) || is_int(y, 0)))
+        return ir_const(b, model->type, model->op == IR_LE);
     if (x == y && !real)
         return same_operands(b, model);
     if (!ir_is_const(y))

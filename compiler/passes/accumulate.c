@@ -92,17 +92,17 @@ ir_op accumulate_operator(const ir_node *loop, uint32_t slot, bool *scratch) {
     return pure ? c.op : IR_OP_COUNT;
 }
 
+static bool is_identity(const ir_node *node, ir_op op) {
+    return ir_is_const(node) && node->detail.bits == ir_fold_start(op, node->type.kind);
+}
+
 ir_node *accumulate(ir_builder *b, ir_op op, ir_node *sum, ir_node *term) {
-    const bool chained = term->op == op || (term->op == IR_FMA && op == IR_ADD);
-    const ir_node *start = chained ? term->operands[term->operand_count - 1] : NULL;
-    if (chained && (op == IR_MIN || op == IR_MAX) && ir_is_const(term->operands[0]))
-        start = term->operands[0];
-    if (!start || !ir_is_const(start) || start->detail.bits != ir_fold_start(op, term->type.kind))
-        return ir_binary(b, op, sum, term);
-    if (term->op != IR_FMA)
-        return ir_binary(b, op, sum, term->operands[start == term->operands[0]]);
-    return ir_make(b, IR_FMA, term->type, IR_NO_DETAIL,
-                   IR_LIST(term->operands[0], term->operands[1], sum));
+    ir_node *const *x = term->operands;
+    if (term->op == IR_SELECT && is_identity(x[2], op))
+        return ir_select(b, x[0], accumulate(b, op, sum, x[1]), sum);
+    if (term->op == IR_FMA && op == IR_ADD && is_identity(x[2], op))
+        return ir_make(b, IR_FMA, term->type, IR_NO_DETAIL, IR_LIST(x[0], x[1], sum));
+    return ir_binary(b, op, sum, term->op == op && is_identity(x[1], op) ? x[0] : term);
 }
 
 void accumulate_update(ir_builder *b, ir_op op, ir_node *variable, ir_node *term) {

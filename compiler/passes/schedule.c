@@ -108,6 +108,7 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
         chosen = for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;
     chosen.value_width = s.width;
+    chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
     chosen = within_budget(chosen, &s);
     arena_release(&memory);
     return chosen;

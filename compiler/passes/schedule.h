@@ -12,6 +12,7 @@ typedef struct schedule {
     uint32_t rows;         /* instances along y */
     bool lanes_in_loops;   /* the lanes run across an accumulation loop, not along x */
     uint32_t loop_vectors; /* that such a loop takes at once */
+    bool masks_are_cheap;  /* a mask at the end of a row would not reach the hot loop */
     bool packs;            /* what the columns share in a loop is packed in panels */
     uint32_t value_width;  /* registers that a vector of the widest values takes */
     bool large;            /* the code is too long to have more copies than it needs */

@@ -39,6 +39,7 @@ static void note_read(survey *s, const ir_node *read) {
     const access_kind along_x = depend_access(s->sets, read, DEPEND_X);
     const access_kind along_loop =
         loop ? depend_access(s->sets, read, depend_loop(loop)) : ACCESS_SAME;
+    s->own_reads += along_x != ACCESS_SAME;
     s->gathers[0] += along_x == ACCESS_SCATTERED;
     s->gathers[1] += along_loop == ACCESS_SCATTERED;
     s->loop_walks += along_loop == ACCESS_CONTIGUOUS;

@@ -19,6 +19,7 @@ typedef struct survey {
     uint32_t shared[2]; /* its reads that neighbours along x or y have in common */
     uint32_t gathers[2]; /* its reads that are scattered along x, or along the loop */
     uint32_t loop_walks; /* its reads that are contiguous along the loop */
+    uint32_t own_reads;  /* its reads that vary along x */
     uint32_t own_rows;   /* its reads that take each instance along a row of its own */
     bool rows_reread;    /* and an outer loop goes along that row again */
     bool transposes;     /* it has a read that is scattered along x and contiguous along y */

@@ -79,6 +79,17 @@ static bool add_by_component(variant_job *j) {
     return true;
 }
 
+/* Single vectors would wait on a loop's chain one after the other, so a tile also takes most ends
+ * of rows, where that costs its loop nothing. */
+static void add_one_row(variant_job *j, const ir_function *instance) {
+    tile_shape shape = whole_vectors(j, j->chosen.columns, 1);
+    const bool takes_ends = j->chosen.masks_are_cheap && j->chosen.columns > 2;
+    shape.tail = takes_ends ? IR_TAIL_MASKED : IR_TAIL_NONE;
+    variant *added = add_nest(j, instance, shape, true);
+    added->tile[0] = shape.columns;
+    added->leftover = takes_ends ? shape.columns / 4 + 1 : 0;
+}
+
 static void add_interior(variant_job *j) {
     const schedule chosen = j->chosen;
     const bool whole = !chosen.lanes_in_loops && !chosen.large;
@@ -93,7 +104,7 @@ static void add_interior(variant_job *j) {
     if (chosen.lanes_in_loops && chosen.columns > 1)
         add_nest(j, instance, (tile_shape){chosen.columns, 1, 1, false, IR_TAIL_NONE}, true);
     if (whole && !add_by_component(j))
-        add_nest(j, instance, whole_vectors(j, chosen.columns, 1), true);
+        add_one_row(j, instance);
     if (j->shared->drops_checks)
         add_nest(j, instance, any_width(j, 1), true);
     ir_function_free(instance);
@@ -103,23 +114,23 @@ static bool is_long(const ir_node *node) {
     return ir_is_loop(node) || node->op == IR_CALL;
 }
 
-static bool reads_near_edge(const ir_node *node) {
-    return node->op == IR_READ && node->operand_count > 1 && node->operands[0]->op != IR_CONVERT;
+static bool knows_row(const ir_node *node) {
+    return node->op == IR_POSITION && node->detail.index > 0;
 }
 
-/* The left and right borders of a stencil are too narrow for a vector to pay. Calls rule this out,
- * since the library's scalar and vector results may differ. */
-static bool has_thin_borders(const variant_job *j) {
-    const ir_region *body = j->shared->interior->body;
-    return j->machine->lanes > 1 && j->shared->drops_checks && !j->chosen.large &&
-           ir_contains(body, reads_near_edge) && !ir_contains(j->shared->general->body, is_long);
+/* The left and right borders of a stencil are too narrow for a vector to pay, and so is a domain of
+ * a few columns. Calls rule this out, since the library's scalar and vector results may differ. */
+static bool meets_thin_boxes(const variant_job *j) {
+    const ir_region *body = j->shared->general->body;
+    return j->machine->lanes > 1 && !j->chosen.large && ir_contains(body, knows_row) &&
+           !ir_contains(body, is_long);
 }
 
 void variants_for_cpu(variant_job *j) {
     if (j->machine->lanes > 1)
         add_interior(j);
     ir_function *general = variant_instance(j, false);
-    if (has_thin_borders(j))
+    if (meets_thin_boxes(j))
         add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false)->most_columns =
             THIN_BORDER;
     add_nest(j, general, any_width(j, 1), false);

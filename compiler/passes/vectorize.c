@@ -166,6 +166,8 @@ static wide arithmetic(vectorizer *v, const ir_node *node) {
     wide operands[3] = {{0}};
     for (uint32_t i = 0; i < node->operand_count; i++)
         operands[i] = wide_of(v, node->operands[i]);
+    if (wide_divides_by_one(node, operands))
+        return wide_divide(v, node->op, operands[0], operands[1].base);
     return wide_with_shorts(v, node, operands, wide_apply(v, node, operands, node->operand_count));
 }
 

@@ -99,6 +99,12 @@ wide wide_get(vectorizer *v, wide_variable variable);
 void wide_set(vectorizer *v, wide_variable variable, wide value);
 void wide_set_active(vectorizer *v, wide_variable variable, wide value);
 
+/* ---- wide_divide.c ---- */
+
+/* Whether a node is a DIV or REM of integers for which wide_divide is the best way. */
+bool wide_divides_by_one(const ir_node *node, const wide *operands);
+wide wide_divide(vectorizer *v, ir_op op, wide x, ir_node *divisor);
+
 /* ---- wide_shorts.c ---- */
 
 bool wide_has_short_lanes(const vectorizer *v); /* the width fills registers of them */

@@ -157,18 +157,25 @@ static bool run_from(const task *job, const sk_variant *variant, const sk_box *b
     return run_variant(job, variant, box);
 }
 
+/* A variant for thin boxes is the best for all of a thin domain. */
+static const sk_variant *first_variant(const launch *call, const sk_code *code) {
+    const sk_variant *const thin =
+        &code->variants[code->variant_count > 1 ? code->variant_count - 2 : 0];
+    return call->extent[0] <= thin->most_columns ? thin : code->variants;
+}
+
 bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
               sk_fault *fault) {
     const uint32_t width = launch_cell_count(call->kernel);
     task job = {call, &code->variants[code->variant_count - 1], NULL, fault};
     fault->site = 0;
     if (width == 0) {
-        return run_from(&job, code->variants, box);
+        return run_from(&job, first_variant(call, code), box);
     }
     sk_cell stack[FOLD_TREE_DEPTH * width];
     fold_tree tree = {.folds = call->kernel->folds, .width = width, .stack = stack};
     job.tree = &tree;
-    if (!run_from(&job, code->variants, box)) {
+    if (!run_from(&job, first_variant(call, code), box)) {
         return false;
     }
     const sk_cell *const root = fold_tree_finish(&tree);

@@ -163,7 +163,7 @@ typedef struct sk_variant {
     uint16_t
         leftover; /* it also takes a last tile that has this many columns or more; 0 for none */
     uint16_t least_rows;   /* a lower box is not worth its while */
-    uint16_t most_columns; /* it takes no wider box; 0 for any */
+    uint16_t most_columns; /* it takes no wider box; 0 for any. Only the last but one has this. */
     uint32_t scratch; /* bytes, in which it packs what the rows share; so it likes tall boxes */
 } sk_variant;
 
