@@ -45,22 +45,26 @@ SK_FUNCTION int64_t sk_group_number(void) {
 
 /* Gives each of `count` threads, whose numbers are `apart` apart, the fold of their values by a
  * tree of neighbours. This one is at `place` among them. `in_warps` says that they are whole warps,
- * or a power of two of neighbouring lanes. The whole group must get here. */
+ * or a power of two of neighbouring lanes. The whole group must get here.
+ *
+ * Without exchanges no barrier can be bypassed: PoCL copies all the code after one that can, so its
+ * time to compile would multiply with each fold. */
 #define SK_FOLD_THREADS(T, combine, value, place, count, apart, in_warps)                          \
     do {                                                                                           \
         const int sk_self = sk_thread_number();                                                    \
         int sk_step = 1;                                                                           \
         for (; SK_EXCHANGES && (in_warps) && sk_step < (count) && sk_step < SK_WARP; sk_step *= 2) \
             value = combine(value, sk_exchange_##T(value, sk_step));                               \
-        if (sk_step < (count)) {                                                                   \
+        if (!SK_EXCHANGES || sk_step < (count)) {                                                  \
             sk_scratch[sk_self].T = value;                                                         \
             SK_BARRIER();                                                                          \
-            for (; sk_step < (count); sk_step *= 2) {                                              \
+            do {                                                                                   \
                 if (((place) & (2 * sk_step - 1)) == 0 && (place) + sk_step < (count))             \
                     sk_scratch[sk_self].T =                                                        \
                         combine(sk_scratch[sk_self].T, sk_scratch[sk_self + sk_step * (apart)].T); \
                 SK_BARRIER();                                                                      \
-            }                                                                                      \
+                sk_step *= 2;                                                                      \
+            } while (sk_step < (count));                                                           \
             value = sk_scratch[sk_self - (place) * (apart)].T;                                     \
             SK_BARRIER();                                                                          \
         }                                                                                          \
