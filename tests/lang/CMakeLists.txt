@@ -1,6 +1,10 @@
 # Python builds and runs these tests, so that they need no CMake on another machine. See README.md.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
+set(STREAMCC_LANG_TARGETS "scalar;sse;avx2;avx512;opencl;cuda" CACHE STRING
+    "The targets of the language tests, scalar among them")
+list(JOIN STREAMCC_LANG_TARGETS "," targets)
+
 set(python ${Python3_EXECUTABLE} -B)
 set(tools --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>)
 list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
@@ -11,9 +15,9 @@ function(add_language_tests name optimisation)
   set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${folders} ${tools}
           --cc "'${CMAKE_C_COMPILER}' ${optimisation} -Wall -Wextra -Werror ${sanitizers}"
           --work ${CMAKE_CURRENT_BINARY_DIR}/work)
-  streamcc_add_test(${name}_build COMMAND ${run} --only build)
+  streamcc_add_test(${name}_build COMMAND ${run} --only build --targets ${targets})
   set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)
-  foreach(target scalar sse avx2 avx512 opencl cuda)
+  foreach(target IN LISTS STREAMCC_LANG_TARGETS)
     streamcc_add_test(${name}_${target} COMMAND ${run} --only run --targets ${target} --jobs 1
                       ENVIRONMENT ${${target}_environment})
     set_tests_properties(${name}_${target} PROPERTIES FIXTURES_REQUIRED ${name})
@@ -30,3 +34,12 @@ add_language_tests(lang_large -O2 large)
 
 streamcc_add_test(lang_spec COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/spec_examples.py ${tools}
                                     --cc "'${CMAKE_C_COMPILER}' ${sanitizers}")
+
+# Never built: it tells the linter how run.py compiles the host programs.
+file(GLOB hosts CONFIGURE_DEPENDS */*.c)
+list(TRANSFORM hosts REPLACE "[.]c$" ".sk" OUTPUT_VARIABLE kernels)
+list(FILTER kernels EXCLUDE REGEX "/harness/[a-z]+[.]sk$")
+add_library(lang_hosts OBJECT EXCLUDE_FROM_ALL ${hosts})
+target_include_directories(lang_hosts PRIVATE harness)
+target_compile_options(lang_hosts PRIVATE -fopenmp)
+streamcc_add_kernels(lang_hosts SOURCES ${kernels} TARGETS scalar PREFIX k_)
