@@ -156,13 +156,11 @@ static void print_folding(printer *p, const ir_function *code) {
 
 void print_entry(printer *p, const ir_function *code, const char *name) {
     const device_entry *entry = p->unit->entry;
-    if (p->id == TARGET_CUDA) {
-        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u",
+    if (p->id == TARGET_CUDA)
+        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u) ",
                     entry->layout == DEVICE_BLOCK ? entry->threads : LARGEST_GROUP);
-        text_format(p->out, entry->resident ? ", %u) " : ") ", entry->resident);
-    } else {
+    else
         text_put(p->out, "__kernel void ");
-    }
     text_format(p->out, "%s(", name);
     put_parameters(p, code);
     declare_shared(p, code);

@@ -103,6 +103,11 @@ static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const
                     print_function(c, kernel, entry->trips, TARGET_SCALAR, FUNCTION_COST,
                                    arena_format(c->names.memory, "%s_trips", name),
                                    "About how many iterations a team shares."));
+    if (entry->accepts)
+        text_format(rows, ",\n     .accepts = %s",
+                    print_function(c, kernel, entry->accepts, TARGET_SCALAR, FUNCTION_FITS,
+                                   arena_format(c->names.memory, "%s_accepts", name),
+                                   "Whether the scalars rule out subnormal operands."));
     text_put(rows, "},\n");
 }
 

@@ -265,6 +265,12 @@ static void put_element(printer *p, const ir_node *address) {
     text_put(p->out, "[0]");
 }
 
+static void put_load_once(printer *p, const ir_node *address) {
+    text_put(p->out, "sk_load_once(");
+    put_element(p, address);
+    text_put(p->out, ")");
+}
+
 /* A call that is named after the type in memory. */
 static void put_access(printer *p, const char *name, const ir_node *node, ir_type value) {
     const ir_kind stored = node->operands[0]->type.kind;
@@ -349,6 +355,8 @@ static bool put_special(printer *p, const ir_node *node) {
     else if (node->op == IR_GET || (node->op == IR_EXTRACT && node->type.kind != IR_BOOL &&
                                     ir_is_const(node->operands[1])))
         put_indexed(p, node->operands[0], node->operands[1]);
+    else if (node->op == IR_LOAD && p->machine->device && node->detail.kind == IR_ONCE)
+        put_load_once(p, node->operands[0]);
     else if (node->op == IR_LOAD && scalar)
         put_element(p, node->operands[0]);
     else if (node->op == IR_LOAD)

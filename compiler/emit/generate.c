@@ -138,6 +138,7 @@ static void put_target(generator *g, const plan *shared, target_id id, text *mem
     for (uint32_t i = 0; i < count; i++) {
         ir_function_free(variants[i].code);
         ir_function_free(variants[i].entry.trips);
+        ir_function_free(variants[i].entry.accepts);
     }
 }
 

@@ -72,4 +72,9 @@ typedef ulonglong2 sk_u64x2;
 typedef double2 sk_f64x2;
 
 #define sk_seldom_bool(condition) (condition)
-#define sk_rsqrt_estimate_f32 rsqrtf
+#define sk_load_once(element) __ldcs(&(element))
+
+SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+}

@@ -47,6 +47,13 @@ SK_FUNCTION uint sk_shuffle_word(uint word, int mask) {
     __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(word), "r"(mask));
     return other;
 }
+
+SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
+    __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+}
+#else
+#define sk_rsqrt_normal_f32 rsqrt
 #endif
 
 typedef char2 sk_i8x2;
@@ -70,4 +77,4 @@ typedef double2 sk_f64x2;
 #endif
 
 #define sk_seldom_bool(condition) (condition)
-#define sk_rsqrt_estimate_f32 rsqrt
+#define sk_load_once(element) (element)

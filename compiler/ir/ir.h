@@ -108,7 +108,7 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 
 /* Values of `kind`, which ops.def explains. A LOCAL that is IR_UNSET is not set to zero. */
-enum { IR_FENCE = 1, IR_CATCH = 1, IR_UNSET = 1 };
+enum { IR_FENCE = 1, IR_CATCH = 1, IR_ONCE = 1, IR_UNSET = 1 };
 
 /* How a vectorized loop ends. */
 typedef enum ir_tail {

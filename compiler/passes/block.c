@@ -9,13 +9,7 @@
 
 #include <stddef.h>
 
-enum {
-    LONGEST_TILE = 16,
-    WARP_WIDTH = 8,
-    WARP_HEIGHT = 4,
-    UNROLLED_INSTANCES = 1024,
-    MOST_UNROLLED = 16
-};
+enum { LONGEST_TILE = 16, WARP_WIDTH = 8, WARP_HEIGHT = 4 };
 
 typedef struct blocker blocker;
 
@@ -46,7 +40,8 @@ static bool may_stray(const ir_node *node) {
            node->op == IR_LOCAL || node->op == IR_WRITE_AT || node->op == IR_FOLD;
 }
 
-bool block_is_safe(const ir_function *instance, const ir_node *loop) {
+/* Whether every thread of a group gets past the loop, whatever its instances read. */
+static bool is_safe(const ir_function *instance, const ir_node *loop) {
     for (const ir_node *node = instance->body->first; node != loop->next; node = node->next) {
         if (may_stray(node))
             return false;
@@ -55,6 +50,31 @@ bool block_is_safe(const ir_function *instance, const ir_node *loop) {
                 return false;
     }
     return true;
+}
+
+static bool carries_along(const block_loop *staged, depend_set axis) {
+    const ir_region *body = ir_body(staged->loop);
+    for (uint32_t i = 0; i < body->yield_count; i++)
+        if (staged->sets[body->yields[i]->id] & axis)
+            return true;
+    return false;
+}
+
+/* A tile with rows shares its uniform reads among
+ * enough instances as it is. */
+block_loop block_find_loop(const ir_function *instance, arena *memory) {
+    block_loop staged = {.instance = instance, .sets = depend_analyse(instance, memory)};
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        const ir_node *loop = reuse_loop(instance, staged.sets, 1U << axis, &staged.along[axis]);
+        staged.loop = loop ? loop : staged.loop;
+    }
+    if (!staged.loop || !carries_along(&staged, DEPEND_X) || !carries_along(&staged, DEPEND_Y)) {
+        staged.along[0].count = staged.along[1].count = 0;
+        staged.loop = reuse_loop(instance, staged.sets, 0, &staged.uniform);
+    }
+    if (staged.loop && !is_safe(instance, staged.loop))
+        staged.loop = NULL;
+    return staged;
 }
 
 /* ---- One instance ---- */
@@ -148,12 +168,9 @@ static ir_node **run_block(blocker *k, ir_node *block, ir_node *trips, ir_node *
     const stage_group *g = &k->group;
     const ir_region *body = ir_body(g->staged->loop);
     const uint32_t count = body->yield_count * k->instance_count;
-    const uint32_t room = UNROLLED_INSTANCES / k->instance_count;
     ir_node *loop =
         ir_open_for(b, ir_int(b, IR_I32, 0), ir_convert(b, IR_I32, trips), 1, carried, count);
-    loop->detail.param = (uint16_t)(!ir_is_const(trips)    ? 1
-                                    : room < MOST_UNROLLED ? room
-                                                           : MOST_UNROLLED);
+    loop->detail.param = (uint16_t)(ir_is_const(trips) ? g->shape.unroll : 1);
     b->region->arguments[0]->name = "step";
     ir_node *step = ir_convert(b, IR_U32, b->region->arguments[0]);
     for (uint32_t i = 0; i < k->panel_count; i++)

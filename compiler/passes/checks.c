@@ -91,10 +91,19 @@ ir_function *pass_check_early(const ir_function *source) {
 
 /* ---- After the loop ---- */
 
+typedef struct late_check {
+    ir_node *worst;   /* the largest index so far */
+    ir_node *reached; /* for a check within a branch: whether control has been there */
+} late_check;
+
 /* A loop within could run away on what a clamped subscript reads, and a check could misreport. */
 static bool needs_true_values(const ir_node *node) {
-    return ir_is_loop(node) || node->op == IR_ASSERT || node->op == IR_FAIL ||
-           (node->op == IR_SUBSCRIPT && (node->region->owner->op != IR_FOR || !is_subscript(node)));
+    if (node->op != IR_SUBSCRIPT)
+        return ir_is_loop(node) || node->op == IR_ASSERT || node->op == IR_FAIL;
+    const ir_region *body = node->region;
+    while (!ir_is_loop(body->owner))
+        body = body->parent;
+    return !is_subscript(node) || node->operands[1]->region->depth >= body->depth;
 }
 
 /* Keeps the largest index in `worst`, and goes on with one that is inside. An empty array has one
@@ -108,34 +117,49 @@ static void clamp_for_now(ir_rewriter *r, const ir_node *check, ir_node *worst) 
     ir_map(r, check, ir_convert(b, IR_I32, ir_binary(b, IR_MIN, index, last)));
 }
 
+static void start_late(const ir_node *check, void *state) {
+    ir_rewriter *r = state;
+    late_check *late = (late_check *)r->state + check->id;
+    if (check->op != IR_SUBSCRIPT)
+        return;
+    late->worst = ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
+    if (!ir_is_loop(check->region->owner))
+        late->reached = ir_local(r->b, ir_scalar(IR_BOOL), 1, "checked");
+}
+
+static void end_late(const ir_node *check, void *state) {
+    ir_rewriter *r = state;
+    const late_check *late = (late_check *)r->state + check->id;
+    if (check->op != IR_SUBSCRIPT)
+        return;
+    ir_node *index = ir_convert(r->b, IR_I32, ir_get(r->b, late->worst));
+    ir_node *extent = ir_mapped(r, check->operands[1]);
+    ir_node *reached =
+        late->reached ? ir_get(r->b, late->reached) : has_iterations(r, check->region->owner);
+    fail_if(r->b, check, ir_binary(r->b, IR_AND, reached, fail_outside(r->b, index, extent)), index,
+            extent);
+}
+
 static bool visit_late(ir_rewriter *r, const ir_node *node) {
-    ir_node **worst = r->state;
-    if (worst[node->id]) {
-        clamp_for_now(r, node, worst[node->id]);
+    const late_check *late = (late_check *)r->state + node->id;
+    if (late->reached)
+        ir_set(r->b, late->reached, ir_bool(r->b, true));
+    if (late->worst) {
+        clamp_for_now(r, node, late->worst);
         return true;
     }
     if (!runs_whole(node) || ir_contains(ir_body(node), needs_true_values))
         return false;
-    IR_EACH (check, ir_body(node))
-        if (check->op == IR_SUBSCRIPT)
-            worst[check->id] = ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
+    ir_walk(ir_body(node), start_late, r);
     ir_copy_node(r, node);
-    IR_EACH (check, ir_body(node)) {
-        if (check->op != IR_SUBSCRIPT)
-            continue;
-        ir_node *index = ir_convert(r->b, IR_I32, ir_get(r->b, worst[check->id]));
-        ir_node *extent = ir_mapped(r, check->operands[1]);
-        fail_if(r->b, check,
-                ir_binary(r->b, IR_AND, has_iterations(r, node), fail_outside(r->b, index, extent)),
-                index, extent);
-    }
+    ir_walk(ir_body(node), end_late, r);
     return true;
 }
 
 ir_function *pass_check_late(const ir_function *source) {
     arena memory = {0};
     ir_function *result =
-        ir_rewrite(source, visit_late, ARENA_ARRAY(&memory, ir_node *, source->node_count));
+        ir_rewrite(source, visit_late, ARENA_ARRAY(&memory, late_check, source->node_count));
     arena_release(&memory);
     return result;
 }

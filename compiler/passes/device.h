@@ -2,6 +2,7 @@
 #ifndef STREAMCC_PASSES_DEVICE_H
 #define STREAMCC_PASSES_DEVICE_H
 
+#include "passes/launch.h"
 #include "passes/reuse.h"
 #include "passes/target.h"
 #include "passes/tile.h"
@@ -47,6 +48,7 @@ typedef struct block_shape {
     uint32_t threads[2]; /* along x and y: at least 8 by 4, or else a single row */
     uint32_t tile[2];    /* of a thread */
     uint32_t depth;      /* the iterations that are staged at a time */
+    uint32_t unroll;     /* of those */
 } block_shape;
 
 /* A loop of an instance, and what is staged of it. */
@@ -58,8 +60,8 @@ typedef struct block_loop {
     reuse uniform;  /* what varies with neither */
 } block_loop;
 
-/* Whether every thread of a group gets past the loop, whatever its instances read. */
-bool block_is_safe(const ir_function *instance, const ir_node *loop);
+/* Gives a null loop if nothing can be staged. */
+block_loop block_find_loop(const ir_function *instance, arena *memory);
 
 uint32_t block_shared_bytes(const block_loop *staged, block_shape shape);
 
@@ -79,6 +81,19 @@ ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, 
 
 /* A function for the host that yields about how many iterations the loop has, as an f32. */
 ir_function *team_trips(const ir_function *kernel, const ir_node *loop);
+
+/* ---- rounds.c ---- */
+
+bool rounds_can_take(const ir_node *loop);
+
+/* Runs each such loop in rounds of `length` iterations, a power of two. */
+ir_function *pass_rounds(const ir_function *source, uint32_t length);
+
+/* ---- normal.c ---- */
+
+/* An instance whose native rsqrt does not provide for subnormal numbers, and a function for the
+ * host that yields whether none can arise. Both are null if that gains nothing. */
+launch_split normal_assume(const ir_function *source);
 
 /* ---- pack.c ---- */
 

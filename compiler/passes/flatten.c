@@ -19,8 +19,17 @@ static int32_t spend(const ir_node *branch, int32_t left) {
     return left;
 }
 
+static bool is_costly(const ir_node *node) {
+    return node->op == IR_CALL || node->op == IR_DIV || node->op == IR_REM || node->op == IR_SQRT;
+}
+
 static bool visit(ir_rewriter *r, const ir_node *node) {
-    if (node->op != IR_IF || node->detail.kind == IR_FENCE || spend(node, BUDGET) < 0)
+    if (node->op != IR_IF || node->detail.kind == IR_FENCE)
+        return false;
+    const int32_t budget = *(const int32_t *)r->state;
+    if (spend(node, budget) < 0 ||
+        (spend(node, BUDGET) < 0 && (ir_contains(node->control->regions[0], is_costly) ||
+                                     ir_contains(node->control->regions[1], is_costly))))
         return false;
     ir_node *condition = ir_mapped(r, node->operands[0]);
     ir_node **then = ir_rewrite_region(r, node->control->regions[0]);
@@ -30,6 +39,10 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
+ir_function *pass_flatten_within(const ir_function *source, int32_t budget) {
+    return ir_rewrite(source, visit, &budget);
+}
+
 ir_function *pass_flatten(const ir_function *source) {
-    return ir_rewrite(source, visit, 0);
+    return pass_flatten_within(source, BUDGET);
 }

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { FARTHEST_OFFSET = 1 << 20, DEEPEST_SUM = 8 };
+enum { FARTHEST_OFFSET = 1 << 20, DEEPEST_SUM = 8, MOST_TERMS = 4 };
 
 typedef struct window {
     int64_t offset;
@@ -16,12 +16,21 @@ typedef struct window {
     ir_node *values[DEVICE_MOST_PACKED]; /* that were loaded, or are to be stored */
 } window;
 
-/* One scalar that is read or written. It lies `offset` scalars past the element at x = `root`. */
+/* An integer as a constant and some values that are added or taken away. */
+typedef struct sum {
+    int64_t constant;
+    uint32_t count;
+    uint32_t negative; /* a bit for each term */
+    const ir_node *terms[MOST_TERMS];
+} sum;
+
+/* One scalar that is read or written. It lies `offset` scalars past the element whose x is the
+ * terms of `root`. */
 typedef struct access {
     const ir_node *node;
     uint32_t rank;
     ir_kind kind;
-    const ir_node *root; /* null stands for 0 */
+    sum root;
     int64_t offset;
     window *shared;
 } access;
@@ -42,22 +51,39 @@ static const ir_element *element_of(const packer *p, const ir_node *node) {
 
 /* ---- Finding the windows ---- */
 
+/* Returns false if there are too many terms, or a constant is far off. */
+static bool add_to_sum(sum *total, const ir_node *node, bool negative, int64_t most,
+                       uint32_t depth) {
+    if (ir_is_const(node)) {
+        const int64_t value = ir_const_int(node);
+        if (value < -most || value > most)
+            return false;
+        total->constant += negative ? -value : value;
+        return llabs(total->constant) <= most;
+    }
+    if ((node->op == IR_ADD || node->op == IR_SUB) && node->no_wrap && depth < DEEPEST_SUM) {
+        const sum before = *total;
+        if (add_to_sum(total, node->operands[0], negative, most, depth + 1) &&
+            add_to_sum(total, node->operands[1], negative != (node->op == IR_SUB), most, depth + 1))
+            return true;
+        *total = before;
+    }
+    if (total->count == MOST_TERMS)
+        return false;
+    total->negative |= (uint32_t)negative << total->count;
+    total->terms[total->count++] = node;
+    return true;
+}
+
 static access describe(const packer *p, const ir_node *node, uint32_t rank, uint32_t index) {
     const ir_element *element = element_of(p, node);
     const ir_field *field = &element->fields[index];
     const int64_t size = ir_kind_size(field->kind);
-    access found = {node, rank, field->kind, node->operands[0], field->offset / size, NULL};
-    const bool is_sum =
-        found.root->op == IR_ADD && found.root->no_wrap && ir_is_const(found.root->operands[1]);
-    if (is_sum || ir_is_const(found.root)) {
-        const int64_t columns = ir_const_int(is_sum ? found.root->operands[1] : found.root);
-        const int64_t most = FARTHEST_OFFSET / element->size;
-        if (columns >= -most && columns <= most) {
-            found.offset += columns * (element->size / size);
-            found.root = is_sum ? found.root->operands[0] : NULL;
-        }
-    }
-    return found;
+    sum root = {0};
+    if (!add_to_sum(&root, node->operands[0], false, FARTHEST_OFFSET / element->size, 0))
+        root = (sum){.count = 1, .terms = {node->operands[0]}};
+    const int64_t offset = (field->offset + root.constant * element->size) / size;
+    return (access){node, rank, field->kind, root, offset, NULL};
 }
 
 static void collect(const ir_node *node, void *state) {
@@ -84,10 +110,13 @@ static int compare_places(const access *x, const access *y) {
                                {x->node->op, y->node->op},
                                {x->node->detail.param, y->node->detail.param},
                                {x->kind, y->kind},
-                               {(intptr_t)x->root, (intptr_t)y->root}};
+                               {x->root.count, y->root.count},
+                               {x->root.negative, y->root.negative}};
     int order = 0;
     for (size_t i = 0; i < COUNT_OF(keys) && !order; i++)
         order = order_of(keys[i][0], keys[i][1]);
+    for (uint32_t i = 0; i < x->root.count && !order; i++)
+        order = order_of(x->root.terms[i]->id, y->root.terms[i]->id);
     for (uint32_t axis = 1; axis < x->rank && !order; axis++)
         order = order_of(x->node->operands[axis]->id, y->node->operands[axis]->id);
     return order;
@@ -112,6 +141,9 @@ static uint32_t known_factor(const ir_node *node, uint32_t depth) {
         return power_in(node->detail.bits);
     if (node->op == IR_CONVERT && ir_is_integer(node->operands[0]->type.kind))
         return known_factor(node->operands[0], depth);
+    const ir_node *loop = node->op == IR_ARGUMENT ? node->region->owner : NULL;
+    if (loop && loop->op == IR_FOR && node->detail.index == 0 && depth < DEEPEST_SUM)
+        return power_in(loop->detail.index | known_factor(loop->operands[0], depth + 1));
     if (depth == DEEPEST_SUM || (node->op != IR_ADD && node->op != IR_SUB && node->op != IR_MUL))
         return 1;
     const uint64_t x = known_factor(node->operands[0], depth + 1);
@@ -119,16 +151,27 @@ static uint32_t known_factor(const ir_node *node, uint32_t depth) {
     return power_in(node->op == IR_MUL ? x * y : x | y);
 }
 
-/* How many of the sorted accesses, from `first` on, make one window. */
+static uint32_t alignment_of(const packer *p, const access *at) {
+    uint64_t factors = p->alignments && at->root.count ? 0 : 1;
+    for (uint32_t i = 0; i < at->root.count; i++)
+        factors |= known_factor(at->root.terms[i], 0);
+    return power_in(factors * element_of(p, at->node)->size);
+}
+
+/* Whether the sorted access `index` is among the `count` scalars from `start` on. */
+static bool lies_within(const packer *p, uint32_t index, const access *start, uint32_t count) {
+    return index < p->count && compare_places(start, p->all[index]) == 0 &&
+           p->all[index]->offset < start->offset + count;
+}
+
+/* The scalars of the window that the sorted accesses make from `first` on. Several reads may be of
+ * the same scalar. */
 static uint32_t window_length(const packer *p, uint32_t first) {
     const access *start = p->all[first];
-    const uint64_t factor = p->alignments && start->root ? known_factor(start->root, 0) : 1;
-    const uint32_t alignment = power_in(factor * element_of(p, start->node)->size);
+    const uint32_t alignment = alignment_of(p, start);
     uint32_t run = 1;
-    while (run < DEVICE_MOST_PACKED && first + run < p->count &&
-           compare_places(start, p->all[first + run]) == 0 &&
-           p->all[first + run]->offset == start->offset + run)
-        run++;
+    for (uint32_t i = first + 1; run < DEVICE_MOST_PACKED && lies_within(p, i, start, run + 1); i++)
+        run = (uint32_t)(p->all[i]->offset - start->offset) + 1;
     uint32_t length = 1;
     while (2 * length <= run && 2 * length * ir_kind_size(start->kind) <= alignment &&
            start->offset % (2 * length) == 0)
@@ -147,7 +190,7 @@ static void find_windows(packer *p) {
         const uint32_t param = start->node->detail.param;
         if (bytes > power_in(element_of(p, start->node)->size) && bytes > p->alignments[param])
             p->alignments[param] = (uint8_t)bytes;
-        for (uint32_t i = 0; i < shared->count; i++)
+        while (lies_within(p, first, start, shared->count))
             p->all[first++]->shared = shared;
     }
 }
@@ -158,15 +201,26 @@ static void find_windows(packer *p) {
  * Among the others y comes last, since that is all in which the rows of a tile differ. */
 static ir_node *add_terms(ir_builder *b, ir_node *address, ir_node **terms) {
     static const uint32_t order[IR_AXES] = {3, 2, 0, 1};
-    ir_node *sum = NULL;
+    ir_node *offset = NULL;
     for (uint32_t depth = 0; depth <= b->region->depth; depth++) {
         for (uint32_t i = 0; i < IR_AXES; i++) {
             ir_node *term = terms[order[i]];
             if (term && term->region->depth == depth)
-                sum = sum ? ir_exact(b, IR_ADD, sum, term) : term;
+                offset = offset ? ir_exact(b, IR_ADD, offset, term) : term;
         }
     }
-    return sum ? ir_binary(b, IR_OFFSET, address, sum) : address;
+    return offset ? ir_binary(b, IR_OFFSET, address, offset) : address;
+}
+
+/* On the way the sum may wrap, though it ends close to the subscript. */
+static ir_node *build_root(ir_rewriter *r, const sum *root, ir_kind kind) {
+    ir_node *total = ir_int(r->b, IR_I32, 0);
+    for (uint32_t i = 0; i < root->count; i++) {
+        ir_node *term = ir_convert(r->b, kind, ir_mapped(r, root->terms[i]));
+        total = ir_binary(r->b, root->negative >> i & 1 ? IR_SUB : IR_ADD,
+                          ir_convert(r->b, kind, total), term);
+    }
+    return total;
 }
 
 static ir_node *address_of(ir_rewriter *r, const access *at) {
@@ -176,11 +230,11 @@ static ir_node *address_of(ir_rewriter *r, const access *at) {
     const arrays known = {.kernel = p->kernel};
     ir_node *terms[IR_AXES] = {0};
     for (uint32_t axis = 0; axis < at->rank; axis++) {
-        const ir_node *subscript = axis ? at->node->operands[axis] : at->root;
-        if (subscript)
-            terms[axis] =
-                ir_exact(b, IR_MUL, ir_convert(b, p->kind, ir_mapped(r, subscript)),
-                         ir_convert(b, p->kind, arrays_stride(b, &known, param, at->kind, axis)));
+        ir_node *subscript =
+            axis ? ir_mapped(r, at->node->operands[axis]) : build_root(r, &at->root, p->kind);
+        terms[axis] =
+            ir_exact(b, IR_MUL, ir_convert(b, p->kind, subscript),
+                     ir_convert(b, p->kind, arrays_stride(b, &known, param, at->kind, axis)));
     }
     const ir_role role = p->kernel->params[param].role;
     const ir_space space =
@@ -214,7 +268,11 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     const packer *p = r->state;
     const access *at = p->by_id[node->id];
     if (node->op == IR_READ) {
-        if (!at->shared->values[0])
+        if (!at->shared->values[0] && at->shared->count == 1)
+            at->shared->values[0] =
+                ir_make(r->b, IR_LOAD, node->type, (ir_detail){.kind = node->detail.kind},
+                        IR_LIST(address_of(r, at)));
+        else if (!at->shared->values[0])
             pack_load(r->b, address_of(r, at), at->shared->count, at->shared->values);
         return ir_map(r, node, at->shared->values[at->offset - at->shared->offset]);
     }

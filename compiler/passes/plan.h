@@ -60,9 +60,9 @@ typedef struct device_entry {
     bool near; /* positions and offsets are ints */
     uint32_t threads;
     uint32_t load;
-    uint32_t resident;   /* the groups that a multiprocessor should hold at once, or 0 */
     uint8_t *alignments; /* by parameter, or null */
     ir_function *trips;
+    ir_function *accepts;
 } device_entry;
 
 /* One function that is ready to print: see sk_variant, and for a device sk_device_entry. */

@@ -5,21 +5,24 @@
 #include "passes/survey.h"
 #include "passes/weight.h"
 
-#include <stddef.h>
+#include <string.h>
 
 enum {
-    TILE_BUDGET = 1400,     /* the weight of a thread's tile, which bounds the driver's time */
-    BLOCK_BUDGET = 2600,    /* the same in a block, which has no other copy of the instance */
-    STEP_BUDGET = 512,      /* the weight of one iteration of a block's thread */
-    ROUND_BUDGET = 160,     /* of the iterations that a team's thread takes at a time */
-    LIGHT_WEIGHT = 32,      /* past this, arithmetic hides the latency of memory */
-    BYTES_IN_FLIGHT = 64,   /* that a thread should load at once to keep memory busy */
-    LOCAL_BUDGET = 64,      /* the bytes of local arrays up to which a tile may copy them */
+    TILE_BUDGET = 1400,   /* the weight of a thread's tile, which bounds the driver's time */
+    BLOCK_BUDGET = 2600,  /* the same in a block, which has no other copy of the instance */
+    STEP_BUDGET = 1024,   /* the work of one iteration of a block's thread */
+    LOOP_BUDGET = 12288,  /* and of all that are unrolled, which should fit the instruction cache */
+    ROUND_BUDGET = 320,   /* the work of the iterations that any other thread takes at a time */
+    HEAVY_WORK = 64,      /* of an iteration, past which sharing its reads gains nothing */
+    SLOW_WORK = 60,       /* of a function or a division that has no instruction of its own */
+    LIGHT_WEIGHT = 32,    /* past this, arithmetic hides the latency of memory */
+    BYTES_IN_FLIGHT = 64, /* that a thread should load at once to keep memory busy */
+    LOCAL_BUDGET = 64,    /* the bytes of local arrays up to which a tile may copy them */
     FOLD_SCRATCH = 256 * 8, /* the bytes of shared memory that a group folds in */
     /* Threads for each multiprocessor: */
     FULL_LOAD = 1024,
     TILE_LOAD = 512,
-    LARGE_BLOCK_LOAD = 440,
+    LARGE_BLOCK_LOAD = 220,
     ROW_BLOCK_LOAD = 200,
     SMALL_BLOCK_LOAD = 48
 };
@@ -29,9 +32,11 @@ typedef struct scheduler {
     const target *machine;
     survey s; /* of the plan's interior */
     bool knows_y;
-    bool has_borders;      /* near the edges, the kernel does something else than fail */
-    bool resists_packing;  /* some read that could be coalesced is not a fixed way from x or y */
-    bool transposes;       /* some read is contiguous along y */
+    bool has_borders;     /* near the edges, the kernel does something else than fail */
+    bool resists_packing; /* some read that could be coalesced is not a fixed way from x or y */
+    bool transposes;      /* some read is contiguous along y */
+    bool walks_rows;      /* some read's x is the hot loop's counter, and its row differs along x */
+    bool slides; /* some read's x is the sum or difference of that counter and the position */
     uint32_t bytes_read;   /* by one instance, from its streams */
     uint32_t widest_piece; /* the largest power of two in the size of an element that x moves */
     uint64_t dice;
@@ -72,11 +77,24 @@ static void note_read(scheduler *c, const ir_node *read) {
                               !(c->s.sets[read->operands[0]->id] & DEPEND_DATA);
 }
 
+static void note_walk(scheduler *c, const ir_node *read) {
+    const ir_node *loop = c->s.hot->owner;
+    if (!loop || loop->op != IR_FOR || !ir_is_const(loop->operands[0]) || !read->operand_count)
+        return;
+    const ir_node *counter = c->s.hot->arguments[0];
+    const ir_node *x = read->operands[0];
+    c->walks_rows |= x == counter && (c->s.sets[read->id] & DEPEND_X);
+    for (uint32_t side = 0; side < 2 && (x->op == IR_ADD || x->op == IR_SUB); side++)
+        c->slides |= x->operands[side] == counter && follows_position(x->operands[1 - side], 0);
+}
+
 static void note_node(const ir_node *node, void *state) {
     scheduler *c = state;
     c->knows_y |= node->op == IR_POSITION && node->detail.index == 1;
-    if (node->op == IR_READ)
+    if (node->op == IR_READ) {
         note_read(c, node);
+        note_walk(c, node);
+    }
     if (node->op == IR_WRITE)
         note_element(c, node);
 }
@@ -85,32 +103,30 @@ static bool makes_border(const ir_node *node) {
     return node->op == IR_BOUNDARY || node->op == IR_INSIDE;
 }
 
-/* ---- Blocks ---- */
-
-static bool carries_along(const block_loop *staged, depend_set axis) {
-    const ir_region *body = ir_body(staged->loop);
-    for (uint32_t i = 0; i < body->yield_count; i++)
-        if (staged->sets[body->yields[i]->id] & axis)
+/* Whether GPUs have an instruction that does most of a library function. */
+static bool is_quick(const ir_function *callee) {
+    static const char *const names[] = {"rsqrt_f32", "exp_f32", "exp2_f32"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(callee->name, names[i]) == 0)
             return true;
     return false;
 }
 
-/* Gives a null loop if nothing can be staged. A tile with rows shares its uniform reads among
- * enough instances as it is. */
-static block_loop find_staged(const ir_function *instance, arena *memory) {
-    block_loop staged = {.instance = instance, .sets = depend_analyse(instance, memory)};
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        const ir_node *loop = reuse_loop(instance, staged.sets, 1U << axis, &staged.along[axis]);
-        staged.loop = loop ? loop : staged.loop;
-    }
-    if (!staged.loop || !carries_along(&staged, DEPEND_X) || !carries_along(&staged, DEPEND_Y)) {
-        staged.along[0].count = staged.along[1].count = 0;
-        staged.loop = reuse_loop(instance, staged.sets, 0, &staged.uniform);
-    }
-    if (staged.loop && !block_is_safe(instance, staged.loop))
-        staged.loop = NULL;
-    return staged;
+static void add_work(const ir_node *node, void *total) {
+    const bool slow = node->op == IR_CALL ? !is_quick(node->detail.callee)
+                                          : node->type.kind == IR_F64 &&
+                                                (node->op == IR_DIV || node->op == IR_SQRT);
+    *(uint32_t *)total += slow ? SLOW_WORK : weight_of(node);
 }
+
+/* About the instructions of one iteration. */
+static uint32_t work_of(const ir_node *loop) {
+    uint32_t total = 1;
+    ir_walk(ir_body(loop), add_work, &total);
+    return total;
+}
+
+/* ---- Blocks ---- */
 
 static uint32_t carried_registers(const ir_node *loop) {
     uint32_t registers = 0;
@@ -123,7 +139,7 @@ static uint32_t carried_registers(const ir_node *loop) {
 static uint32_t block_room(const scheduler *c, const block_loop *staged, uint32_t most) {
     most = c->shared->kernel->fold_count && most > TILE_FOLD_RUN ? TILE_FOLD_RUN : most;
     most = power_within(128 / carried_registers(staged->loop), most);
-    most = power_within(STEP_BUDGET / (1 + weight_of_region(ir_body(staged->loop))), most);
+    most = power_within(STEP_BUDGET / work_of(staged->loop), most);
     return power_within(BLOCK_BUDGET / (1 + c->s.weight), most);
 }
 
@@ -134,29 +150,34 @@ static void add_block(const scheduler *c, device_schedule *chosen, block_shape s
         c->machine->shared_bytes - (c->shared->kernel->fold_count ? FOLD_SCRATCH : 0);
     while (shape.depth > 1 && block_shared_bytes(&chosen->staged, shape) > room)
         shape.depth /= 2;
-    const uint32_t sums = shape.tile[0] * shape.tile[1] * carried_registers(chosen->staged.loop);
+    const uint32_t step = shape.tile[0] * shape.tile[1] * work_of(chosen->staged.loop);
+    shape.unroll = power_within(LOOP_BUDGET / step, 16);
     if (block_shared_bytes(&chosen->staged, shape) <= room)
-        chosen->blocks[chosen->block_count++] = (block_choice){shape, load, sums == 64 ? 2 : 0};
+        chosen->blocks[chosen->block_count++] = (block_choice){shape, load};
 }
 
-static block_shape square_block(uint32_t instances, uint32_t depth) {
-    const uint32_t rows = 1U << __builtin_ctz(instances) / 2;
-    return (block_shape){{16, 16}, {instances / rows, rows}, depth};
+/* The group's tile is about square. With large tiles, small groups wait less at their barriers. */
+static block_shape square_block(uint32_t instances) {
+    const uint32_t columns = 1U << __builtin_ctz(instances) / 2;
+    return (block_shape){{16, instances > 16 ? 8 : 16}, {columns, instances / columns}, 16, 0};
 }
 
 static void choose_blocks(const scheduler *c, device_schedule *chosen) {
     const block_loop *staged = &chosen->staged;
-    if (staged->uniform.count) {
-        const uint32_t columns = block_room(c, staged, 4);
-        if (columns > 1)
-            add_block(c, chosen, (block_shape){{128, 1}, {columns, 1}, 128}, ROW_BLOCK_LOAD);
-        add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128}, TILE_LOAD);
+    if (!staged->uniform.count) {
+        const uint32_t large = block_room(c, staged, 128);
+        if (large > 16)
+            add_block(c, chosen, square_block(large), LARGE_BLOCK_LOAD);
+        add_block(c, chosen, square_block(block_room(c, staged, 16)), SMALL_BLOCK_LOAD);
         return;
     }
-    const uint32_t large = block_room(c, staged, 64);
-    if (large > 16)
-        add_block(c, chosen, square_block(large, 8), LARGE_BLOCK_LOAD);
-    add_block(c, chosen, square_block(block_room(c, staged, 16), 16), SMALL_BLOCK_LOAD);
+    /* Staging the uniform reads does not make up for others that are scattered. */
+    if (c->s.gathers[0] || work_of(staged->loop) > HEAVY_WORK)
+        return;
+    const uint32_t columns = block_room(c, staged, 4);
+    if (columns > 1)
+        add_block(c, chosen, (block_shape){{256, 1}, {columns, 1}, 256, 0}, ROW_BLOCK_LOAD);
+    add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128, 0}, TILE_LOAD);
 }
 
 /* ---- Teams ---- */
@@ -164,9 +185,8 @@ static void choose_blocks(const scheduler *c, device_schedule *chosen) {
 /* Neighbouring threads read neighbouring elements, whether those go with x or with the loop. */
 static team_choice choose_team(const scheduler *c, const ir_node *loop) {
     const bool walks = c->s.loop_walks && c->s.gathers[1] < c->s.gathers[0];
-    return (team_choice){loop, walks ? 0 : 1,
-                         power_within(ROUND_BUDGET / (1 + weight_of_region(ir_body(loop))), 4),
-                         FULL_LOAD};
+    return (team_choice){loop, walks ? 0 : 1, power_within(ROUND_BUDGET / work_of(loop), 4),
+                         FULL_LOAD, walks ? 128 : 0};
 }
 
 /* ---- Tiles ---- */
@@ -181,13 +201,14 @@ static thread_tile within_budget(const scheduler *c, thread_tile tile) {
 
 static tile_choice tiles_of(const scheduler *c, thread_tile wanted, uint32_t width) {
     const thread_tile tile = within_budget(c, wanted);
-    return (tile_choice){tile, width, tile.neighbours * tile.runs * tile.rows > 1 ? TILE_LOAD : 0};
+    return (tile_choice){tile, width, tile.neighbours * tile.runs * tile.rows > 1 ? TILE_LOAD : 0,
+                         1};
 }
 
 /* Without a loop, a tile spreads a thread's set-up and keeps more loads in flight. */
 static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
     const bool in_rows = c->knows_y && (c->s.rows_overlap || c->s.shared[1] || c->transposes);
-    const uint32_t width = c->transposes ? 8 : 0;
+    const uint32_t width = c->transposes ? 8 : in_rows && c->s.rows_overlap ? 64 : 0;
     const uint32_t neighbours = power_within(DEVICE_WIDEST_ACCESS / c->widest_piece, 4);
     const uint32_t wanted = c->s.weight > LIGHT_WEIGHT ? 1 : BYTES_IN_FLIGHT;
     const uint32_t runs =
@@ -202,13 +223,32 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
                              width);
 }
 
+static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t most) {
+    tile_choice chosen = tiles_of(c, wanted, 0);
+    const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
+    if (rounds_can_take(c->s.hot->owner) && !c->s.prints)
+        chosen.round = power_within(ROUND_BUDGET / (instances * work_of(c->s.hot->owner)), most);
+    return chosen;
+}
+
 /* Around a loop, a tile pays only if its instances share reads. Instances that leave a loop apart
  * are the more alike the closer together they are, so a warp then takes a compact patch. */
-static tile_choice choose_looping_tile(const scheduler *c) {
+static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     const survey *s = &c->s;
-    if (s->diverges || s->gathers[0] || !(s->shared[0] + s->shared[1] + s->loop_walks))
-        return tiles_of(c, (thread_tile){1, 1, 1}, s->diverges ? 8 : 0);
-    return tiles_of(c, (thread_tile){1, 4, c->knows_y ? 4 : 1}, 0);
+    const thread_tile single = {1, 1, 1};
+    const uint32_t rows = c->knows_y ? 4 : 1;
+    if (s->diverges || chosen->block_count || work_of(s->hot->owner) > HEAVY_WORK) {
+        chosen->plain = tiles_of(c, single, s->diverges ? 8 : 0);
+    } else if (s->gathers[0]) {
+        chosen->packed = c->walks_rows ? in_rounds(c, single, 4) : chosen->packed;
+        chosen->plain = tiles_of(c, single, 0);
+    } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
+        if (c->slides)
+            chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 8);
+        chosen->plain = tiles_of(c, (thread_tile){1, 4, rows}, 0);
+    } else {
+        chosen->plain = in_rounds(c, single, 8);
+    }
 }
 
 /* ---- At random ---- */
@@ -237,7 +277,10 @@ static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
     thread_tile tile = {.neighbours = neighbours};
     tile.runs = draw(c, 1, 2);
     tile.rows = draw(c, 1, 4);
-    return (tile_choice){within_budget(c, tile), draw(c, 4, 32), 0};
+    tile_choice chosen = {within_budget(c, tile), draw(c, 4, 32), 0, 1};
+    const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
+    chosen.round = draw(c, 1, power_within(TILE_BUDGET / (instances * (1 + c->s.weight)), 8));
+    return chosen;
 }
 
 static void draw_all(scheduler *c, device_schedule *chosen, const ir_node *team_loop) {
@@ -248,7 +291,7 @@ static void draw_all(scheduler *c, device_schedule *chosen, const ir_node *team_
         chosen->team.unroll = draw(c, 1, 4);
         return;
     }
-    chosen->packed = draw_tiles(c, draw(c, 2, 4));
+    chosen->packed = draw_tiles(c, draw(c, 1, 4));
     if (draw(c, 1, 8) > 1)
         chosen->plain = draw_tiles(c, 1);
 }
@@ -261,7 +304,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
                    .has_borders = ir_contains(shared->general->body, makes_border),
                    .widest_piece = 1};
     ir_walk(shared->interior->body, note_node, &c);
-    device_schedule chosen = {.staged = find_staged(instance, memory)};
+    device_schedule chosen = {.staged = block_find_loop(instance, memory)};
     const ir_node *team_loop = team_find_loop(shared->general, p->math);
     if (p->schedule_seed) {
         c.dice = (p->schedule_seed + c.s.weight) * UINT64_C(0x9e3779b97f4a7c15);
@@ -270,13 +313,11 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     }
     if (team_loop)
         chosen.team = choose_team(&c, team_loop);
-    /* Staging the uniform reads does not make up for others that are scattered. */
-    if (chosen.staged.loop && !c.has_borders && !(chosen.staged.uniform.count && c.s.gathers[0]))
+    if (chosen.staged.loop && !c.has_borders)
         choose_blocks(&c, &chosen);
     if (!c.s.hot->owner)
         choose_straight_tiles(&c, &chosen);
     else
-        chosen.plain =
-            chosen.block_count ? tiles_of(&c, (thread_tile){1, 1, 1}, 0) : choose_looping_tile(&c);
+        choose_looping_tiles(&c, &chosen);
     return chosen;
 }

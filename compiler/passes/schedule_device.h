@@ -11,7 +11,6 @@ enum { DEVICE_MOST_BLOCKS = 2 };
 typedef struct block_choice {
     block_shape shape;
     uint32_t load;
-    uint32_t resident; /* the groups that a multiprocessor should hold at once */
 } block_choice;
 
 typedef struct team_choice {
@@ -19,12 +18,14 @@ typedef struct team_choice {
     uint32_t axis;
     uint32_t unroll;
     uint32_t load;
+    uint32_t threads; /* of a group, or 0 for the most */
 } team_choice;
 
 typedef struct tile_choice {
     thread_tile tile; /* all zeros for no such entry */
     uint32_t width;   /* the best for a group, or 0 */
     uint32_t load;
+    uint32_t round; /* the iterations of inner loops that are taken at a time */
 } tile_choice;
 
 /* In the order of the entries. One more, with a thread for each instance, always follows. */

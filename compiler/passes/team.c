@@ -18,7 +18,9 @@ typedef struct team {
     math_mode math;
     uint32_t axis;
     uint32_t unroll;
-    bool *scratch; /* for accumulate_operator */
+    const depend_set *sets;
+    depend_set axes; /* that the loops' results vary along */
+    bool *scratch;   /* for accumulate_operator */
 } team;
 
 /* ---- Which loops ---- */
@@ -55,6 +57,23 @@ const ir_node *team_find_loop(const ir_function *kernel, math_mode math) {
 
 /* ---- One thread's part of a loop ---- */
 
+/* What a team walks along, and no other team does, would only push other data out of the caches. */
+static bool visit(ir_rewriter *r, const ir_node *node) {
+    const team *t = r->state;
+    const ir_node *loop = node->region->owner;
+    if (node->op != IR_READ || t->axis != 0 || !loop || !ir_is_loop(loop) ||
+        depend_access(t->sets, node, depend_loop(loop)) != ACCESS_CONTIGUOUS ||
+        depend_access(t->sets, node, DEPEND_X) != ACCESS_SCATTERED ||
+        (t->sets[node->id] & DEPEND_AXES) != (t->axes & DEPEND_AXES))
+        return false;
+    ir_detail once = node->detail;
+    once.kind = IR_ONCE;
+    return ir_map(r, node,
+                  ir_make(r->b, IR_READ, node->type, once,
+                          ir_mapped_list(r, node->operands, node->operand_count),
+                          node->operand_count));
+}
+
 /* Runs the iteration that is `offset` past the start. One past the end repeats the last, and drops
  * its term, so that no branch comes between the loads of a round. */
 static void run_iteration(team *t, const ir_node *loop, ir_node *offset, ir_node *last,
@@ -86,6 +105,8 @@ static ir_node **starting_sums(team *t, const ir_node *loop) {
 static void run_part(team *t, const ir_node *loop) {
     ir_builder *b = t->r.b;
     const uint32_t count = loop->control->result_count;
+    for (uint32_t i = 0; i < count; i++)
+        t->axes |= t->sets[loop->control->results[i]->id];
     ir_node **bounds = ir_mapped_list(&t->r, loop->operands, 2);
     ir_node *size = grid_input(b, IR_U32, IR_INPUT_GROUP_SIZE, t->axis);
     ir_node *length = ir_with_int(b, IR_MUL, size, t->unroll);
@@ -181,7 +202,9 @@ static const ir_node *run_phase(team *t, const ir_node *first) {
 
 ir_function *pass_team(const ir_function *source, math_mode math, uint32_t axis, uint32_t unroll) {
     ir_builder b = ir_builder_start(source->name, true);
-    team t = {ir_rewriter_start(&b, source, NULL, NULL), math, axis, unroll, NULL};
+    team t = {.math = math, .axis = axis, .unroll = unroll};
+    t.r = ir_rewriter_start(&b, source, visit, &t);
+    t.sets = depend_analyse(source, &t.r.scratch);
     t.scratch = ARENA_ARRAY(&t.r.scratch, bool, source->node_count);
     for (const ir_node *node = source->body->first; node;)
         node = run_phase(&t, node);

@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+/* A branch keeps the instances of a tile from having their loads in flight together. */
+enum { FLATTEN_BUDGET = 40 };
+
 typedef struct entry_job {
     variant_job *j;
     const ir_kernel *kernel;
@@ -16,6 +19,7 @@ typedef struct entry_job {
 static ir_function *with_checks(planner *p, ir_function *f) {
     PLAN_RUN(p, &f, pass_check_late);
     PLAN_RUN(p, &f, pass_promote);
+    PLAN_RUN_WITH(p, &f, pass_flatten_within, FLATTEN_BUDGET);
     PLAN_RUN(p, &f, pass_expand);
     PLAN_RUN(p, &f, pass_dead);
     return f;
@@ -29,7 +33,8 @@ static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t r
     variant_add(e->j, f, columns, rows, false)->entry = entry;
 }
 
-static void add_block(entry_job *e, const block_loop *staged, block_choice chosen) {
+static void add_block(entry_job *e, const block_loop *staged, block_choice chosen,
+                      ir_function *accepts) {
     const block_shape shape = chosen.shape;
     ir_function *f = NULL;
     plan_replace(e->j->p, &f, pass_block(staged, e->kernel, shape), "pass_block");
@@ -38,7 +43,22 @@ static void add_block(entry_job *e, const block_loop *staged, block_choice chose
                              .near = true,
                              .threads = shape.threads[0] * shape.threads[1],
                              .load = chosen.load,
-                             .resident = chosen.resident});
+                             .accepts = accepts});
+}
+
+/* Where a second block is there to fall back on, the first may assume more. */
+static void add_blocks(entry_job *e, const device_schedule *chosen, arena *memory) {
+    planner *p = e->j->p;
+    const bool assumes = p->math != MATH_STRICT &&
+                         (chosen->block_count > 1 || (chosen->block_count && p->schedule_seed));
+    const launch_split normal = assumes ? normal_assume(e->interior) : (launch_split){0};
+    if (normal.kernel) {
+        const block_loop staged = block_find_loop(normal.kernel, memory);
+        add_block(e, &staged, chosen->blocks[0], plan_for_host(p, normal.host));
+        ir_function_free(normal.kernel);
+    }
+    for (uint32_t i = normal.kernel ? 1 : 0; i < chosen->block_count; i++)
+        add_block(e, &chosen->staged, chosen->blocks[i], NULL);
 }
 
 static void add_teams(entry_job *e, team_choice chosen) {
@@ -53,6 +73,7 @@ static void add_teams(entry_job *e, team_choice chosen) {
         e, f, 1, 1,
         (device_entry){.layout = chosen.axis ? DEVICE_TEAMS_Y : DEVICE_TEAMS_X,
                        .near = true,
+                       .threads = chosen.threads,
                        .load = chosen.load,
                        .trips = plan_for_host(p, team_trips(e->j->shared->general, chosen.loop))});
 }
@@ -79,8 +100,10 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
     const uint32_t columns = tile.neighbours * tile.runs;
     ir_function *whole = NULL;
     ir_function *column = NULL;
-    if (columns * tile.rows > 1 || (shared->drops_checks && entry.near))
+    if (columns * tile.rows > 1 || chosen.round > 1 || (shared->drops_checks && entry.near))
         whole = jammed(p, e->interior, tile);
+    if (chosen.round > 1)
+        PLAN_RUN_WITH(p, &whole, pass_rounds, chosen.round);
     if (tile.rows > 1 && ir_contains(shared->general->body, reads_past_edges))
         column = jammed(p, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
@@ -101,11 +124,10 @@ void variants_for_device(variant_job *j) {
                    with_checks(j->p, variant_located(j, false))};
     const device_schedule chosen =
         schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
-    for (uint32_t i = 0; i < chosen.block_count; i++)
-        add_block(&e, &chosen.staged, chosen.blocks[i]);
+    add_blocks(&e, &chosen, &memory);
     if (chosen.team.loop)
         add_teams(&e, chosen.team);
-    if (chosen.packed.tile.neighbours > 1)
+    if (chosen.packed.tile.neighbours * chosen.packed.round > 1)
         add_tiles(&e, chosen.packed,
                   (device_entry){.near = true,
                                  .alignments =

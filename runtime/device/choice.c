@@ -60,7 +60,7 @@ static bool domain_suits(const launch *call, const sk_device_entry *entry) {
             return false;
         }
     }
-    return true;
+    return entry->accepts == NULL || entry->accepts(&call->frame, &call->interior);
 }
 
 /* Tiles leave fewer threads, and are lost on a domain that does not fill half of them. */

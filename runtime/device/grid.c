@@ -14,9 +14,9 @@
 /* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. */
 #define FOLD_GROUPS_PER_UNIT 16
 
-/* The iterations that each thread of a team should be left with: as many as it has loads in flight,
+/* The iterations that each thread of a team should be left with: enough to outweigh its set-up,
  * and more where the team must meet at barriers. */
-#define TRIPS_WITHIN_WARP 4
+#define TRIPS_WITHIN_WARP 8
 #define TRIPS_ACROSS_WARPS 16
 /* So many neighbours along x read a whole sector of memory. */
 #define NARROWEST_ROW 8
@@ -139,9 +139,11 @@ int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const d
 static void shape_teams(grid_plan *plan, const launch *call, const sk_device_entry *entry,
                         const device_info *info, int64_t max_group) {
     const int axis = entry->layout == SK_LAYOUT_TEAMS_Y;
-    const int64_t size = integer_power_of_two_down(integer_clamp(max_group, 1, SK_MAX_GROUP));
-    const int64_t team = integer_min(integer_min(grid_team_size(call, entry, info), size),
-                                     integer_power_of_two_down(info->max_group[axis]));
+    const int64_t wanted = grid_team_size(call, entry, info);
+    const int64_t best = integer_max(wanted, entry->threads ? entry->threads : SK_MAX_GROUP);
+    const int64_t size = integer_power_of_two_down(integer_clamp(max_group, 1, best));
+    const int64_t team =
+        integer_min(integer_min(wanted, size), integer_power_of_two_down(info->max_group[axis]));
     plan->threads[axis] = team;
     plan->threads[1 - axis] =
         integer_min(integer_min(size / team, integer_power_of_two_up(call->extent[0])),

@@ -36,3 +36,13 @@ foreach(target scalar sse avx2 avx512 opencl cuda)
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/schedules.sk" ENVIRONMENT ${environment})
   math(EXPR first "${first} + 60")
 endforeach()
+
+# A device's entries suit only large launches, unless their schedules are drawn at random.
+set(device_file "-file=${CMAKE_CURRENT_SOURCE_DIR}/device.sk" "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink)
+foreach(target opencl cuda)
+  streamcc_add_test(random_entries_${target} ENVIRONMENT ${${target}_environment}
+    COMMAND random_kernels -targets=${target} ${device_file} -schedule=3)
+endforeach()
+streamcc_add_test(random_oclgrind ENVIRONMENT ${opencl_environment}
+  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:random_kernels> -targets=opencl
+          ${device_file} -loose -schedule=2)

@@ -12,6 +12,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { ALIGNED_ROW = 4 };
+
 /* ---- Shapes ---- */
 
 static void choose_domain(launch *self, launch_kind kind, dice *d) {
@@ -26,12 +28,15 @@ static void choose_domain(launch *self, launch_kind kind, dice *d) {
             self->domain[axis] = 1;
         else if (kind == LAUNCH_LARGE)
             self->domain[axis] = dice_between(d, range[0], range[1]);
+        else if (kind == LAUNCH_ALIGNED)
+            self->domain[axis] = axis == 0 ? ALIGNED_ROW * dice_between(d, 2, 36)
+                                           : dice_between(d, 2, axis == 1 ? 20 : 2);
         else if (kind == LAUNCH_ODD)
             self->domain[axis] = dice_between(d, 1, axis == 0 ? 70 : 24 / (axis * self->rank));
         else
             self->domain[axis] = axis == long_axis ? dice_below(d, 20) : 1;
     }
-    self->length = dice_below(d, kind == LAUNCH_LARGE ? 24 : kind == LAUNCH_ODD ? 80 : 300);
+    self->length = dice_below(d, kind == LAUNCH_LARGE ? 24 : kind == LAUNCH_THIN ? 300 : 80);
 }
 
 /* Loops are run in blocks and rows in bands, each of about a thousand. */
@@ -210,6 +215,8 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
             continue;
         d = dice_named(start, param->name);
         self.buffers[i].rank = choose_extents(&self, param, self.arrays[i].extent, &d);
+        if (kind == LAUNCH_ALIGNED && param->role == IR_ROLE_GATHER)
+            self.arrays[i].extent[0] += -self.arrays[i].extent[0] & (ALIGNED_ROW - 1);
         self.buffers[i].size = choose_strides(&self.arrays[i], param->element, &d);
         self.arrays[i].data = map(&self.buffers[i], dice_percent(&d, 65));
         fill(&self, param, &self.arrays[i], &d);

@@ -8,7 +8,8 @@
 typedef enum launch_kind {
     LAUNCH_THIN, /* or empty */
     LAUNCH_ODD,
-    LAUNCH_LARGE, /* has room for the largest tile inside a border */
+    LAUNCH_LARGE,   /* has room for the largest tile inside a border */
+    LAUNCH_ALIGNED, /* has rows that a device can access several elements at a time */
     LAUNCH_KIND_COUNT
 } launch_kind;
 

@@ -46,13 +46,18 @@ const char *unit_c(const char *source, target_id id, math_mode math) {
     const char *problem = generate_sources(&front.module, &options, &output);
     ck_assert_msg(!problem, "%s", problem);
     front_release(&front);
-    return text_string(&output.c);
+    return text_string(id == TARGET_CUDA ? &output.cuda : &output.c);
 }
 
 const char *unit_function(const char *c, const char *ending) {
     const char *start = strstr(c, arena_format(&memory, "%s(const sk_frame", ending));
     ck_assert_msg(start, "no function ends in %s", ending);
     return up_to(start, "\n}\n");
+}
+
+const char *unit_entry(const char *cuda, const char *word) {
+    const char *start = strstr(cuda, arena_format(&memory, "_cuda_%s(\n", word));
+    return start ? up_to(start, "\n}\n") : NULL;
 }
 
 int unit_count(const char *haystack, const char *needle) {

@@ -5,6 +5,7 @@ int main(void) {
     Suite *suite = suite_create("back end");
     TCase *tests = tcase_create("all");
     tcase_add_checked_fixture(tests, NULL, unit_release);
+    entries_add_tests(tests);
     optimised_add_tests(tests);
     printed_add_tests(tests);
     verifier_add_tests(tests);

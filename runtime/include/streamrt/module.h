@@ -227,12 +227,14 @@ typedef struct sk_device_entry {
     uint32_t input_count;
     uint16_t tile[2];
     sk_layout layout;
-    uint16_t threads; /* of a block; for tiles, the best gx, or 0 for a warp's */
+    uint16_t threads; /* of a block; else the best gx for tiles, or size for teams, or 0 */
     /* The threads for each multiprocessor below which tiles and blocks do not pay, and up to which
      * teams grow. With 0, the entry runs wherever it is right. */
     uint16_t load;
     int64_t most_bytes;                    /* that an array may span */
     float (*trips)(const sk_frame *frame); /* about how many iterations a team shares */
+    /* Unless it is null, it must accept the interior. */
+    bool (*accepts)(const sk_frame *frame, const sk_box *box);
 } sk_device_entry;
 
 /* ---- Modules ---- */
