@@ -27,7 +27,10 @@ static void add_block(arena *owner, size_t needed) {
     if (!block)
         out_of_memory();
     block->previous = owner->blocks;
-    *owner = (arena){block, (char *)block->bytes, size, owner->total + size};
+    owner->blocks = block;
+    owner->next = (char *)block->bytes;
+    owner->left = size;
+    owner->total += size;
 }
 
 void *arena_alloc(arena *owner, size_t count, size_t size) {

@@ -22,10 +22,10 @@ static const char *const opencl_math[] = {"exp_f32",   "exp2_f32",  "log_f32", "
                                           "rsqrt_f32", "rsqrt_f64", NULL};
 
 const target targets[TARGET_COUNT] = {
-    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, no_math, 0},
-    [TARGET_SSE] = {"sse", 4, 16, false, false, no_math, 0},
-    [TARGET_AVX2] = {"avx2", 8, 16, true, false, no_math, 0},
-    [TARGET_AVX512] = {"avx512", 16, 32, true, false, no_math, 0},
-    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, opencl_math, 32 << 10},
-    [TARGET_CUDA] = {"cuda", 1, 64, true, true, cuda_math, 48 << 10},
+    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, 0, no_math},
+    [TARGET_SSE] = {"sse", 4, 16, false, false, 0, no_math},
+    [TARGET_AVX2] = {"avx2", 8, 16, true, false, 0, no_math},
+    [TARGET_AVX512] = {"avx512", 16, 32, true, false, 0, no_math},
+    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, 32 << 10, opencl_math},
+    [TARGET_CUDA] = {"cuda", 1, 64, true, true, 48 << 10, cuda_math},
 };

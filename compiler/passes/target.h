@@ -26,9 +26,9 @@ typedef struct target {
     uint32_t registers; /* that hold such values */
     bool fma;
     bool device;
+    uint32_t shared_bytes; /* that every device of the kind gives a group */
     /* Library functions that the target's own, within the same bounds, replace. Ends in null. */
     const char *const *native_math;
-    uint32_t shared_bytes; /* that every device of the kind gives a group */
 } target;
 
 extern const target targets[TARGET_COUNT];

@@ -10,8 +10,13 @@ enum { CACHE_LINE = 64 };
 
 #define EACH_INTEGER(X)                                                                            \
     X(SK_CHAR, int8_t)                                                                             \
-    X(SK_UCHAR, uint8_t) X(SK_SHORT, int16_t) X(SK_USHORT, uint16_t) X(SK_INT, int32_t)            \
-        X(SK_UINT, uint32_t) X(SK_LONG, int64_t) X(SK_ULONG, uint64_t)
+    X(SK_UCHAR, uint8_t)                                                                           \
+    X(SK_SHORT, int16_t)                                                                           \
+    X(SK_USHORT, uint16_t)                                                                         \
+    X(SK_INT, int32_t)                                                                             \
+    X(SK_UINT, uint32_t)                                                                           \
+    X(SK_LONG, int64_t)                                                                            \
+    X(SK_ULONG, uint64_t)
 
 numbers data_numbers(sk_type element, size_t element_count, void *data) {
 #define NAME(name, c_type) name,
