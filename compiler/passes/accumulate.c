@@ -100,6 +100,10 @@ ir_node *accumulate(ir_builder *b, ir_op op, ir_node *sum, ir_node *term) {
     ir_node *const *x = term->operands;
     if (term->op == IR_SELECT && is_identity(x[2], op))
         return ir_select(b, x[0], accumulate(b, op, sum, x[1]), sum);
+    /* This way round, the test for NaN is not part of the chain from one sum to the next. */
+    if ((op == IR_MIN || op == IR_MAX) && ir_is_real(sum->type.kind) && sum->type.lanes > 1)
+        return ir_select(b, ir_binary(b, IR_EQ, term, term),
+                         ir_binary(b, op == IR_MIN ? IR_LESSER : IR_GREATER, sum, term), sum);
     if (term->op == IR_FMA && op == IR_ADD && is_identity(x[2], op))
         return ir_make(b, IR_FMA, term->type, IR_NO_DETAIL, IR_LIST(x[0], x[1], sum));
     return ir_binary(b, op, sum, term->op == op && is_identity(x[1], op) ? x[0] : term);
