@@ -361,6 +361,8 @@ static bool put_special(printer *p, const ir_node *node) {
         put_element(p, node->operands[0]);
     else if (node->op == IR_LOAD)
         put_vector_load(p, node);
+    else if (node->op == IR_GATHER_BY)
+        put_access(p, "gather_by", node, node->type);
     else if (node->op == IR_GATHER)
         put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type);
     else if (node->op == IR_TABLE || node->op == IR_ADDRESS)

@@ -79,8 +79,8 @@ static void make_room(ir_builder *b) {
 }
 
 static bool may_share(const ir_node *node) {
-    if (node->op == IR_LOAD || node->op == IR_GATHER || node->op == IR_LOAD_WORDS ||
-        node->op == IR_COLLECT) {
+    if (node->op == IR_LOAD || node->op == IR_GATHER || node->op == IR_GATHER_BY ||
+        node->op == IR_LOAD_WORDS || node->op == IR_COLLECT) {
         const ir_space space = node->operands[0]->type.space;
         return space == IR_SOURCE || space == IR_CONSTANT;
     }

@@ -56,13 +56,15 @@ static void check_ends(ir_rewriter *r, const ir_node *loop, const ir_node *check
     ir_node *first = index_at(r, loop, check->operands[0], bounds[0]);
     ir_node *starts_outside = fail_outside(b, first, extent);
     ir_node *bad = starts_outside;
-    if (check->operands[0]->region == ir_body(loop)) {
+    if (check->operands[0] == ir_body(loop)->arguments[0]) {
+        bad = ir_binary(b, IR_OR, ir_with_int(b, IR_LT, first, 0),
+                        ir_binary(b, IR_LT, extent, bounds[1]));
+    } else if (check->operands[0]->region == ir_body(loop)) {
         ir_node *trips = fail_unsigned(b, ir_binary(b, IR_SUB, bounds[1], bounds[0]));
         ir_node *room = fail_unsigned(b, ir_binary(b, IR_SUB, extent, first));
         bad = ir_binary(b, IR_OR, bad, ir_binary(b, IR_LT, room, trips));
     }
-    fail_if(b, check, ir_binary(b, IR_AND, has_iterations(r, loop), bad),
-            ir_select(b, starts_outside, first, extent), extent);
+    fail_if(b, check, bad, ir_select(b, starts_outside, first, extent), extent);
 }
 
 static bool visit_early(ir_rewriter *r, const ir_node *node) {
@@ -73,11 +75,13 @@ static bool visit_early(ir_rewriter *r, const ir_node *node) {
                                 ir_mapped(r, node->operands[1])));
     if (!runs_whole(node))
         return false;
+    ir_open_if(r->b, has_iterations(r, node));
     IR_EACH (check, ir_body(node)) {
         made[check->id] = is_subscript(check) && is_predictable(node, check->operands[0]);
         if (made[check->id])
             check_ends(r, node, check);
     }
+    ir_close(r->b, NULL, 0);
     return false;
 }
 

@@ -39,6 +39,7 @@ typedef struct vectorizer {
     ir_region *iteration; /* the new body of the vectorized loop */
     struct wide_rows *rows;
     uint32_t rows_count;
+    uint32_t reads_done; /* of those that come next, along with the last one */
 } vectorizer;
 
 static inline wide wide_uniform(ir_node *value) {

@@ -1,9 +1,15 @@
 /* Reads across lanes: whole registers where neighbours read neighbours, else gathers. */
 #include "passes/wide_access.h"
 
-#include <stddef.h>
+#include <string.h>
 
-enum { LONGEST_NEAR_SUBSCRIPT = 16, FEWEST_PERMUTED = 8, CACHE_LINE = 64, LARGEST_COLLECTED = 16 };
+enum {
+    LONGEST_NEAR_SUBSCRIPT = 16,
+    FEWEST_PERMUTED = 8,
+    CACHE_LINE = 64,
+    LARGEST_COLLECTED = 16,
+    LARGEST_NEAR = 4
+};
 
 /* Loads each element whole, for all its fields to share. An inactive lane loads the first. */
 static wide gather_elements(vectorizer *v, const access *a, wide offsets) {
@@ -26,8 +32,34 @@ static wide gather_elements(vectorizer *v, const access *a, wide offsets) {
     return (wide){.parts = parts};
 }
 
+/* Offsets that have just been loaded are loaded again one by one, which is faster than a gather
+ * instruction on AMD's processors, and than taking a vector apart on any. */
+static bool comes_from_memory(const vectorizer *v, wide offsets) {
+    for (uint32_t i = 0; offsets.parts && i < wide_count(v, v->lanes); i++) {
+        const ir_node *part = offsets.parts[i];
+        if (part->op != IR_LOAD || part->operand_count != 1 ||
+            !ir_same_type(part->operands[0]->type, (ir_type){IR_I32, 1, IR_SOURCE}))
+            return false;
+    }
+    return offsets.parts && wide_all_active(v);
+}
+
+static wide gather_by_memory(vectorizer *v, const access *a, wide offsets) {
+    const uint32_t lanes = a->type.lanes;
+    ir_node **parts = wide_new_parts(v, lanes);
+    for (uint32_t i = 0; i < wide_count(v, lanes); i++) {
+        ir_node *listed = arrays_offset(v->b, offsets.parts[i * lanes / v->lanes]->operands[0],
+                                        i * lanes % v->lanes);
+        parts[i] =
+            ir_make(v->b, IR_GATHER_BY, a->type, IR_NO_DETAIL, IR_LIST(access_base(v, a), listed));
+    }
+    return (wide){.parts = parts};
+}
+
 static wide gather(vectorizer *v, const access *a) {
     const wide whole = access_offsets(v, a);
+    if (a->size == 1 && access_is_in_row(a) && comes_from_memory(v, whole))
+        return gather_by_memory(v, a, whole);
     if (a->size > 1 && a->kind == a->type.kind &&
         a->size * ir_kind_size(a->kind) <= LARGEST_COLLECTED && wide_kind(whole) == IR_I32 &&
         !access_walks_row(v, a))
@@ -164,6 +196,43 @@ static bool stays_near(vectorizer *v, const ir_node *old, uint32_t *budget) {
     return true;
 }
 
+static bool reads_same_element(const ir_node *read, const ir_node *other) {
+    return other && other->op == IR_READ && other->detail.param == read->detail.param &&
+           ir_same_type(other->type, read->type) &&
+           memcmp((void *)other->operands, (void *)read->operands,
+                  read->operand_count * sizeof(ir_node *)) == 0;
+}
+
+/* The reads of an element's other fields that follow go under the same branch. */
+static wide read_fields(vectorizer *v, const access *a, ir_node *scattered, ir_node *const *firsts,
+                        wide picks) {
+    ir_builder *b = v->b;
+    access fields[LARGEST_NEAR];
+    wide_variable results[LARGEST_NEAR];
+    uint32_t count = 0;
+    for (const ir_node *read = a->node; count < LARGEST_NEAR && reads_same_element(a->node, read);
+         read = read->next) {
+        fields[count] = access_of(v, read, read->detail.index, a->rank);
+        if (fields[count].size > LARGEST_NEAR)
+            break;
+        results[count++] = wide_declare(v, a->type.kind, true, NULL);
+    }
+    ir_open_if(b, scattered);
+    for (uint32_t field = 0; field < count; field++)
+        wide_set(v, results[field], gather(v, &fields[field]));
+    ir_else(b, NULL, 0);
+    for (uint32_t field = 0; field < count; field++)
+        for (uint32_t i = 0; i < results[field].count; i++)
+            ir_set(
+                b, results[field].locals[i],
+                ir_binary(b, IR_PERMUTE, read_run(v, &fields[field], firsts[i]), picks.parts[i]));
+    ir_close(b, NULL, 0);
+    for (uint32_t field = 0; field < count; field++)
+        v->values[fields[field].node->id] = wide_get(v, results[field]);
+    v->reads_done = count - 1;
+    return v->values[a->node->id];
+}
+
 /* Loads the run of the row where each part starts, and picks from it, unless a lane lies outside.
  */
 static wide read_near(vectorizer *v, const access *a) {
@@ -185,19 +254,16 @@ static wide read_near(vectorizer *v, const access *a) {
     const wide beyond =
         wide_binary(v, IR_AND, picks, wide_uniform(ir_int(b, wide_kind(picks), -(int64_t)lanes)));
     const wide far = wide_binary(v, IR_NE, beyond, wide_uniform(ir_int(b, wide_kind(picks), 0)));
-    const wide_variable result = wide_declare(v, a->type.kind, true, NULL);
-    ir_open_if(b, ir_binary(b, IR_OR, wide_any(v, wide_binary(v, IR_AND, v->mask, far)),
-                            ir_with_int(b, IR_LT, latest, 0)));
-    wide_set(v, result, gather(v, a));
-    ir_else(b, NULL, 0);
-    for (uint32_t i = 0; i < result.count; i++)
-        ir_set(b, result.locals[i],
-               ir_binary(b, IR_PERMUTE, read_run(v, a, firsts[i]), picks.parts[i]));
-    ir_close(b, NULL, 0);
-    return wide_get(v, result);
+    ir_node *scattered = ir_binary(b, IR_OR, wide_any(v, wide_binary(v, IR_AND, v->mask, far)),
+                                   ir_with_int(b, IR_LT, latest, 0));
+    return read_fields(v, a, scattered, firsts, picks);
 }
 
 wide wide_read(vectorizer *v, const ir_node *node) {
+    if (v->reads_done) {
+        v->reads_done--;
+        return v->values[node->id];
+    }
     const access a = access_of(v, node, node->detail.index, node->operand_count);
     const wide x = a.subscripts[0];
     uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
@@ -210,7 +276,7 @@ wide wide_read(vectorizer *v, const ir_node *node) {
         return read_shorts(v, &a);
     if (access_is_packed(v, &a))
         return read_packed(v, &a);
-    if (!access_is_in_row(&a) || a.size > WIDE_MOST_PACKED / 2)
+    if (!access_is_in_row(&a) || a.size > LARGEST_NEAR)
         return gather(v, &a);
     if (x.base && x.stride == -1 && wide_all_active(v))
         return read_backwards(v, &a);

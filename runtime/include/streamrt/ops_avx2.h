@@ -27,7 +27,7 @@
 #define SK_HALF_low _mm256_castsi256_si128
 #define SK_HALF_high(a) _mm256_extracti128_si256(a, 1)
 #define SK_JOIN _mm256_setr_m128i
-#define SK_QUADS(f) SK_JOIN(f(0), f(1))
+#define SK_QUADS(f, a, b) SK_JOIN(f(a, b, 0), f(a, b, 1))
 
 SK_DEFINE_TYPES(8, 4)
 

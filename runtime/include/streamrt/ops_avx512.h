@@ -30,10 +30,11 @@
 #define SK_HALF_low _mm512_castsi512_si256
 #define SK_HALF_high(a) _mm512_extracti64x4_epi64(a, 1)
 #define SK_JOIN(low, high) _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1)
-#define SK_QUADS(f)                                                                                \
+#define SK_QUADS(f, a, b)                                                                          \
     _mm512_inserti32x4(                                                                            \
-        _mm512_inserti32x4(_mm512_inserti32x4(_mm512_castsi128_si512(f(0)), f(1), 1), f(2), 2),    \
-        f(3), 3)
+        _mm512_inserti32x4(_mm512_inserti32x4(_mm512_castsi128_si512(f(a, b, 0)), f(a, b, 1), 1),  \
+                           f(a, b, 2), 2),                                                         \
+        f(a, b, 3), 3)
 
 /* Without optimisation, gcc's intrinsics are macros that pass masks as signed. */
 #pragma GCC diagnostic push

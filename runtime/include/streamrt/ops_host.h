@@ -43,8 +43,9 @@
 #define sk_seldom_bool(condition) __builtin_expect(condition, 0)
 
 /* The first failure wins. `site` is stored as it is, so it counts from 1. */
-SK_FUNCTION void sk_fail(sk_fault *fault, uint32_t site, int64_t index, int64_t limit, int64_t x,
-                         int64_t y, int64_t z, int64_t w) {
+SK_RARE __attribute__((cold)) void sk_fail(sk_fault *fault, uint32_t site, int64_t index,
+                                           int64_t limit, int64_t x, int64_t y, int64_t z,
+                                           int64_t w) {
     if (fault->site == 0) {
         *fault = (sk_fault){site, 0, index, limit, {x, y, z, w}};
     }

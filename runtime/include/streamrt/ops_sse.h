@@ -13,7 +13,7 @@
 #define SK_HALF_low(a) (a)
 #define SK_HALF_high(a) _mm_shuffle_epi32(a, 0xee)
 #define SK_JOIN _mm_unpacklo_epi64
-#define SK_QUADS(f) f(0)
+#define SK_QUADS(f, a, b) f(a, b, 0)
 
 SK_DEFINE_TYPES(4, 2)
 

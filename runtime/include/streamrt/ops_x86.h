@@ -238,7 +238,8 @@ SK_FUNCTION void sk_stream_fence(void) {
         return SK_MM(rsqrt_ps)(a);                                                                 \
     }
 
-/* ---- Whole elements. A level's SK_QUADS(f) joins the 128-bit values f(0), f(1) ... ---- */
+/* ---- Whole elements. A level's SK_QUADS(f, a, b) joins the 128 bits f(a, b, 0), f(a, b, 1) ...
+ * ---- */
 
 SK_FUNCTION __m128i sk_load_quad(const void *p, size_t bytes) {
     if (bytes == 16) {
@@ -253,14 +254,50 @@ SK_FUNCTION __m128i sk_load_pairs(const void *first, const void *second) {
     return _mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
 }
 
-#define SK_QUAD(i)                                                                                 \
-    (bytes == 8 ? sk_load_pairs(p + offsets[first + 2 * (i)], p + offsets[first + 2 * (i) + 1])    \
-                : sk_load_quad(p + offsets[first + (i)], bytes))
+#define SK_QUAD(p, offsets, i)                                                                     \
+    (bytes == 8                                                                                    \
+         ? sk_load_pairs((p) + (offsets)[first + 2 * (i)], (p) + (offsets)[first + 2 * (i) + 1])   \
+         : sk_load_quad((p) + (offsets)[first + (i)], bytes))
 
 #define SK_DEFINE_COLLECT(V, T, N)                                                                 \
     SK_VECTOR sk_##V sk_collect_##V(const T *p, sk_i32x##N offsets, int first, size_t fields) {    \
         const size_t bytes = fields * sizeof(T);                                                   \
-        return (sk_##V)SK_QUADS(SK_QUAD);                                                          \
+        return (sk_##V)SK_QUADS(SK_QUAD, p, offsets);                                              \
+    }
+
+/* Two offsets for each load, since loads are what limits it. */
+SK_FUNCTION uint32_t sk_listed_offset(const int32_t *offsets, int lane) {
+    uint64_t pair;
+    __builtin_memcpy(&pair, offsets + (lane & ~1), sizeof pair);
+    __asm__("" : "+r"(pair));
+    return (uint32_t)(pair >> lane % 2 * 32);
+}
+
+/* Finishing 128 bits at a time keeps few offsets in registers. */
+#define SK_DEFINE_LISTED_QUAD(name, T, Lane, lanes)                                                \
+    SK_FUNCTION __m128i sk_listed_quad_##name(const T *p, const int32_t *offsets,                  \
+                                              ptrdiff_t quad) {                                    \
+        typedef Lane piece __attribute__((vector_size(16)));                                       \
+        piece elements = {SK_EACH_##lanes(SK_LISTED_LANE, offsets + quad * (lanes))};              \
+        SK_OPAQUE(elements);                                                                       \
+        return (__m128i)elements;                                                                  \
+    }
+#define SK_LISTED_LANE(offsets, lane) p[sk_listed_offset(offsets, lane)]
+
+SK_DEFINE_LISTED_QUAD(f32, float, float, 4)
+SK_DEFINE_LISTED_QUAD(i32, int32_t, int32_t, 4)
+SK_DEFINE_LISTED_QUAD(u32, uint32_t, uint32_t, 4)
+SK_DEFINE_LISTED_QUAD(i8, int8_t, int32_t, 4)
+SK_DEFINE_LISTED_QUAD(u8, uint8_t, int32_t, 4)
+SK_DEFINE_LISTED_QUAD(i16, int16_t, int32_t, 4)
+SK_DEFINE_LISTED_QUAD(u16, uint16_t, int32_t, 4)
+SK_DEFINE_LISTED_QUAD(f64, double, double, 2)
+SK_DEFINE_LISTED_QUAD(i64, int64_t, int64_t, 2)
+SK_DEFINE_LISTED_QUAD(u64, uint64_t, uint64_t, 2)
+
+#define SK_DEFINE_GATHER_BY(name, R, T, lanes)                                                     \
+    SK_VECTOR sk_##R##x##lanes sk_gather_by_##name##x##lanes(const T *p, const int32_t *offsets) { \
+        return (sk_##R##x##lanes)SK_QUADS(sk_listed_quad_##name, p, offsets);                      \
     }
 
 /* Elements of 2, 3 or 4 bytes, one in each lane. */
@@ -308,6 +345,16 @@ SK_FUNCTION __m128i sk_load_pairs(const void *first, const void *second) {
     SK_DEFINE_COLLECT(f64x##H, double, N)                                                          \
     SK_DEFINE_COLLECT(i64x##H, int64_t, N)                                                         \
     SK_DEFINE_COLLECT(u64x##H, uint64_t, N)                                                        \
+    SK_DEFINE_GATHER_BY(f32, f32, float, N)                                                        \
+    SK_DEFINE_GATHER_BY(i32, i32, int32_t, N)                                                      \
+    SK_DEFINE_GATHER_BY(u32, u32, uint32_t, N)                                                     \
+    SK_DEFINE_GATHER_BY(i8, i32, int8_t, N)                                                        \
+    SK_DEFINE_GATHER_BY(u8, i32, uint8_t, N)                                                       \
+    SK_DEFINE_GATHER_BY(i16, i32, int16_t, N)                                                      \
+    SK_DEFINE_GATHER_BY(u16, i32, uint16_t, N)                                                     \
+    SK_DEFINE_GATHER_BY(f64, f64, double, H)                                                       \
+    SK_DEFINE_GATHER_BY(i64, i64, int64_t, H)                                                      \
+    SK_DEFINE_GATHER_BY(u64, u64, uint64_t, H)                                                     \
     SK_DEFINE_STREAM(f32x##N, float, stream)                                                       \
     SK_DEFINE_STREAM(i32x##N, int32_t, stream)                                                     \
     SK_DEFINE_STREAM(u32x##N, uint32_t, stream)                                                    \
