@@ -65,13 +65,17 @@ void *sample_random(sk_type type, size_t count, double low, double high) {
     return array;
 }
 
-sk_stream *sample_stream(sk_type type, sk_shape shape, const void *contents) {
-    sk_stream *stream = sk_stream_new(type, shape);
+sk_stream *sample_keep(sk_stream *stream) {
     if (!stream)
         exit(EXIT_FAILURE);
+    return sample.held[next_slot()].stream = stream;
+}
+
+sk_stream *sample_stream(sk_type type, sk_shape shape, const void *contents) {
+    sk_stream *stream = sample_keep(sk_stream_new(type, shape));
     if (contents)
         sample_require(sk_stream_upload(stream, contents));
-    return sample.held[next_slot()].stream = stream;
+    return stream;
 }
 
 /* The first run also pays for page faults, uploads and a device's compiler. */

@@ -18,6 +18,9 @@ void *sample_random(sk_type type, size_t count, double low, double high);
 /* An array of `count` elements, to be filled. */
 void *sample_array(sk_type type, size_t count);
 
+/* Takes over a new stream or view, and ends the program if that is null. */
+sk_stream *sample_keep(sk_stream *stream);
+
 /* A stream that the runtime owns, so that it can stay on a GPU. It starts as a copy of `contents`,
  * or as zeros if that is null. */
 sk_stream *sample_stream(sk_type type, sk_shape shape, const void *contents);

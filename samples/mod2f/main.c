@@ -24,7 +24,7 @@ int main(void) {
     real2 *arrays[] = {sample_array(SK_REAL2, COUNT), sample_array(SK_REAL2, COUNT)};
     while (sample_timing(SAMPLE_PLAIN))
         for (int pass = 0; pass < PASSES; pass++)
-            plain_fft_pass(COUNT, 1 << pass, twiddles, pass ? arrays[1 - pass % 2] : signal,
+            plain_fft_pass(COUNT, COUNT / 2 >> pass, twiddles, pass ? arrays[1 - pass % 2] : signal,
                            arrays[pass % 2]);
     const real2 term = arrays[LAST][SOME_FREQUENCY];
     sample_expect("the transform in plain C",
@@ -34,10 +34,14 @@ int main(void) {
     const sk_stream *table = sample_stream(SK_REAL2, sk_shape1(COUNT / 2), twiddles);
     sk_stream *streams[] = {sample_stream(SK_REAL2, sk_shape1(COUNT), NULL),
                             sample_stream(SK_REAL2, sk_shape1(COUNT), NULL)};
+    sk_stream *halves[2][2];
+    for (size_t i = 0; i < 4; i++)
+        halves[i / 2][i % 2] = sample_keep(
+            sk_view_box(streams[i / 2], sk_shape1(i % 2 * COUNT / 2), sk_shape1(COUNT / 2)));
     while (sample_timing(SAMPLE_KERNEL))
         for (int pass = 0; pass < PASSES; pass++)
-            sample_require(fft_pass(1 << pass, table, pass ? streams[1 - pass % 2] : input,
-                                    streams[pass % 2]));
+            sample_require(fft_pass(COUNT / 2 >> pass, table, pass ? streams[1 - pass % 2] : input,
+                                    halves[pass % 2][0], halves[pass % 2][1]));
     sample_compare("the spectrum", streams[LAST], arrays[LAST], (tolerance){.error = REAL_ERROR});
     return sample_finish();
 }

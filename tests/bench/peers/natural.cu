@@ -242,21 +242,21 @@ typedef double2 pair;
 typedef float2 pair;
 #endif
 
-__global__ static void butterflies(int count, int span, int step, const pair *twiddles,
+__global__ static void butterflies(int count, int stride, const pair *twiddles,
                                    const pair *from, pair *to) {
     const int j = thread_x();
     if (j >= count)
         return;
-    const int k = j & (span - 1);
-    const pair w = twiddles[k * step];
-    const pair even = from[j];
-    const pair other = from[j + count];
+    const int k = j & ~(stride - 1);
+    const pair w = twiddles[k];
+    const pair even = from[j + k];
+    const pair other = from[j + k + stride];
     const pair odd = {other.x * w.x - other.y * w.y, other.x * w.y + other.y * w.x};
-    to[2 * j - k] = {even.x + odd.x, even.y + odd.y};
-    to[2 * j - k + span] = {even.x - odd.x, even.y - odd.y};
+    to[j] = {even.x + odd.x, even.y + odd.y};
+    to[j + count] = {even.x - odd.x, even.y - odd.y};
 }
 
-void plain_fft_pass(int n, int span, const real2 *twiddles, const real2 *from, real2 *to) {
-    launch(butterflies, n / 2, span, n / 2 / span, (const pair *)twiddles, (const pair *)from,
+void plain_fft_pass(int n, int stride, const real2 *twiddles, const real2 *from, real2 *to) {
+    launch(butterflies, n / 2, stride, (const pair *)twiddles, (const pair *)from,
            (pair *)to);
 }

@@ -194,22 +194,21 @@ export void ispc_gravity(RANGE, uniform int n, uniform float softening,
     }
 }
 
-export void ispc_fft_pass(RANGE, uniform int n, uniform int span, const uniform real twiddles[],
+export void ispc_fft_pass(RANGE, uniform int n, uniform int stride, const uniform real twiddles[],
                           const uniform real from[], uniform real to[]) {
     uniform int middle = n / 2;
-    uniform int step = middle / span;
     foreach (j = first ... last) {
-        int k = j & (span - 1);
-        int i = 2 * j - k;
-        real w_x = twiddles[2 * k * step];
-        real w_y = twiddles[2 * k * step + 1];
-        real even_x = from[2 * j];
-        real even_y = from[2 * j + 1];
-        real odd_x = from[2 * (j + middle)] * w_x - from[2 * (j + middle) + 1] * w_y;
-        real odd_y = from[2 * (j + middle)] * w_y + from[2 * (j + middle) + 1] * w_x;
-        to[2 * i] = even_x + odd_x;
-        to[2 * i + 1] = even_y + odd_y;
-        to[2 * (i + span)] = even_x - odd_x;
-        to[2 * (i + span) + 1] = even_y - odd_y;
+        int k = j & ~(stride - 1);
+        int i = j + k;
+        real w_x = twiddles[2 * k];
+        real w_y = twiddles[2 * k + 1];
+        real even_x = from[2 * i];
+        real even_y = from[2 * i + 1];
+        real odd_x = from[2 * (i + stride)] * w_x - from[2 * (i + stride) + 1] * w_y;
+        real odd_y = from[2 * (i + stride)] * w_y + from[2 * (i + stride) + 1] * w_x;
+        to[2 * j] = even_x + odd_x;
+        to[2 * j + 1] = even_y + odd_y;
+        to[2 * (j + middle)] = even_x - odd_x;
+        to[2 * (j + middle) + 1] = even_y - odd_y;
     }
 }

@@ -98,7 +98,7 @@ void plain_gravity(int n, float softening, const sk_float4 *bodies, sk_float3 *a
     ispc_gravity(SHARE(n), n, softening, &bodies->x, &accelerations->x);
 }
 
-void plain_fft_pass(int n, int span, const real2 *twiddles, const real2 *from, real2 *to) {
+void plain_fft_pass(int n, int stride, const real2 *twiddles, const real2 *from, real2 *to) {
 #pragma omp parallel
-    ispc_fft_pass(SHARE(n / 2), n, span, &twiddles->x, &from->x, &to->x);
+    ispc_fft_pass(SHARE(n / 2), n, stride, &twiddles->x, &from->x, &to->x);
 }

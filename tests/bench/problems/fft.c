@@ -37,7 +37,7 @@ static void fill(const int *size, void *const *arrays) {
 static void call_peer(peer_function *function, const int *size, const argument *arrays) {
     PEER_DECLARE(peer, plain_fft_pass, function);
     for (int pass = 0; pass < size[0]; pass++)
-        peer(1 << size[0], 1 << pass, arrays[TWIDDLES].data,
+        peer(1 << size[0], 1 << (size[0] - 1 - pass), arrays[TWIDDLES].data,
              arrays[written_by(pass - 1, size[0])].data, arrays[written_by(pass, size[0])].data);
 }
 
@@ -47,11 +47,17 @@ static void call_library(peer_function *function, const int *size, const argumen
 }
 
 static sk_status call_kernel(const int *size, const argument *arrays) {
+    const size_t half = (size_t)1 << (size[0] - 1);
     sk_status status = SK_OK;
-    for (int pass = 0; pass < size[0] && status == SK_OK; pass++)
-        status = fft_pass(1 << pass, arrays[TWIDDLES].stream,
-                          arrays[written_by(pass - 1, size[0])].stream,
-                          arrays[written_by(pass, size[0])].stream);
+    for (int pass = 0; pass < size[0] && status == SK_OK; pass++) {
+        const sk_stream *to = arrays[written_by(pass, size[0])].stream;
+        sk_stream *low = sk_view_box(to, sk_shape1(0), sk_shape1(half));
+        sk_stream *high = sk_view_box(to, sk_shape1(half), sk_shape1(half));
+        status = fft_pass((int)(half >> pass), arrays[TWIDDLES].stream,
+                          arrays[written_by(pass - 1, size[0])].stream, low, high);
+        sk_stream_free(low);
+        sk_stream_free(high);
+    }
     return status;
 }
 
