@@ -262,7 +262,7 @@ static void write_terms(const launch *call) {
     for (uint32_t index = 0; index < call->kernel->fold_count; index++) {
         const sk_fold *const fold = &call->kernel->folds[index];
         char *const first = (char *)call->operands[fold->param].scratch.data + fold->offset;
-        const sk_array terms = layout_packed(first, call->frame.extent,
+        const sk_array terms = layout_packed(first, call->operands[fold->param].term_extent,
                                              sk_type_size(call->kernel->params[fold->param].type));
         write_fold(call, fold, &terms, sk_type_size(fold->type));
     }

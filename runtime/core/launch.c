@@ -39,6 +39,7 @@ sk_status launch_stage(launch *call, uint32_t param) {
     find_staged_extent(call, param, extent);
     ERROR_TRY(memory_allocate(&operand->scratch, (size_t)layout_count(extent), size));
     operand->staged = call->has_scratch = true;
+    memcpy(operand->term_extent, extent, sizeof extent);
 
     const sk_array staged = layout_packed(operand->scratch.data, extent, size);
     array->data = staged.data;

@@ -15,6 +15,7 @@ typedef struct launch_operand {
     bool staged;    /* the array lies in `scratch`, not in the stream */
     bool stands_in; /* every target needs a temporary in the stream's place */
     memory_block scratch;
+    int64_t term_extent[4]; /* of the terms in a result's scratch */
     /* On a device: */
     bool chunked;
     int64_t offset; /* of the array, where its `data` is the handle of a buffer */

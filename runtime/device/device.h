@@ -22,10 +22,12 @@ typedef struct device {
     struct listed_buffer *spares;
     struct listed_buffer *loans;
     transfer_slot slots[TRANSFER_SLOT_COUNT];
+    int64_t next_turn; /* among the slots, so that one upload need not wait for the last */
     void *events[DEVICE_QUEUE_COUNT]; /* at which each queue was last followed */
     storage *anchored;                /* those that are not foreign */
     void *helpers;                    /* the program of helpers.cl */
     device_function move;
+    device_function folds[2]; /* of floats and of doubles */
 } device;
 
 /* Opens the target's device on first use. Gives null if there is none; that is not a failure.

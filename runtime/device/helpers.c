@@ -8,10 +8,16 @@
 /* Threads loop over what a grid of this size leaves. */
 #define MOST_GROUPS (INT64_C(1) << 22)
 
-#define BUFFER                                                                                     \
-    { .size = 0 }
-#define LONG                                                                                       \
-    { .size = sizeof(int64_t) }
+/* The host is as quick with fewer terms. */
+#define FEWEST_TERMS 65536
+#define SHORTEST_BLOCK 16
+#define LONGEST_BLOCK 1024
+
+/* clang-format off */
+#define BUFFER {.size = 0}
+#define LEG {.size = sizeof(route_leg)}
+#define LONG {.size = sizeof(int64_t)}
+/* clang-format on */
 
 extern const unsigned char helpers_source[];
 
@@ -36,6 +42,8 @@ static sk_status run_helper(device *owner, const sk_device_entry *entry, device_
     return owner->backend->launch(owner->self, function->handle, entry, &grid, values);
 }
 
+/* ---- Copies ---- */
+
 /* The largest power of two that divides the size and the address of every element, on both sides.
  * A storage's host block is at least as well aligned as the words of a copy. */
 static int64_t find_alignment(const device *owner, const route *way, device_place packed) {
@@ -51,8 +59,8 @@ static int64_t find_alignment(const device *owner, const route *way, device_plac
 /* A buffer that the kernel does not read is given as the packed one. */
 sk_status helpers_move(device *owner, helpers_motion motion, const sk_stream *stream,
                        device_place packed) {
-    static const sk_input inputs[] = {
-        BUFFER, BUFFER, BUFFER, {.size = sizeof(route_leg)}, LONG, LONG, LONG, LONG, LONG, LONG};
+    static const sk_input inputs[] = {BUFFER, BUFFER, BUFFER, LEG,  LONG,
+                                      LONG,   LONG,   LONG,   LONG, LONG};
     static const sk_device_entry entry = {
         .name = "sk_move", .inputs = inputs, .input_count = sizeof inputs / sizeof inputs[0]};
     route way = stream->way;
@@ -73,4 +81,84 @@ sk_status helpers_move(device *owner, helpers_motion motion, const sk_stream *st
     void *values[] = {&packed.buffer, &base,       &rest,       &way.first,  &figures[0],
                       &figures[1],    &figures[2], &figures[3], &figures[4], &figures[5]};
     return run_helper(owner, &entry, &owner->move, stream->count, values);
+}
+
+/* ---- Folds ---- */
+
+typedef struct term_blocks {
+    void *terms;
+    void *folded;
+    route_leg corners; /* of each result's share of the terms */
+    route_leg share;
+    int64_t count; /* of blocks */
+    int64_t share_count;
+    int64_t block;
+    int64_t size;
+} term_blocks;
+
+static bool folds_only_reals(const sk_kernel *kernel, uint32_t param) {
+    for (uint32_t index = 0; index < kernel->fold_count; index++) {
+        const sk_fold *const fold = &kernel->folds[index];
+        if (fold->param == param && fold->type != SK_FLOAT && fold->type != SK_DOUBLE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static term_blocks cut_terms(const launch *call, uint32_t param) {
+    const size_t size = sk_type_size(call->kernel->params[param].type);
+    sk_array share = layout_packed(NULL, call->frame.extent, size);
+    sk_array corners = share;
+    for (int dimension = 0; dimension < 4; dimension++) {
+        corners.extent[dimension] = call->arrays[param].extent[dimension];
+        share.extent[dimension] /= corners.extent[dimension];
+        corners.stride[dimension] *= share.extent[dimension];
+    }
+    const int64_t share_count = layout_count(share.extent);
+    if (layout_is_packed(&share, size)) {
+        share = layout_packed(NULL, (const int64_t[]){share_count, 1, 1, 1}, size);
+    }
+    const int64_t block = integer_power_of_two_down(
+        integer_clamp(call->count / FEWEST_TERMS, SHORTEST_BLOCK, LONGEST_BLOCK));
+    return (term_blocks){.corners = route_leg_of(&corners),
+                         .share = route_leg_of(&share),
+                         .count =
+                             layout_count(corners.extent) * integer_divide_up(share_count, block),
+                         .share_count = share_count,
+                         .block = block,
+                         .size = (int64_t)size};
+}
+
+static sk_status fold_blocks(device *owner, term_blocks *all, const sk_fold *fold) {
+    static const sk_input inputs[] = {BUFFER, BUFFER, LEG, LEG, LONG, LONG, LONG, LONG, LONG};
+    const bool is_double = fold->type == SK_DOUBLE;
+    const sk_device_entry entry = {.name = is_double ? "sk_fold_double" : "sk_fold_float",
+                                   .inputs = inputs,
+                                   .input_count = sizeof inputs / sizeof inputs[0]};
+    int64_t op = fold->op;
+    all->corners.origin = fold->offset;
+    void *values[] = {&all->folded,      &all->terms, &all->corners, &all->share, &all->count,
+                      &all->share_count, &all->block, &all->size,    &op};
+    return run_helper(owner, &entry, &owner->folds[is_double], all->count, values);
+}
+
+sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void **terms) {
+    const sk_kernel *const kernel = call->kernel;
+    term_blocks all = cut_terms(call, param);
+    if (call->count < FEWEST_TERMS || all.share_count == 1 || !folds_only_reals(kernel, param)) {
+        return SK_OK;
+    }
+    all.terms = *terms;
+    ERROR_TRY(buffers_borrow(owner, (size_t)(all.count * all.size), &all.folded));
+    for (uint32_t index = 0; index < kernel->fold_count; index++) {
+        if (kernel->folds[index].param == param) {
+            ERROR_TRY(fold_blocks(owner, &all, &kernel->folds[index]));
+        }
+    }
+    int64_t *const extent = call->operands[param].term_extent;
+    memcpy(extent, all.corners.extent, sizeof all.corners.extent);
+    extent[0] *= integer_divide_up(all.share_count, all.block);
+    *terms = all.folded;
+    return SK_OK;
 }

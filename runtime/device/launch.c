@@ -9,6 +9,7 @@
 #include "device/choice.h"
 #include "device/chunks.h"
 #include "device/grid.h"
+#include "device/helpers.h"
 #include "device/residence.h"
 
 typedef struct job {
@@ -47,11 +48,6 @@ static sk_status place_borrowed(job *work, uint32_t param, const route *host, bo
     return SK_OK;
 }
 
-static route scratch_of(const launch *call, uint32_t param) {
-    const memory_block *const scratch = &call->operands[param].scratch;
-    return route_of_bytes(scratch->data, scratch->size);
-}
-
 static sk_status place_wrapped(job *work, uint32_t param, bool is_read) {
     const sk_stream *const stream = work->call->operands[param].stream;
     work->call->arrays[param] = layout_packed(NULL, stream->layout.extent, stream->way.size);
@@ -70,7 +66,7 @@ static sk_status place_array(job *work, uint32_t param) {
     const launch_operand *const operand = &work->call->operands[param];
     const sk_role role = work->call->kernel->params[param].role;
     if (operand->staged) {
-        const route scratch = scratch_of(work->call, param);
+        const route scratch = route_of_bytes(operand->scratch.data, operand->scratch.size);
         return place_borrowed(work, param, &scratch, !launch_role_is_result(role));
     }
     if (operand->stream == NULL || launch_role_is_result(role)) {
@@ -197,18 +193,29 @@ static bool caller_waits(const launch *call) {
     return waits;
 }
 
+static sk_status fetch_terms(job *work, uint32_t param) {
+    const launch_operand *const operand = &work->call->operands[param];
+    const size_t size = sk_type_size(work->call->kernel->params[param].type);
+    device_place place = {work->call->arrays[param].data, 0};
+    ERROR_TRY(helpers_fold_terms(work->owner, work->call, param, &place.buffer));
+    const route scratch =
+        route_of_bytes(operand->scratch.data, (size_t)layout_count(operand->term_extent) * size);
+    return transfer_read(work->owner, place, &scratch);
+}
+
 static sk_status deliver(job *work) {
     const launch *const call = work->call;
-    device *const owner = work->owner;
-    ERROR_TRY(faults_settle(owner, work->channels, work->tag));
+    ERROR_TRY(faults_settle(work->owner, work->channels, work->tag));
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {
+            ERROR_TRY(fetch_terms(work, param));
+        }
+    }
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const launch_operand *const operand = &call->operands[param];
-        const device_place place = {call->arrays[param].data, 0};
         if (is_wrapped_output(call, param) && !operand->chunked) {
-            ERROR_TRY(transfer_read(owner, place, &operand->stream->way));
-        } else if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {
-            const route scratch = scratch_of(call, param);
-            ERROR_TRY(transfer_read(owner, place, &scratch));
+            const device_place place = {call->arrays[param].data, 0};
+            ERROR_TRY(transfer_read(work->owner, place, &operand->stream->way));
         }
     }
     return SK_OK;

@@ -6,9 +6,6 @@
 #include "core/profile.h"
 #include "device/device.h"
 
-/* Below this, a packed array is left to the driver. */
-#define SMALLEST_STAGED (INT64_C(1) << 20)
-
 /* The first piece is copied before the bus has work, so a transfer should have several. */
 #define WANTED_PIECES 8
 #define SMALLEST_PIECE (INT64_C(1) << 20)
@@ -63,6 +60,7 @@ typedef struct pieces {
     device_place place;
     int64_t length; /* in elements, of all but the last */
     int64_t count;
+    int64_t first_turn;
 } pieces;
 
 typedef struct piece {
@@ -79,7 +77,8 @@ static sk_status claim_piece(const pieces *all, int64_t turn, piece *one) {
     one->length = integer_min(all->length, route_count(all->host) - one->first);
     one->size = (size_t)one->length * size;
     one->place = (device_place){all->place.buffer, all->place.offset + one->first * (int64_t)size};
-    return transfer_claim_slot(all->owner, turn, (size_t)all->length * size, &one->slot);
+    return transfer_claim_slot(all->owner, all->first_turn + turn, (size_t)all->length * size,
+                               &one->slot);
 }
 
 /* Cuts a transfer and gets its slots, so that a lack of memory cannot stop it half way. */
@@ -90,6 +89,8 @@ static sk_status cut(pieces *all) {
         integer_clamp(count * size / WANTED_PIECES, SMALLEST_PIECE, TRANSFER_SLOT_SIZE);
     all->length = integer_clamp(bytes / size, 1, count);
     all->count = integer_divide_up(count, all->length);
+    all->first_turn = all->owner->next_turn;
+    all->owner->next_turn += all->count;
     for (int64_t turn = 0; turn < integer_min(all->count, TRANSFER_SLOT_COUNT); turn++) {
         piece one;
         ERROR_TRY(claim_piece(all, turn, &one));
@@ -106,7 +107,7 @@ static sk_status write_pieces(pieces *all) {
         ERROR_TRY(claim_piece(all, turn, &one));
         route_read(all->host, one.first, one.length, one.slot);
         ERROR_TRY(owner->backend->send(owner->self, DEVICE_MAIN, one.place, one.slot, one.size));
-        ERROR_TRY(transfer_engage_slot(owner, turn, DEVICE_MAIN));
+        ERROR_TRY(transfer_engage_slot(owner, all->first_turn + turn, DEVICE_MAIN));
     }
     return SK_OK;
 }
@@ -120,7 +121,7 @@ static sk_status read_pieces(pieces *all) {
             ERROR_TRY(claim_piece(all, asked, &one));
             ERROR_TRY(
                 owner->backend->receive(owner->self, DEVICE_MAIN, one.place, one.slot, one.size));
-            ERROR_TRY(transfer_engage_slot(owner, asked, DEVICE_MAIN));
+            ERROR_TRY(transfer_engage_slot(owner, all->first_turn + asked, DEVICE_MAIN));
         }
         ERROR_TRY(claim_piece(all, turn, &one));
         route_write(all->host, one.first, one.length, one.slot);
@@ -131,7 +132,7 @@ static sk_status read_pieces(pieces *all) {
 static sk_status move(pieces *all, profile_cost direction) {
     device *const owner = all->owner;
     const size_t size = route_bytes(all->host);
-    if (!route_is_packed(all->host) || (size >= SMALLEST_STAGED && !owner->info.is_cpu)) {
+    if (!route_is_packed(all->host) || !owner->info.is_cpu) {
         return direction == PROFILE_UPLOAD ? write_pieces(all) : read_pieces(all);
     }
     void *const data = route_start(all->host);

@@ -1,4 +1,4 @@
-/* Moves elements between the host's memory and a device, where they lie packed. Large transfers go
+/* Moves elements between the host's memory and a device, where they lie packed. Transfers go
  * through a ring of pinned slots, which several threads fill or empty while the bus moves another.
  * All here needs the devices' lock. */
 #ifndef STREAMRT_DEVICE_TRANSFER_H

@@ -95,8 +95,7 @@ START_TEST(a_kernel_that_crashes_fails_the_wait_and_spares_wrapped_memory) {
     EXPECT_OK(increment(queued));
     fail_in("cuStreamSynchronize", LAUNCH_FAILED, 0);
     EXPECT_ERROR(sk_sync(), SK_ERROR_DEVICE, "(CUDA error 719)");
-    /* A small call first waits for its upload. */
-    fail_in(_i ? "cuEventSynchronize" : "cuStreamSynchronize", LAUNCH_FAILED, !_i);
+    fail_in(_i ? "cuEventSynchronize" : "cuStreamSynchronize", LAUNCH_FAILED, 0);
     EXPECT_ERROR(increment(support_wrap(SK_INT, sk_shape1((size_t)count), data)), SK_ERROR_DEVICE,
                  "(CUDA error 719)");
     expect_ramp(data, count, 0);

@@ -3,6 +3,7 @@
 #include "calls.h"
 
 #include "kernels.sk.h"
+#include "strict.sk.h"
 
 /* Chunks cut rows, take several rows, and take several planes. */
 static const sk_shape shapes[] = {
@@ -94,6 +95,33 @@ START_TEST(rows_and_columns_are_summed_in_chunks) {
 }
 END_TEST
 
+/* A device folds many terms itself, before it hands them to the host. */
+START_TEST(strict_folds_have_the_bits_of_the_scalar_target) {
+    enum { ROWS = 303, COLUMNS = 1001 };
+    const char *const targets[] = {sk_target(), "scalar"};
+    float *const terms = support_memory(sizeof(float[ROWS][COLUMNS]));
+    for (int index = 0; index < ROWS * COLUMNS; index++) {
+        terms[index] = 0.1F + (float)(index * 31 % 9973);
+    }
+    const sk_stream *const input = support_wrap(SK_FLOAT, sk_shape2(ROWS, COLUMNS), terms);
+    struct results {
+        sk_double2 sums[3][7];
+        float least[ROWS];
+        float sum;
+        int count;
+    } *const results = support_memory(2 * sizeof *results);
+    for (struct results *own = results; own < results + 2; own++) {
+        EXPECT_OK(sk_use_target(targets[own - results]));
+        EXPECT_OK(strict_sum(input, &own->sum));
+        EXPECT_OK(strict_boxes(input, support_wrap(SK_DOUBLE2, sk_shape2(3, 7), own->sums),
+                               support_wrap(SK_FLOAT, sk_shape2(ROWS, 1), own->least),
+                               &own->count));
+    }
+    ck_assert_int_eq(results->count, ROWS * COLUMNS);
+    ck_assert_mem_eq(results, results + 1, sizeof *results);
+}
+END_TEST
+
 START_TEST(a_fault_in_a_late_chunk_names_its_position) {
     int *const keys = support_memory(sizeof(int[2000][1500]));
     keys[1900 * 1500 + 7] = 12;
@@ -127,6 +155,7 @@ void large_add_tests(TCase *tests) {
     tcase_add_test(tests, a_shifted_source_keeps_its_old_values);
     tcase_add_loop_test(tests, a_sum_has_the_same_bits_in_chunks, 0, COUNT_OF(shapes));
     tcase_add_loop_test(tests, rows_and_columns_are_summed_in_chunks, 0, 2);
+    tcase_add_test(tests, strict_folds_have_the_bits_of_the_scalar_target);
     tcase_add_test(tests, a_fault_in_a_late_chunk_names_its_position);
     tcase_add_loop_test(tests, large_views_are_copied_in_pieces, 0, 2);
 }

@@ -90,8 +90,9 @@ static void plain_round_trip(const setting *all) {
 
 static void plain_allocation(const setting *all) {
     void *memory = NULL;
-    require(!cudaMalloc(&memory, all->count * sizeof(float)) &&
-            !cudaMemset(memory, 0, all->count * sizeof(float)) && !cudaFree(memory));
+    require(cudaMalloc(&memory, all->count * sizeof(float)) == cudaSuccess);
+    natural_axpy((int)all->count, 2, all->plain[0], all->plain[1], memory);
+    require(cudaFree(memory) == cudaSuccess);
 }
 
 static void upload(const setting *all) {
@@ -112,7 +113,7 @@ static void round_trip(const setting *all) {
 
 static void allocation(const setting *all) {
     sk_stream *const stream = sk_stream_new(SK_FLOAT, sk_shape1(all->count));
-    require(!sk_stream_assign(stream, all->wrapped[0]) && !sk_stream_free(stream));
+    require(!axpy(2, all->owned[0], all->owned[1], stream) && !sk_stream_free(stream));
 }
 
 /* ---- Timing ---- */
@@ -198,6 +199,7 @@ static void time_transfers(size_t count) {
     require(all.host[2][count - 1] == expected);
     compare("upload", upload, plain_upload, &all, 1);
     compare("download", download, plain_download, &all, 1);
+    compare("new, axpy and free", allocation, plain_allocation, &all, 3);
     compare("axpy on wrapped arrays", round_trip, plain_round_trip, &all, 3);
     tear_down(&all);
 }
@@ -205,7 +207,6 @@ static void time_transfers(size_t count) {
 static void time_small_calls(void) {
     const setting all = set_up(SMALL);
     compare("queued launch", launch, plain_launch, &all, 3);
-    compare("new, write and free", allocation, plain_allocation, &all, 1);
     tear_down(&all);
 }
 
