@@ -8,6 +8,15 @@
 
 #include <string.h>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#define CACHE_LINE 64
+#define SHORTEST_STREAMED_RUN 4096
+/* What is downloaded to a smaller array may be in the cache when the program reads it. */
+#define SMALLEST_STREAMED_ARRAY ((size_t)32 << 20)
+
 route_leg route_leg_of(const sk_array *array) {
     route_leg leg = {.origin = 0};
     memcpy(leg.extent, array->extent, sizeof leg.extent);
@@ -134,18 +143,39 @@ typedef struct copy {
     char *packed;
     int64_t packed_step; /* 0 in a fill */
     bool is_read;
+    bool past_cache;
 } copy;
+
+static void copy_past_cache(char *to, const char *from, size_t size) {
+    size_t done = 0;
+#if defined(__SSE2__)
+    if (size >= SHORTEST_STREAMED_RUN) {
+        done = -(uintptr_t)to % CACHE_LINE;
+        memcpy(to, from, done);
+        for (const size_t end = size - (size - done) % CACHE_LINE; done < end;
+             done += sizeof(__m128i)) {
+            _mm_stream_si128((void *)(to + done), _mm_loadu_si128((const void *)(from + done)));
+        }
+        _mm_sfence();
+    }
+#endif
+    memcpy(to + done, from + done, size - done);
+}
 
 static void copy_run(const copy *job, const run *along, char *packed) {
     const route *const way = job->way;
     if (way->base == NULL) {
         write_positions(along, packed, way->size);
+        return;
+    }
+    char *const own = way->base + along->start;
+    if (job->past_cache && along->step == job->packed_step) {
+        copy_past_cache(job->is_read ? packed : own, job->is_read ? own : packed,
+                        (size_t)along->length * way->size);
     } else if (job->is_read) {
-        layout_copy_run(packed, job->packed_step, way->base + along->start, along->step,
-                        along->length, way->size);
+        layout_copy_run(packed, job->packed_step, own, along->step, along->length, way->size);
     } else {
-        layout_copy_run(way->base + along->start, along->step, packed, job->packed_step,
-                        along->length, way->size);
+        layout_copy_run(own, along->step, packed, job->packed_step, along->length, way->size);
     }
 }
 
@@ -176,36 +206,32 @@ static void copy_range(copy job, int64_t first, int64_t count) {
 }
 
 /* All of a route with one leg is left to layout_copy, which works in blocks. */
-static bool is_whole_array(const route *way, int64_t count) {
-    return way->rest_count == 0 && count == route_count(way);
+static void copy_elements(copy job, int64_t first, int64_t count) {
+    const route *const way = job.way;
+    if (way->rest_count > 0 || count < route_count(way) ||
+        (job.past_cache && route_is_packed(way))) {
+        copy_range(job, first, count);
+        return;
+    }
+    const sk_array own = route_footprint(way);
+    const sk_array packed = layout_packed(job.packed, way->first.extent, way->size);
+    layout_copy(job.is_read ? &packed : &own, job.is_read ? &own : &packed, way->size);
 }
 
 void route_read(const route *way, int64_t first, int64_t count, void *to) {
-    if (is_whole_array(way, count)) {
-        const sk_array source = route_footprint(way);
-        const sk_array packed = layout_packed(to, way->first.extent, way->size);
-        layout_copy(&packed, &source, way->size);
-    } else {
-        copy_range((copy){way, to, (int64_t)way->size, true}, first, count);
-    }
+    copy_elements((copy){way, to, (int64_t)way->size, true, true}, first, count);
 }
 
 void route_write(const route *way, int64_t first, int64_t count, const void *from) {
-    if (is_whole_array(way, count)) {
-        const sk_array destination = route_footprint(way);
-        const sk_array packed = layout_packed((void *)from, way->first.extent, way->size);
-        layout_copy(&destination, &packed, way->size);
-    } else {
-        copy_range((copy){way, (char *)from, (int64_t)way->size, false}, first, count);
-    }
+    const bool is_large = route_bytes(way) >= SMALLEST_STREAMED_ARRAY;
+    copy_elements((copy){way, (char *)from, (int64_t)way->size, false, is_large}, first, count);
 }
 
 void route_copy(const route *to, const route *from) {
-    if (route_is_packed(to)) {
-        route_read(from, 0, route_count(from), route_start(to));
-    } else {
-        route_write(to, 0, route_count(to), route_start(from));
-    }
+    const bool is_read = route_is_packed(to);
+    const copy job = {is_read ? from : to, route_start(is_read ? to : from), (int64_t)to->size,
+                      is_read, false};
+    copy_elements(job, 0, route_count(to));
 }
 
 sk_status route_fill(const route *way, const void *value) {
@@ -217,7 +243,7 @@ sk_status route_fill(const route *way, const void *value) {
     memory_block apart;
     ERROR_TRY(memory_allocate(&apart, 1, way->size));
     memcpy(apart.data, value, way->size);
-    copy_range((copy){way, apart.data, 0, false}, 0, route_count(way));
+    copy_range((copy){way, apart.data, 0, false, false}, 0, route_count(way));
     memory_release(&apart);
     return SK_OK;
 }

@@ -55,7 +55,8 @@ static inline char *route_start(const route *way) {
 char *route_locate(const route *way, int64_t index);
 
 /* Copy `count` elements, from number `first` on, to or from a packed array that lies apart from
- * them. Large copies use several threads. */
+ * them. Large copies use several threads. The first stores past the cache, from where a device
+ * reads twice as fast. */
 void route_read(const route *way, int64_t first, int64_t count, void *to);
 void route_write(const route *way, int64_t first, int64_t count, const void *from);
 
