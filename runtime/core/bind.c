@@ -66,7 +66,8 @@ static sk_status bind_argument(launch *call, uint32_t index) {
     launch_operand *const operand = &call->operands[index];
     void *const argument = call->frame.args[index];
     operand->stream = NULL;
-    operand->aliased = operand->resized = operand->staged = operand->stands_in = false;
+    operand->aliased = operand->resized = operand->staged = operand->stands_in = operand->chunked =
+        false;
     if (argument == NULL) {
         return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' is a null pointer", param->name);
     }

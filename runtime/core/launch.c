@@ -113,7 +113,7 @@ sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
     call.frame.args = args;
     call.operands = operands;
     call.frame.streaming = call.past_cache = call.has_scratch = false;
-    call.must_wait = call.may_stand_in = false;
+    call.must_wait = call.may_stand_in = call.has_large_grid = false;
     sk_target_id target = SK_TARGET_SCALAR;
 
     const process_floats floats = process_enter_floats();

@@ -16,9 +16,8 @@ typedef struct launch_operand {
     bool stands_in; /* every target needs a temporary in the stream's place */
     memory_block scratch;
     int64_t term_extent[4]; /* of the terms in a result's scratch */
-    /* On a device: */
-    bool chunked;
-    int64_t offset; /* of the array, where its `data` is the handle of a buffer */
+    bool chunked;           /* the array exists only a box at a time */
+    int64_t offset;         /* of the array, where its `data` is a device's handle */
 } launch_operand;
 
 typedef struct launch {
@@ -34,6 +33,7 @@ typedef struct launch {
     struct device *owner; /* set for a launch on a device */
     bool must_wait;       /* a stand-in is to be copied to the caller's memory */
     bool may_stand_in;
+    bool has_large_grid;
     bool has_scratch;
     bool past_cache; /* the CPU's caches cannot hold the arrays */
 } launch;

@@ -15,9 +15,19 @@ static inline bool layout_any_above(const int64_t extent[4], int64_t limit) {
     return extent[0] > limit || extent[1] > limit || extent[2] > limit || extent[3] > limit;
 }
 
-static inline char *layout_element(const sk_array *array, const int64_t position[4]) {
-    return (char *)array->data + position[0] * array->stride[0] + position[1] * array->stride[1] +
+static inline void layout_box_extent(const sk_box *box, int64_t extent[4]) {
+    for (int dimension = 0; dimension < 4; dimension++) {
+        extent[dimension] = box->hi[dimension] - box->lo[dimension];
+    }
+}
+
+static inline int64_t layout_offset(const sk_array *array, const int64_t position[4]) {
+    return position[0] * array->stride[0] + position[1] * array->stride[1] +
            position[2] * array->stride[2] + position[3] * array->stride[3];
+}
+
+static inline char *layout_element(const sk_array *array, const int64_t position[4]) {
+    return (char *)array->data + layout_offset(array, position);
 }
 
 /* Moves `position` on in row-major order, in the dimensions from `first` up. Returns false, with

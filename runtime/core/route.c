@@ -121,18 +121,30 @@ char *route_locate(const route *way, int64_t index) {
     return way->base + find_run(way, index, 1).start;
 }
 
+static inline void write_row(int32_t *restrict to, const int32_t position[4], int32_t step,
+                             int64_t length, int64_t width) {
+    for (int64_t index = 0; index < length; index++) {
+        to[index * width] = position[0] + (int32_t)index * step;
+        for (int64_t component = 1; component < width; component++) {
+            to[index * width + component] = position[component];
+        }
+    }
+}
+
+/* The common widths get loops of their own, which the compiler vectorizes. */
 static void write_positions(const run *along, char *to, size_t size) {
     int32_t position[4];
     for (int dimension = 0; dimension < 4; dimension++) {
         position[dimension] = (int32_t)along->position[dimension];
     }
-    const size_t width = size / sizeof(int32_t);
-    int32_t *element = (int32_t *)to;
-    for (int64_t index = 0; index < along->length; index++, element += width) {
-        element[0] = (int32_t)(position[0] + index * along->x_step);
-        for (size_t component = 1; component < width; component++) {
-            element[component] = position[component];
-        }
+    const int32_t step = (int32_t)along->x_step;
+    const int64_t length = along->length;
+    if (size == sizeof(int32_t)) {
+        write_row((int32_t *)to, position, step, length, 1);
+    } else if (size == 2 * sizeof(int32_t)) {
+        write_row((int32_t *)to, position, step, length, 2);
+    } else {
+        write_row((int32_t *)to, position, step, length, (int64_t)(size / sizeof(int32_t)));
     }
 }
 
@@ -225,6 +237,26 @@ void route_read(const route *way, int64_t first, int64_t count, void *to) {
 void route_write(const route *way, int64_t first, int64_t count, const void *from) {
     const bool is_large = route_bytes(way) >= SMALLEST_STREAMED_ARRAY;
     copy_elements((copy){way, (char *)from, (int64_t)way->size, false, is_large}, first, count);
+}
+
+void route_move_box(const route *way, const int64_t domain[4], const sk_box *box,
+                    const sk_array *packed, bool is_read) {
+    int64_t extent[4];
+    layout_box_extent(box, extent);
+    int outer = 1;
+    int64_t length = extent[0];
+    for (; outer < 4 && extent[outer - 1] == domain[outer - 1]; outer++) {
+        length *= extent[outer];
+    }
+    int64_t position[4] = {0};
+    do {
+        const int64_t first = layout_index(box->lo, domain) + layout_index(position, domain);
+        if (is_read) {
+            route_read(way, first, length, layout_element(packed, position));
+        } else {
+            route_write(way, first, length, layout_element(packed, position));
+        }
+    } while (layout_advance(position, extent, outer));
 }
 
 void route_copy(const route *to, const route *from) {

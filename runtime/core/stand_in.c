@@ -9,6 +9,10 @@
 
 #define WIDEST_ACCESS 16
 
+/* Larger grids are written out a box at a time. For a device the host does that, which is slow. */
+#define LARGEST_STORED_GRID ((size_t)1 << 20)
+#define GRID_SHARE_OF_DEVICE 16
+
 static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_role role) {
     const size_t size = sk_type_size(stream->type);
     const int64_t *const stride = stream->layout.stride;
@@ -54,13 +58,32 @@ static sk_stream as_read(launch *call, uint32_t param) {
     return source;
 }
 
+static bool is_large_grid(const launch *call, const sk_stream *source, sk_role role,
+                          const device *owner) {
+    return role == SK_ROLE_IN && stream_is_grid(source) &&
+           memcmp(source->layout.extent, call->frame.extent, sizeof call->frame.extent) == 0 &&
+           route_bytes(&source->way) >
+               (owner ? owner->info.memory_size / GRID_SHARE_OF_DEVICE : LARGEST_STORED_GRID);
+}
+
+/* It has no storage, and seems packed until it is read. */
+static void stand_in_for_grid(sk_stream *stand_in, const sk_stream *grid) {
+    *stand_in = *grid;
+    stand_in->layout = layout_packed(NULL, grid->layout.extent, grid->way.size);
+    stand_in->packed = true;
+}
+
 static sk_status take_place(launch *call, uint32_t param, sk_stream *stand_in, device *owner) {
     launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
     const sk_stream source = as_read(call, param);
-    ERROR_TRY(stream_make_temporary(stand_in, &source));
-    if (role != SK_ROLE_OUT && !launch_role_is_result(role)) {
-        ERROR_TRY(contents_copy(stand_in, &source, owner));
+    if (is_large_grid(call, &source, role, owner)) {
+        stand_in_for_grid(stand_in, &source);
+        operand->chunked = call->has_large_grid = true;
+    } else {
+        const bool is_read = role != SK_ROLE_OUT && !launch_role_is_result(role);
+        ERROR_TRY(stream_make_temporary(stand_in, &source));
+        ERROR_TRY(is_read ? contents_copy(stand_in, &source, owner) : SK_OK);
     }
     call->must_wait |= source.storage == NULL && !launch_role_is_source(role);
     operand->stream = stand_in;

@@ -10,6 +10,7 @@
 #include "core/layout.h"
 #include "core/process.h"
 #include "cpu/cache.h"
+#include "cpu/positions.h"
 #include "cpu/task.h"
 
 #include <omp.h>
@@ -44,6 +45,8 @@ typedef struct schedule {
     axis_cut axes[4];
     int64_t tasks[4]; /* along each dimension of the whole domain */
     sk_cell *partials;
+    char *positions; /* scratch for large grids, of `positions_size` bytes for each thread */
+    size_t positions_size;
     atomic_int_fast64_t failed_task; /* the earliest so far, or the number of tasks */
     atomic_flag fault_lock;
     sk_fault fault;
@@ -131,7 +134,8 @@ static int64_t count_region_tasks(const launch *call, int64_t work, int threads)
         call->kernel->flags & SK_KERNEL_UNEVEN
             ? integer_clamp(work / WORK_PER_UNEVEN_TASK / threads, 1, UNEVEN_TASKS_PER_THREAD)
             : integer_clamp(work / WORK_PER_TASK / threads, 1, TASKS_PER_THREAD);
-    const int64_t for_cache = call->extent[1] > 1 ? call->count / CACHED_INSTANCES / threads : 1;
+    const int64_t for_cache =
+        call->extent[1] > 1 || call->has_large_grid ? call->count / CACHED_INSTANCES / threads : 1;
     return threads * integer_max(for_balance, for_cache);
 }
 
@@ -188,7 +192,7 @@ static sk_box task_box(const schedule *plan, int64_t task) {
 /* ---- Running ---- */
 
 /* Tasks before a failed one still run, so that the fault reported is the same on every run. */
-static void run_task(schedule *plan, int64_t task) {
+static void run_task(schedule *plan, int64_t task, int thread) {
     if (task > atomic_load_explicit(&plan->failed_task, memory_order_relaxed)) {
         return;
     }
@@ -196,7 +200,10 @@ static void run_task(schedule *plan, int64_t task) {
     sk_cell *const partials =
         plan->partials ? plan->partials + task * launch_cell_count(plan->call->kernel) : NULL;
     sk_fault fault;
-    if (task_run(plan->call, plan->code, &box, partials, &fault)) {
+    if (plan->positions
+            ? positions_run_task(plan->call, plan->code, &box, partials, &fault,
+                                 plan->positions + (size_t)thread * plan->positions_size)
+            : task_run(plan->call, plan->code, &box, partials, &fault)) {
         return;
     }
     while (atomic_flag_test_and_set(&plan->fault_lock)) {
@@ -211,15 +218,16 @@ static void run_task(schedule *plan, int64_t task) {
 /* Runs in each thread of a team. */
 static void share_tasks(schedule *plan, int64_t count) {
     const process_floats floats = process_enter_floats();
+    const int thread = omp_get_thread_num();
     if (plan->call->kernel->flags & SK_KERNEL_UNEVEN) {
 #pragma omp for schedule(dynamic, 1 + count / MOST_FOLD_TASKS / omp_get_num_threads()) nowait
         for (int64_t task = 0; task < count; task++) {
-            run_task(plan, task);
+            run_task(plan, task, thread);
         }
     } else {
 #pragma omp for schedule(static) nowait
         for (int64_t task = 0; task < count; task++) {
-            run_task(plan, task);
+            run_task(plan, task, thread);
         }
     }
     process_leave_floats(floats);
@@ -234,7 +242,7 @@ static void run_tasks(schedule *plan, int threads) {
         return;
     }
     for (int64_t task = 0; task < count; task++) {
-        run_task(plan, task);
+        run_task(plan, task, 0);
     }
 }
 
@@ -252,20 +260,38 @@ static sk_status conclude(const launch *call, const sk_fault *fault, sk_cell *pa
     return SK_OK;
 }
 
+static sk_status make_room_for_positions(schedule *plan, int threads, memory_block *block) {
+    int64_t largest_task = 1;
+    for (const axis_cut *axis = plan->axes; axis < plan->axes + 4; axis++) {
+        largest_task *=
+            integer_min(integer_divide_up(axis->tiles, axis->pieces) * axis->tile, axis->region);
+    }
+    plan->positions_size = positions_scratch_size(plan->call, largest_task);
+    ERROR_TRY(memory_allocate(block, (size_t)threads, plan->positions_size));
+    plan->positions = block->data;
+    return SK_OK;
+}
+
 static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t work) {
     const int threads = count_threads(call, work);
     const uint32_t width = launch_cell_count(call->kernel);
     schedule plan = {.call = call, .code = code, .fault_lock = ATOMIC_FLAG_INIT};
     cut_domain(&plan, count_region_tasks(call, work, threads), threads);
     memory_block partials = {0};
+    memory_block positions = {0};
     if (width > 0) {
         ERROR_TRY(
             memory_allocate(&partials, (size_t)layout_count(plan.tasks), width * sizeof(sk_cell)));
         plan.partials = partials.data;
     }
-    run_tasks(&plan, threads);
-    const sk_status status = conclude(call, &plan.fault, plan.partials, plan.tasks);
+    sk_status status =
+        call->has_large_grid ? make_room_for_positions(&plan, threads, &positions) : SK_OK;
+    if (status == SK_OK) {
+        run_tasks(&plan, threads);
+        status = conclude(call, &plan.fault, plan.partials, plan.tasks);
+    }
     memory_release(&partials);
+    memory_release(&positions);
     return status;
 }
 
@@ -302,7 +328,7 @@ sk_status cpu_launch(launch *call, sk_target_id target) {
     }
     const int64_t work = estimate_work(call, target);
     call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
-    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1
+    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
                ? run_as_one_task(call, code)
                : run_as_tasks(call, code, work);
 }

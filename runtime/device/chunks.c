@@ -129,25 +129,10 @@ static piece find_piece(const chunks *all, int64_t turn, char *slot, uint32_t pa
     return one;
 }
 
-/* Merging dimensions keeps the row-major order, so a position's number is the stream's own. */
 static void copy_piece(const chunks *all, const piece *one, profile_cost direction) {
     const double start = profile_clock();
-    const int64_t *const whole = all->call->extent;
-    int outer = 1;
-    int64_t run = one->extent[0];
-    for (; outer < 4 && one->extent[outer - 1] == whole[outer - 1]; outer++) {
-        run *= one->extent[outer];
-    }
-    int64_t position[4] = {0};
-    do {
-        const int64_t first = layout_index(one->box->lo, whole) + layout_index(position, whole);
-        char *const packed = layout_element(&one->in_slot, position);
-        if (direction == PROFILE_UPLOAD) {
-            route_read(one->host, first, run, packed);
-        } else {
-            route_write(one->host, first, run, packed);
-        }
-    } while (layout_advance(position, one->extent, outer));
+    route_move_box(one->host, all->call->extent, one->box, &one->in_slot,
+                   direction == PROFILE_UPLOAD);
     profile_charge(direction, start, (size_t)layout_count(one->extent) * one->host->size);
 }
 
@@ -205,11 +190,9 @@ sk_status chunks_attach(chunks *all) {
             continue;
         }
         const sk_array packed = layout_packed(NULL, all->extent, (size_t)size_of(call, param));
-        device_place place = {all->buffers[turn], offset_of(all, param)};
-        for (int dimension = 0; dimension < 4; dimension++) {
-            call->arrays[param].stride[dimension] = packed.stride[dimension];
-            place.offset -= all->boxes[turn].lo[dimension] * packed.stride[dimension];
-        }
+        const int64_t before = layout_offset(&packed, all->boxes[turn].lo);
+        const device_place place = {all->buffers[turn], offset_of(all, param) - before};
+        memcpy(call->arrays[param].stride, packed.stride, sizeof packed.stride);
         device_point_array(all->owner, call, param, place);
     }
     return device_order(all->owner, DEVICE_UPLOADS, DEVICE_MAIN);

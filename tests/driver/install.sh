@@ -19,6 +19,12 @@ expect 0 "$PWD/moved/" ldd ./a.out
 expect 0 "$PWD/moved/" ldd moved/bin/streamcc
 same 'the version' "$(streamcc -version)" "streamcc $(pkg-config --modversion streamrt)"
 
+libraries=$(pkg-config --static --libs streamrt)
+# shellcheck disable=SC2046,SC2086
+"$CC" "${sanitizer_flags[@]}" -O2 "$inputs/scale_main.c" scale.sk.c -o static \
+    $(pkg-config --cflags streamrt) ${libraries/-lstreamrt/-l:libstreamrt.a}
+expect 0 '25 50 75' ./static
+
 mv moved 'moved again'
 check_project 'find_package(streamcc REQUIRED)' -DCMAKE_PREFIX_PATH="$PWD/moved again" \
     -DCMAKE_C_FLAGS="$SANITIZER_FLAGS"

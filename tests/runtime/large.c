@@ -37,6 +37,23 @@ START_TEST(chunks_see_the_positions_of_the_whole) {
 }
 END_TEST
 
+START_TEST(a_large_grid_gives_each_position) {
+    const sk_shape shape = shapes[_i];
+    const sk_stream *const grid = support_keep(sk_stream_grid(shape));
+    sk_stream *const weights = support_new(SK_INT, shape);
+    EXPECT_OK(weigh(grid, weights));
+    const int *const result = support_download(weights);
+    for (size_t index = 0; index < support_count(shape); index++) {
+        size_t expected = 0;
+        for (size_t axis = (size_t)shape.rank, rest = index, weight = 1; axis-- > 0; weight *= 10) {
+            expected += rest % shape.extent[axis] * weight;
+            rest /= shape.extent[axis];
+        }
+        EXPECT_QUIETLY(result[index] == (int)expected);
+    }
+}
+END_TEST
+
 START_TEST(chunks_mix_with_other_streams) {
     enum { ROWS = 1500, COLUMNS = 2001 };
     const sk_shape shape = sk_shape2(ROWS, COLUMNS);
@@ -151,6 +168,7 @@ END_TEST
 
 void large_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, chunks_see_the_positions_of_the_whole, 0, COUNT_OF(shapes));
+    tcase_add_loop_test(tests, a_large_grid_gives_each_position, 0, COUNT_OF(shapes));
     tcase_add_test(tests, chunks_mix_with_other_streams);
     tcase_add_test(tests, a_shifted_source_keeps_its_old_values);
     tcase_add_loop_test(tests, a_sum_has_the_same_bits_in_chunks, 0, COUNT_OF(shapes));

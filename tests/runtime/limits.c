@@ -95,6 +95,8 @@ START_TEST(wrapped_data_may_be_larger_than_the_device) {
     ck_assert(memcmp(data, support_ramp(count), count * sizeof(int)) == 0);
     EXPECT_OK(add(stream, stream, stream));
     ck_assert_int_eq(data[count - 1], 2 * ((int)count - 1));
+    EXPECT_OK(weigh(support_keep(sk_stream_grid(shape)), stream));
+    ck_assert_int_eq(data[count - 1], _i ? 100002 + 60 : 466 + 5000 + 200);
 }
 END_TEST
 

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -161,6 +162,22 @@ START_TEST(a_late_failure_follows_the_data_across_threads) {
 }
 END_TEST
 
+/* ---- Memory ---- */
+
+START_TEST(a_reduction_over_a_grid_stores_no_grid) {
+    enum { LENGTH = 1 << 26 };
+    struct rusage before;
+    struct rusage after;
+    int sum = 0;
+    omp_set_num_threads(2);
+    getrusage(RUSAGE_SELF, &before);
+    EXPECT_OK(total(support_keep(sk_stream_grid(sk_shape1(LENGTH))), &sum));
+    getrusage(RUSAGE_SELF, &after);
+    ck_assert_int_eq(sum, -LENGTH / 2); /* modulo 2^32 */
+    ck_assert_int_lt(after.ru_maxrss - before.ru_maxrss, LENGTH * sizeof(int) / 1024 / 8);
+}
+END_TEST
+
 /* ---- Fork ---- */
 
 /* Gives 0, or the number of the step that went wrong. */
@@ -213,6 +230,8 @@ int main(int argc, char **argv) {
     tcase_add_test(tests, a_child_of_fork_has_the_cpu_and_no_device);
     if (on_device) {
         tcase_add_test(tests, a_late_failure_follows_the_data_across_threads);
+    } else {
+        tcase_add_test(tests, a_reduction_over_a_grid_stores_no_grid);
     }
     return support_run(target, tests, CK_FORK);
 }

@@ -1,0 +1,14 @@
+/* Large grids are never stored whole: each task writes out the positions of its own box. */
+#ifndef STREAMRT_CPU_POSITIONS_H
+#define STREAMRT_CPU_POSITIONS_H
+
+#include "core/launch.h"
+
+/* The bytes of scratch that a task of so many instances needs, a multiple of a cache line. */
+size_t positions_scratch_size(const launch *call, int64_t instances);
+
+/* Like task_run. */
+bool positions_run_task(const launch *call, const sk_code *code, const sk_box *box,
+                        sk_cell *partials, sk_fault *fault, char *scratch);
+
+#endif
