@@ -280,8 +280,8 @@ wide wide_read(vectorizer *v, const ir_node *node) {
         return gather(v, &a);
     if (x.base && x.stride == -1 && wide_all_active(v))
         return read_backwards(v, &a);
-    if (node->op == IR_READ && !x.base && a.type.lanes >= FEWEST_PERMUTED &&
-        stays_near(v, node->operands[0], &budget))
+    if (node->op == IR_READ && !x.base && a.size * ir_kind_size(a.kind) < LARGEST_COLLECTED &&
+        a.type.lanes >= FEWEST_PERMUTED && stays_near(v, node->operands[0], &budget))
         return read_near(v, &a);
     return gather(v, &a);
 }

@@ -254,17 +254,6 @@ SK_FUNCTION __m128i sk_load_pairs(const void *first, const void *second) {
     return _mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
 }
 
-#define SK_QUAD(p, offsets, i)                                                                     \
-    (bytes == 8                                                                                    \
-         ? sk_load_pairs((p) + (offsets)[first + 2 * (i)], (p) + (offsets)[first + 2 * (i) + 1])   \
-         : sk_load_quad((p) + (offsets)[first + (i)], bytes))
-
-#define SK_DEFINE_COLLECT(V, T, N)                                                                 \
-    SK_VECTOR sk_##V sk_collect_##V(const T *p, sk_i32x##N offsets, int first, size_t fields) {    \
-        const size_t bytes = fields * sizeof(T);                                                   \
-        return (sk_##V)SK_QUADS(SK_QUAD, p, offsets);                                              \
-    }
-
 /* Two offsets for each load, since loads are what limits it. */
 SK_FUNCTION uint32_t sk_listed_offset(const int32_t *offsets, int lane) {
     uint64_t pair;
@@ -272,6 +261,20 @@ SK_FUNCTION uint32_t sk_listed_offset(const int32_t *offsets, int lane) {
     __asm__("" : "+r"(pair));
     return (uint32_t)(pair >> lane % 2 * 32);
 }
+
+#define SK_QUAD(p, offsets, i)                                                                     \
+    (bytes == 8                                                                                    \
+         ? sk_load_pairs((p) + sk_listed_offset(offsets, first + 2 * (i)), (p) + sk_listed_offset(offsets, first + 2 * (i) + 1))   \
+         : sk_load_quad((p) + sk_listed_offset(offsets, first + (i)), bytes))
+
+#define SK_DEFINE_COLLECT(V, T, N)                                                                 \
+    SK_VECTOR sk_##V sk_collect_##V(const T *p, sk_i32x##N offsets, int first, size_t fields) {    \
+        const size_t bytes = fields * sizeof(T);                                                   \
+        int32_t list[N]; \
+        sk_store_i32x##N(list, offsets); \
+        __asm__("" : "+m"(list)); \
+        return (sk_##V)SK_QUADS(SK_QUAD, p, list);                                              \
+    }
 
 /* Finishing 128 bits at a time keeps few offsets in registers. */
 #define SK_DEFINE_LISTED_QUAD(name, T, Lane, lanes)                                                \
