@@ -13,3 +13,7 @@ endforeach()
 
 add_executable(nvrtc_compile nvrtc_compile.c)
 target_link_libraries(nvrtc_compile PRIVATE ${CMAKE_DL_LIBS})
+
+# The scripts compile these themselves. This target only tells the linter how.
+add_library(driver_inputs OBJECT EXCLUDE_FROM_ALL inputs/mixed_main.c inputs/scale_main.c)
+target_link_libraries(driver_inputs PRIVATE streamrt)
