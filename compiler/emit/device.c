@@ -154,11 +154,14 @@ static void print_folding(printer *p, const ir_function *code) {
     }
 }
 
+/* Blocks and teams overlap their loads within a thread, so they ask for registers, not occupancy.
+ */
 void print_entry(printer *p, const ir_function *code, const char *name) {
     const device_entry *entry = p->unit->entry;
     if (p->id == TARGET_CUDA)
-        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u) ",
-                    entry->layout == DEVICE_BLOCK ? entry->threads : LARGEST_GROUP);
+        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u%s) ",
+                    entry->layout == DEVICE_BLOCK ? entry->threads : LARGEST_GROUP,
+                    entry->layout == DEVICE_TILES ? "" : ", 1");
     else
         text_put(p->out, "__kernel void ");
     text_format(p->out, "%s(", name);

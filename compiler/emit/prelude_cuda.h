@@ -72,7 +72,33 @@ typedef ulonglong2 sk_u64x2;
 typedef double2 sk_f64x2;
 
 #define sk_seldom_bool(condition) (condition)
-#define sk_load_once(element) __ldcs(&(element))
+
+/* Loads what the second-level cache should drop first. The first level keeps it as usual, since the
+ * rest of a sector may be wanted by the next load. */
+template <typename T> SK_FUNCTION T sk_load_once(const T &element) {
+#if __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 12
+    union {
+        uint32_t word;
+        uint64_t pair;
+        T value;
+    } loaded;
+    uint64_t policy;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    if (sizeof(T) == 4)
+        asm volatile("ld.global.nc.L2::cache_hint.b32 %0, [%1], %2;"
+                     : "=r"(loaded.word)
+                     : "l"(&element), "l"(policy));
+    else if (sizeof(T) == 8)
+        asm volatile("ld.global.nc.L2::cache_hint.b64 %0, [%1], %2;"
+                     : "=l"(loaded.pair)
+                     : "l"(&element), "l"(policy));
+    else
+        loaded.value = element;
+    return loaded.value;
+#else
+    return element;
+#endif
+}
 
 SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));

@@ -97,7 +97,7 @@ ir_function *pass_check_early(const ir_function *source) {
 
 typedef struct late_check {
     ir_node *worst;   /* the largest index so far */
-    ir_node *reached; /* for a check within a branch: whether control has been there */
+    ir_node *reached; /* for a check within a branch: 1 once control has been there */
 } late_check;
 
 /* A loop within could run away on what a clamped subscript reads, and a check could misreport. */
@@ -128,7 +128,7 @@ static void start_late(const ir_node *check, void *state) {
         return;
     late->worst = ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
     if (!ir_is_loop(check->region->owner))
-        late->reached = ir_local(r->b, ir_scalar(IR_BOOL), 1, "checked");
+        late->reached = ir_local(r->b, ir_scalar(IR_U32), 1, "checked");
 }
 
 static void end_late(const ir_node *check, void *state) {
@@ -138,8 +138,8 @@ static void end_late(const ir_node *check, void *state) {
         return;
     ir_node *index = ir_convert(r->b, IR_I32, ir_get(r->b, late->worst));
     ir_node *extent = ir_mapped(r, check->operands[1]);
-    ir_node *reached =
-        late->reached ? ir_get(r->b, late->reached) : has_iterations(r, check->region->owner);
+    ir_node *reached = late->reached ? ir_with_int(r->b, IR_NE, ir_get(r->b, late->reached), 0)
+                                     : has_iterations(r, check->region->owner);
     fail_if(r->b, check, ir_binary(r->b, IR_AND, reached, fail_outside(r->b, index, extent)), index,
             extent);
 }
@@ -147,7 +147,7 @@ static void end_late(const ir_node *check, void *state) {
 static bool visit_late(ir_rewriter *r, const ir_node *node) {
     const late_check *late = (late_check *)r->state + node->id;
     if (late->reached)
-        ir_set(r->b, late->reached, ir_bool(r->b, true));
+        ir_set(r->b, late->reached, ir_with_int(r->b, IR_OR, ir_get(r->b, late->reached), 1));
     if (late->worst) {
         clamp_for_now(r, node, late->worst);
         return true;

@@ -73,7 +73,7 @@ ir_function *pass_block(const block_loop *staged, const ir_kernel *kernel, block
 const ir_node *team_find_loop(const ir_function *kernel, math_mode math);
 
 /* Shares each such loop among the threads along an axis of the group, which take `unroll`
- * iterations at a time. Checks are still to be expanded. */
+ * iterations at a time. */
 ir_function *pass_team(const ir_function *source, math_mode math, uint32_t axis, uint32_t unroll);
 
 /* Gives the result its position. */

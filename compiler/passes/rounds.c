@@ -15,12 +15,13 @@ bool rounds_can_take(const ir_node *loop) {
            !ir_contains(ir_body(loop), is_loop);
 }
 
-/* A loop from `start` to `stop` with `length` copies of the body. */
+/* A loop from `start` to `stop` with `length` copies of the body. The driver is not to
+ * unroll it further: that gains little, and can crash the compiler of CUDA 13.0. */
 static ir_node *run_rounds(ir_rewriter *r, const ir_node *loop, ir_node *start, ir_node *stop,
                            uint32_t length, ir_node **carried) {
     ir_builder *b = r->b;
     const ir_region *body = ir_body(loop);
-    ir_open_for(b, start, stop, length, carried, body->yield_count);
+    ir_open_for(b, start, stop, length, carried, body->yield_count)->detail.param = 1;
     ir_node *counter = b->region->arguments[0];
     carried = b->region->arguments + 1;
     for (uint32_t i = 0; i < length; i++) {
@@ -41,8 +42,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     ir_node *left = ir_with_int(b, IR_AND, ir_binary(b, IR_SUB, stop, operands[0]), length - 1);
     ir_node *middle = ir_binary(b, IR_SUB, stop, left);
     const ir_node *most = run_rounds(r, node, operands[0], middle, length, operands + 2);
-    ir_node *rest = run_rounds(r, node, middle, stop, 1, most->control->results);
-    rest->detail.param = 1;
+    const ir_node *rest = run_rounds(r, node, middle, stop, 1, most->control->results);
     ir_map_list(r, node->control->results, rest->control->results, node->control->result_count);
     return true;
 }

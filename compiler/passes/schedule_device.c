@@ -11,8 +11,8 @@ enum {
     TILE_BUDGET = 1400,   /* the weight of a thread's tile, which bounds the driver's time */
     BLOCK_BUDGET = 2600,  /* the same in a block, which has no other copy of the instance */
     STEP_BUDGET = 1024,   /* the work of one iteration of a block's thread */
-    LOOP_BUDGET = 12288,  /* and of all that are unrolled, which should fit the instruction cache */
-    ROUND_BUDGET = 320,   /* the work of the iterations that any other thread takes at a time */
+    LOOP_BUDGET = 6144,   /* and of all that are unrolled, which should fit the instruction cache */
+    ROUND_BUDGET = 640,   /* the work of the iterations that any other thread takes at a time */
     HEAVY_WORK = 64,      /* of an iteration, past which sharing its reads gains nothing */
     SLOW_WORK = 60,       /* of a function or a division that has no instruction of its own */
     LIGHT_WEIGHT = 32,    /* past this, arithmetic hides the latency of memory */
@@ -37,8 +37,8 @@ typedef struct scheduler {
     bool transposes;      /* some read is contiguous along y */
     bool walks_rows;      /* some read's x is the hot loop's counter, and its row differs along x */
     bool slides; /* some read's x is the sum or difference of that counter and the position */
-    uint32_t bytes_read;   /* by one instance, from its streams */
-    uint32_t widest_piece; /* the largest power of two in the size of an element that x moves */
+    uint32_t bytes_read;     /* by one instance, from its streams */
+    uint32_t widest_element; /* in bytes, of those that go with x */
     uint64_t dice;
 } scheduler;
 
@@ -57,8 +57,7 @@ static bool follows_position(const ir_node *subscript, uint32_t axis) {
 
 static void note_element(scheduler *c, const ir_node *access) {
     const uint32_t size = c->shared->kernel->params[access->detail.param].element->size;
-    const uint32_t piece = size & -size;
-    c->widest_piece = piece > c->widest_piece ? piece : c->widest_piece;
+    c->widest_element = size > c->widest_element ? size : c->widest_element;
 }
 
 /* A subscript that follows from a stream's value is scattered in any schedule. */
@@ -176,7 +175,7 @@ static void choose_blocks(const scheduler *c, device_schedule *chosen) {
         return;
     const uint32_t columns = block_room(c, staged, 4);
     if (columns > 1)
-        add_block(c, chosen, (block_shape){{256, 1}, {columns, 1}, 256, 0}, ROW_BLOCK_LOAD);
+        add_block(c, chosen, (block_shape){{128, 1}, {columns, 1}, 256, 0}, ROW_BLOCK_LOAD);
     add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128, 0}, TILE_LOAD);
 }
 
@@ -185,7 +184,7 @@ static void choose_blocks(const scheduler *c, device_schedule *chosen) {
 /* Neighbouring threads read neighbouring elements, whether those go with x or with the loop. */
 static team_choice choose_team(const scheduler *c, const ir_node *loop) {
     const bool walks = c->s.loop_walks && c->s.gathers[1] < c->s.gathers[0];
-    return (team_choice){loop, walks ? 0 : 1, power_within(ROUND_BUDGET / work_of(loop), 4),
+    return (team_choice){loop, walks ? 0 : 1, power_within(ROUND_BUDGET / 2 / work_of(loop), 4),
                          FULL_LOAD, walks ? 128 : 0};
 }
 
@@ -209,7 +208,7 @@ static tile_choice tiles_of(const scheduler *c, thread_tile wanted, uint32_t wid
 static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
     const bool in_rows = c->knows_y && (c->s.rows_overlap || c->s.shared[1] || c->transposes);
     const uint32_t width = c->transposes ? 8 : in_rows && c->s.rows_overlap ? 64 : 0;
-    const uint32_t neighbours = power_within(DEVICE_WIDEST_ACCESS / c->widest_piece, 4);
+    const uint32_t neighbours = power_within(DEVICE_WIDEST_ACCESS / c->widest_element, 4);
     const uint32_t wanted = c->s.weight > LIGHT_WEIGHT ? 1 : BYTES_IN_FLIGHT;
     const uint32_t runs =
         power_within(wanted / (neighbours * (c->bytes_read ? c->bytes_read : 4)), 4);
@@ -217,10 +216,11 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->packed = tiles_of(
             c, in_rows ? (thread_tile){neighbours, 1, 4} : (thread_tile){neighbours, runs, 1},
             width);
-    chosen->plain = tiles_of(c,
-                             in_rows ? (thread_tile){1, c->s.rows_overlap ? 1 : 2, 8}
-                                     : (thread_tile){1, neighbours > 1 ? 4 : 2, 1},
-                             width);
+    chosen->plain =
+        tiles_of(c,
+                 in_rows ? (thread_tile){1, c->s.rows_overlap ? 1 : 2, 8}
+                         : (thread_tile){1, c->bytes_read >= DEVICE_WIDEST_ACCESS ? 2 : 4, 1},
+                 width);
 }
 
 static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t most) {
@@ -245,9 +245,9 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
         if (c->slides)
             chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 8);
-        chosen->plain = tiles_of(c, (thread_tile){1, 4, rows}, 0);
+        chosen->plain = tiles_of(c, (thread_tile){1, 4 / s->width, rows}, 0);
     } else {
-        chosen->plain = in_rounds(c, single, 8);
+        chosen->plain = in_rounds(c, single, 16);
     }
 }
 
@@ -302,7 +302,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
                    .machine = machine,
                    .s = survey_of(shared->interior, memory),
                    .has_borders = ir_contains(shared->general->body, makes_border),
-                   .widest_piece = 1};
+                   .widest_element = 1};
     ir_walk(shared->interior->body, note_node, &c);
     device_schedule chosen = {.staged = block_find_loop(instance, memory)};
     const ir_node *team_loop = team_find_loop(shared->general, p->math);

@@ -63,11 +63,8 @@ static void add_blocks(entry_job *e, const device_schedule *chosen, arena *memor
 
 static void add_teams(entry_job *e, team_choice chosen) {
     planner *p = e->j->p;
-    ir_function *f = variant_located(e->j, false);
-    PLAN_RUN(p, &f, pass_dead);
-    PLAN_RUN_WITH(p, &f, pass_team, p->math, chosen.axis, chosen.unroll);
-    PLAN_RUN(p, &f, pass_dead);
-    f = with_checks(p, f);
+    ir_function *f = NULL;
+    plan_replace(p, &f, pass_team(e->general, p->math, chosen.axis, chosen.unroll), "pass_team");
     PLAN_RUN_WITH(p, &f, pass_team_grid, e->kernel, chosen.axis);
     add_entry(
         e, f, 1, 1,
