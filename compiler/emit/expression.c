@@ -74,9 +74,10 @@ static void put_scalar(printer *p, ir_kind kind, uint64_t bits) {
         literal_number(p->out, kind, bits);
         return;
     }
-    text_put(p->out, kind == IR_F32 ? "sk_f32_bits_u32(" : "sk_f64_bits_u64(");
-    literal_number(p->out, kind == IR_F32 ? IR_U32 : IR_U64, bits);
-    text_put(p->out, ")");
+    text_format(p->out,
+                kind == IR_F32 ? "sk_f32_bits_u32(0x%" PRIx64 "U)"
+                               : "sk_f64_bits_u64(0x%" PRIx64 "UL)",
+                bits);
 }
 
 void print_value(printer *p, const ir_node *node) {

@@ -177,7 +177,8 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
         ir_walk(code->body, find_double, &guarded);
     text_put(p.out, guarded ? open_doubles : "");
     /* By these lines the runtime compiles an entry without the others. */
-    text_format(p.out, role == FUNCTION_ENTRY ? "\n// entry %s" : "", name);
+    if (role == FUNCTION_ENTRY)
+        text_format(p.out, "\n// entry %s", name);
     text_format(p.out, comment ? "\n/* %s */\n" : "\n", comment);
     (role == FUNCTION_ENTRY  ? print_entry
      : role == FUNCTION_RARE ? print_rare

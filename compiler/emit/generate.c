@@ -104,12 +104,15 @@ static void end_c(generator *g) {
 
 static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                             const variant *code) {
-    return arena_format(&g->memory, "%s on %s: %s, in steps of %u x %u.", kernel->name,
-                        targets[id].name,
-                        code->interior       ? "within the interior"
+    const char *where = code->interior       ? "within the interior"
                         : code->most_columns ? "on a thin box"
-                                             : "on any box",
-                        code->tile[0], code->tile[1]);
+                                             : "on any box";
+    const char *tiles =
+        code->tile[0] > 1 ? arena_format(&g->memory, ", in tiles %u wide", code->tile[0]) : "";
+    const char *rows =
+        code->tile[1] > 1 ? arena_format(&g->memory, ", %u rows at a time", code->tile[1]) : "";
+    return arena_format(&g->memory, "%s on %s: %s%s%s.", kernel->name, targets[id].name, where,
+                        tiles, rows);
 }
 
 static void put_variants(generator *g, const ir_kernel *kernel, target_id id,

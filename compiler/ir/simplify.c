@@ -77,7 +77,6 @@ static ir_node *integer_with_constant(ir_builder *b, const ir_node *model) {
     case IR_SUB:
         return is_int(y, 0) ? x : add_constant(b, model);
     case IR_MUL:
-        return is_int(y, 0) ? y : is_int(y, 1) ? x : NULL;
     case IR_DIV:
         return is_int(y, 0) ? y : is_int(y, 1) ? x : NULL;
     case IR_AND:
@@ -158,6 +157,8 @@ static ir_node *binary(ir_builder *b, const ir_node *model) {
         return ir_const(b, model->type, model->op == IR_LE);
     if (x == y && !real)
         return same_operands(b, model);
+    if ((model->op == IR_AND || model->op == IR_OR) && x->op == model->op && x->operands[1] == y)
+        return x;
     if (!ir_is_const(y))
         return NULL;
     if (model->op >= IR_EQ && model->op <= IR_LE)

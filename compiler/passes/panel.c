@@ -214,9 +214,9 @@ ir_function *pass_panels(const ir_function *source, tile_shape shape, uint32_t r
     panel p = {.source = source, .shape = shape, .register_bytes = register_bytes};
     p.loop = reuse_loop(source, sets, DEPEND_X, &p.shared);
     arena_release(&memory);
-    if (!p.loop)
-        return NULL;
     p.step_bytes = bytes_before(&p, p.shared.values, p.shared.count);
+    if (!p.loop || p.step_bytes == 0)
+        return NULL;
     p.tile_bytes = bytes_before(&p, (const ir_node *const *)p.loop->control->results,
                                 p.loop->control->result_count);
     p.block_length =

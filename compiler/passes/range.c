@@ -245,10 +245,11 @@ static void analyse_region(range_analysis *a, const ir_region *region) {
     IR_EACH (node, region) {
         if (node->op == IR_FOR)
             a->ranges[ir_body(node)->arguments[0]->id] = of_counter(a, node);
-        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
-            analyse_region(a, node->control->regions[i]);
-        if (node->op == IR_IF) {
-            map_branch(a, node);
+        if (ir_class_of(node) == IR_CLASS_CONTROL) {
+            for (uint32_t i = 0; i < node->control->region_count; i++)
+                analyse_region(a, node->control->regions[i]);
+            if (node->op == IR_IF)
+                map_branch(a, node);
         } else if (ir_is_pure(node) && depend_on_launch_only(a->sets[node->id])) {
             if (all_mapped(a, node->operands, node->operand_count))
                 ir_copy_node(&a->host, node);

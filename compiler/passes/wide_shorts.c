@@ -97,8 +97,9 @@ static ir_node *operate(vectorizer *v, const ir_node *node, ir_kind kind, ir_nod
         x[1] = ir_int(b, kind, ir_const_int(node->operands[1]));
     if (node->op >= IR_EQ && node->op <= IR_LE)
         return ir_make(b, IR_COMPARE, shorts_type(v, IR_H16), (ir_detail){.kind = node->op}, x, 2);
-    return ir_bitcast(b, IR_H16,
-                      ir_make(b, node->op, x[0]->type, IR_NO_DETAIL, x, node->operand_count));
+    return ir_bitcast(
+        b, IR_H16,
+        ir_make(b, node->op, shorts_type(v, kind), IR_NO_DETAIL, x, node->operand_count));
 }
 
 static bool has_short_form(ir_kind kind) {

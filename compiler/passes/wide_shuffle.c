@@ -47,8 +47,7 @@ static ir_node *collect(ir_builder *b, ir_node *const *from, uint32_t count,
 }
 
 ir_node *wide_unpack(ir_builder *b, ir_node *const *packed, uint32_t count, uint32_t field) {
-    const uint32_t width = packed[0]->type.lanes;
-    if (count == 1)
+    if (count <= 1)
         return packed[0];
     if (count % 2 == 0) {
         ir_node *halves[WIDE_MOST_PACKED / 2] = {0};
@@ -56,6 +55,7 @@ ir_node *wide_unpack(ir_builder *b, ir_node *const *packed, uint32_t count, uint
             halves[i] = alternate(b, packed[2 * i], packed[2 * i + 1], field % 2);
         return wide_unpack(b, halves, count / 2, field / 2);
     }
+    const uint32_t width = packed[0]->type.lanes;
     uint8_t registers[IR_MOST_LANES] = {0};
     uint8_t lanes[IR_MOST_LANES] = {0};
     for (uint32_t i = 0; i < width; i++) {
