@@ -103,6 +103,16 @@ static range remainder_of(range_analysis *a, const ir_node *node, range x, range
     return r;
 }
 
+/* An unsigned x - 1 has become x + 0xffffffff, which is the same wherever the difference fits. */
+static range moved(range_analysis *a, const ir_node *node, range x) {
+    const int64_t offset = ir_int_of_bits(IR_I32, node->operands[1]->detail.bits);
+    range r =
+        derive(a, node->operands[0], node->operands[0], ir_with_int(&a->b, IR_ADD, x.lo, offset),
+               ir_with_int(&a->b, IR_ADD, x.hi, offset));
+    r.reached = x.reached;
+    return r;
+}
+
 static range arithmetic(range_analysis *a, const ir_node *node) {
     ir_builder *b = &a->b;
     const range x = range_of(a, node->operands[0]);
@@ -110,6 +120,8 @@ static range arithmetic(range_analysis *a, const ir_node *node) {
     const bool by_one_value = y.lo == y.hi;
     if (!x.lo || !y.lo || (x.sources & y.sources))
         return (range){0};
+    if (node->op == IR_ADD && node->type.kind == IR_U32 && ir_is_const(node->operands[1]))
+        return moved(a, node, x);
     switch (node->op) {
     case IR_ADD:
         return derive(a, node->operands[0], node->operands[1], ir_binary(b, IR_ADD, x.lo, y.lo),

@@ -19,8 +19,9 @@ static inline int64_t integer_clamp(int64_t value, int64_t low, int64_t high) {
 /* The value is not negative. Divisors are mostly powers of two, and a real division would be a
  * large part of a small launch. */
 static inline int64_t integer_divide(int64_t value, int64_t divisor) {
-    return (divisor & (divisor - 1)) == 0 ? value >> __builtin_ctzll((unsigned long long)divisor)
-                                          : value / divisor;
+    return divisor > 2 && (divisor & (divisor - 1)) != 0
+               ? value / divisor
+               : value >> __builtin_ctzll((unsigned long long)divisor);
 }
 
 static inline int64_t integer_divide_up(int64_t value, int64_t divisor) {

@@ -44,6 +44,16 @@ static const expectation expectations[] = {
     {"kernel void f(int a<>, out int r<>) { int t[3]; for (int i = 0; i < 3; i++) "
      "for (int j = i; j < 3; j++) t[j] += a; r = t[2]; }",
      "general", "local", 0},
+    {"kernel void f(int n, out int r<>) { for (int i = n; i >= 0; i--) r ^= i; }", "general",
+     " for ", 1},
+    {"kernel void f(float a[], out float r<>) { for (uint i = 0; i < 3; i++) r += a[i]; }",
+     "general", "read", 3},
+    {"kernel void f(float n, float a[], out float r<>) { for (float k = 0; k < n; k += 1) r += "
+     "a[k]; }",
+     "interior", "subscript", 0},
+    {"kernel void f(int n, float a[], out float r<>) { int p = instance().x; for (int k = 0; k < "
+     "n; k++) { r += a[p]; p += n; } }",
+     "interior", "subscript", 0},
     {STENCIL, "general", "read", 3},
     /* The interior, and the checks that remain. */
     {STENCIL, "general", "boundary", 4},
