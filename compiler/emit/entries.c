@@ -102,7 +102,7 @@ static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const
         text_format(rows, ",\n     .trips = %s",
                     print_function(c, kernel, entry->trips, TARGET_SCALAR, FUNCTION_COST,
                                    arena_format(c->names.memory, "%s_trips", name),
-                                   "About how many iterations a team shares."));
+                                   "About how many iterations the main loop has."));
     if (entry->accepts)
         text_format(rows, ",\n     .accepts = %s",
                     print_function(c, kernel, entry->accepts, TARGET_SCALAR, FUNCTION_FITS,

@@ -161,17 +161,36 @@ static block_shape square_block(uint32_t instances) {
     return (block_shape){{16, instances > 16 ? 8 : 16}, {columns, instances / columns}, 16, 0};
 }
 
+typedef struct read_search {
+    const depend_set *sets;
+    depend_set axes;
+    bool found;
+} read_search;
+
+static void find_read(const ir_node *node, void *state) {
+    read_search *search = state;
+    search->found |= node->op == IR_READ && (search->sets[node->id] & search->axes) == search->axes;
+}
+
+/* A loop in which each instance reads memory of its own needs many threads more than large tiles.
+ */
+static bool reads_unshared(const block_loop *staged) {
+    read_search search = {staged->sets, staged->uniform.count ? DEPEND_X : DEPEND_X | DEPEND_Y,
+                          false};
+    ir_walk(ir_body(staged->loop), find_read, &search);
+    return search.found;
+}
+
 static void choose_blocks(const scheduler *c, device_schedule *chosen) {
     const block_loop *staged = &chosen->staged;
     if (!staged->uniform.count) {
         const uint32_t large = block_room(c, staged, 128);
-        if (large > 16)
+        if (large > 16 && !reads_unshared(staged))
             add_block(c, chosen, square_block(large), LARGE_BLOCK_LOAD);
         add_block(c, chosen, square_block(block_room(c, staged, 16)), SMALL_BLOCK_LOAD);
         return;
     }
-    /* Staging the uniform reads does not make up for others that are scattered. */
-    if (c->s.gathers[0] || work_of(staged->loop) > HEAVY_WORK)
+    if (reads_unshared(staged) || work_of(staged->loop) > HEAVY_WORK)
         return;
     const uint32_t columns = block_room(c, staged, 4);
     if (columns > 1)
@@ -237,7 +256,8 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     const survey *s = &c->s;
     const thread_tile single = {1, 1, 1};
     const uint32_t rows = c->knows_y ? 4 : 1;
-    if (s->diverges || chosen->block_count || work_of(s->hot->owner) > HEAVY_WORK) {
+    const bool has_squares = chosen->block_count && !chosen->staged.uniform.count;
+    if (s->diverges || has_squares || work_of(s->hot->owner) > HEAVY_WORK) {
         chosen->plain = tiles_of(c, single, s->diverges ? 8 : 0);
     } else if (s->gathers[0]) {
         chosen->packed = c->walks_rows ? in_rounds(c, single, 4) : chosen->packed;

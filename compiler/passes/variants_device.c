@@ -33,16 +33,21 @@ static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t r
     variant_add(e->j, f, columns, rows, false)->entry = entry;
 }
 
+/* A row of threads stages a long stretch of its loop at a time, so it does not suit a short one. */
 static void add_block(entry_job *e, const block_loop *staged, block_choice chosen,
                       ir_function *accepts) {
     const block_shape shape = chosen.shape;
     ir_function *f = NULL;
+    ir_function *trips = staged->uniform.count
+                             ? plan_for_host(e->j->p, team_trips(staged->instance, staged->loop))
+                             : NULL;
     plan_replace(e->j->p, &f, pass_block(staged, e->kernel, shape), "pass_block");
     add_entry(e, f, shape.threads[0] * shape.tile[0], shape.threads[1] * shape.tile[1],
               (device_entry){.layout = DEVICE_BLOCK,
                              .near = true,
                              .threads = shape.threads[0] * shape.threads[1],
                              .load = chosen.load,
+                             .trips = trips,
                              .accepts = accepts});
 }
 

@@ -69,10 +69,13 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
     if (entry->load == 0) {
         return true;
     }
-    if (entry->trips != NULL) {
+    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
+    if (!is_block && entry->layout != SK_LAYOUT_TILES) {
         return grid_team_size(call, entry, info) > 1;
     }
-    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
+    if (entry->trips != NULL && entry->trips(&call->frame) < (float)entry->threads) {
+        return false;
+    }
     const int64_t tile = (int64_t)entry->tile[0] * entry->tile[1];
     int64_t tiles = call->extent[2] * call->extent[3];
     for (int dimension = 0; dimension < 2; dimension++) {

@@ -16,7 +16,7 @@
 
 /* The iterations that each thread of a team should be left with: enough to outweigh its set-up,
  * and more where the team must meet at barriers. */
-#define TRIPS_WITHIN_WARP 8
+#define TRIPS_WITHIN_WARP 4
 #define TRIPS_ACROSS_WARPS 16
 /* So many neighbours along x read a whole sector of memory. */
 #define NARROWEST_ROW 8

@@ -34,6 +34,7 @@ static const expectation expectations[] = {
     {LOOP("double", "r += abs(m[y][k] - m[x][k])"), "blocks", "*(sk_f64x2 *)", "sk_fail"},
     {PULL, "blocks", "sk_rsqrt_normal_f32", "sk_fail"},
     {PULL, "blocks_2", "rsqrt(", "sk_rsqrt_normal_f32"},
+    {LOOP("float", "r += a[k] * m[k][x]"), "blocks", NULL, NULL},
     {LOOP("float", "r += sin(a[k] * x)"), "blocks", NULL, NULL},
     {LOOP("float", "{ r += a[k] * x; assert(r < s); }"), "blocks", NULL, NULL},
     /* Teams share accumulations, and keep only what other teams read too in the caches. */

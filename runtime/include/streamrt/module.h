@@ -231,8 +231,9 @@ typedef struct sk_device_entry {
     /* The threads for each multiprocessor below which tiles and blocks do not pay, and up to which
      * teams grow. With 0, the entry runs wherever it is right. */
     uint16_t load;
-    int64_t most_bytes;                    /* that an array may span */
-    float (*trips)(const sk_frame *frame); /* about how many iterations a team shares */
+    int64_t most_bytes; /* that an array may span */
+    /* About how many iterations a team shares. A block that has this needs one for each thread. */
+    float (*trips)(const sk_frame *frame);
     /* Unless it is null, it must accept the interior. */
     bool (*accepts)(const sk_frame *frame, const sk_box *box);
 } sk_device_entry;
