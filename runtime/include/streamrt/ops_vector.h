@@ -23,6 +23,7 @@
 
 /* Some processors do not prefetch by themselves for masked loads, or among gathers. */
 SK_FUNCTION void sk_prefetch_ahead(const void *address) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): C forbids a pointer this far past an array. */
     __builtin_prefetch((const void *)((uintptr_t)address + 1024));
 }
 
