@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    LONGEST_NEAR_SUBSCRIPT = 16,
+    LONGEST_NEAR_SUBSCRIPT = 24,
     FEWEST_PERMUTED = 8,
     CACHE_LINE = 64,
     LARGEST_COLLECTED = 16,
@@ -180,15 +180,16 @@ static bool stays_near(vectorizer *v, const ir_node *old, uint32_t *budget) {
     const wide value = wide_varies(v, old) ? v->values[old->id] : wide_uniform((ir_node *)old);
     if (value.base || old->type.kind == IR_BOOL)
         return value.stride == 0 || value.stride == 1;
-    if (*budget == 0 || !ir_is_integer(old->type.kind))
+    if (*budget == 0)
         return false;
     --*budget;
     if (old->op == IR_RESULT)
         return old->operands[0]->op == IR_IF &&
                stays_near(v, old->operands[0]->control->regions[1]->yields[old->detail.index],
                           budget);
-    if (old->op != IR_PROVEN &&
-        (ir_class_of(old) != IR_CLASS_ARITHMETIC || old->op == IR_MUL || old->op == IR_SHL))
+    /* A real factor is mostly a scale or a cosine, and an integer one a stride. */
+    const bool spreads = (old->op == IR_MUL || old->op == IR_SHL) && !ir_is_real(old->type.kind);
+    if (old->op != IR_PROVEN && (ir_class_of(old) != IR_CLASS_ARITHMETIC || spreads))
         return false;
     for (uint32_t i = 0; i < old->operand_count; i++)
         if (!stays_near(v, old->operands[i], budget))
@@ -246,6 +247,10 @@ static wide read_near(vectorizer *v, const access *a) {
     const wide picks = {.parts = wide_new_parts(v, lanes)};
     for (uint32_t i = 0; i < wide_count(v, lanes); i++) {
         ir_node *first = wide_extract(v, a->subscripts[0], i * lanes, ir_int(b, IR_I32, 0));
+        if (wide_all_active(v)) /* the subscripts may fall as well as rise */
+            first = ir_binary(
+                b, IR_MIN, first,
+                wide_extract(v, a->subscripts[0], i * lanes, ir_int(b, IR_I32, lanes - 1)));
         firsts[i] = ir_with_int(b, IR_MAX, ir_binary(b, IR_MIN, first, latest), 0);
         ir_node *splat = ir_make(b, IR_SPLAT, places[i]->type, IR_NO_DETAIL,
                                  IR_LIST(ir_convert(b, places[i]->type.kind, firsts[i])));
