@@ -11,6 +11,7 @@ static bool is_loop(const ir_node *node) {
 
 static void find_hot(survey *s, const ir_region *region, double factor) {
     IR_EACH (node, region) {
+        s->folds += node->op == IR_FOLD;
         s->prints |= node->op == IR_PRINT;
         if (node->op == IR_LOCAL)
             s->local_bytes += node->detail.index * ir_kind_size(node->type.kind);

@@ -11,6 +11,7 @@ typedef struct survey {
     double heat;
     uint32_t weight; /* of the whole kernel */
     uint32_t local_bytes;
+    uint32_t folds;
     bool prints;
     bool diverges;
     /* Of the hot region: */
