@@ -141,6 +141,8 @@ static uint32_t known_factor(const ir_node *node, uint32_t depth) {
         return power_in(node->detail.bits);
     if (node->op == IR_CONVERT && ir_is_integer(node->operands[0]->type.kind))
         return known_factor(node->operands[0], depth);
+    if (node->op == IR_AND && ir_is_const(node->operands[1]))
+        return power_in(node->operands[1]->detail.bits);
     const ir_node *loop = node->op == IR_ARGUMENT ? node->region->owner : NULL;
     if (loop && loop->op == IR_FOR && node->detail.index == 0 && depth < DEEPEST_SUM)
         return power_in(loop->detail.index | known_factor(loop->operands[0], depth + 1));

@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+enum { SHORT_ROUND = DEVICE_MOST_PACKED };
+
 static bool is_loop(const ir_node *node) {
     return ir_is_loop(node);
 }
@@ -32,18 +34,26 @@ static ir_node *run_rounds(ir_rewriter *r, const ir_node *loop, ir_node *start, 
     return ir_close(b, carried, body->yield_count);
 }
 
+/* What is left over goes in shorter rounds, and at last one by one. */
 static bool visit(ir_rewriter *r, const ir_node *node) {
     if (!rounds_can_take(node))
         return false;
     ir_builder *b = r->b;
-    const uint32_t length = *(const uint32_t *)r->state;
     ir_node **operands = ir_mapped_list(r, node->operands, node->operand_count);
-    ir_node *stop = ir_binary(b, IR_MAX, operands[0], operands[1]);
-    ir_node *left = ir_with_int(b, IR_AND, ir_binary(b, IR_SUB, stop, operands[0]), length - 1);
-    ir_node *middle = ir_binary(b, IR_SUB, stop, left);
-    const ir_node *most = run_rounds(r, node, operands[0], middle, length, operands + 2);
-    const ir_node *rest = run_rounds(r, node, middle, stop, 1, most->control->results);
-    ir_map_list(r, node->control->results, rest->control->results, node->control->result_count);
+    ir_node *trips =
+        ir_binary(b, IR_SUB, ir_binary(b, IR_MAX, operands[0], operands[1]), operands[0]);
+    ir_node *start = operands[0];
+    ir_node **carried = operands + 2;
+    for (uint32_t length = *(const uint32_t *)r->state;;
+         length = length > SHORT_ROUND ? SHORT_ROUND : 1) {
+        ir_node *stop =
+            ir_binary(b, IR_ADD, operands[0], ir_with_int(b, IR_AND, trips, -(int64_t)length));
+        carried = run_rounds(r, node, start, stop, length, carried)->control->results;
+        start = stop;
+        if (length == 1)
+            break;
+    }
+    ir_map_list(r, node->control->results, carried, node->control->result_count);
     return true;
 }
 

@@ -264,7 +264,7 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->plain = tiles_of(c, single, 0);
     } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
         if (c->slides)
-            chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 8);
+            chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 16);
         chosen->plain = tiles_of(c, (thread_tile){1, 4 / s->width, rows}, 0);
     } else {
         chosen->plain = in_rounds(c, single, 16);

@@ -15,8 +15,10 @@
 #define FOLD_GROUPS_PER_UNIT 16
 
 /* The iterations that each thread of a team should be left with: enough to outweigh its set-up,
- * and more where the team must meet at barriers. */
-#define TRIPS_WITHIN_WARP 4
+ * fewer while the team is too small to read memory well, and more where it meets at barriers. */
+#define SMALL_TEAM 4
+#define TRIPS_IN_SMALL_TEAM 4
+#define TRIPS_WITHIN_WARP 8
 #define TRIPS_ACROSS_WARPS 16
 /* So many neighbours along x read a whole sector of memory. */
 #define NARROWEST_ROW 8
@@ -126,7 +128,9 @@ int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const d
     const int64_t row = integer_min(integer_power_of_two_up(call->extent[0]), NARROWEST_ROW);
     const int64_t most = along_x ? SK_MAX_GROUP : SK_MAX_GROUP / row;
     int64_t size = entry->load == 0 ? 2 : 1;
-    while (along_x && size < WARP && trips >= (float)(2 * size * TRIPS_WITHIN_WARP)) {
+    while (along_x && size < WARP &&
+           trips >=
+               (float)(2 * size * (size < SMALL_TEAM ? TRIPS_IN_SMALL_TEAM : TRIPS_WITHIN_WARP))) {
         size *= 2;
     }
     while (size < most && trips >= (float)(2 * size * TRIPS_ACROSS_WARPS) &&
