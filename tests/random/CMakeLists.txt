@@ -23,12 +23,15 @@ target_compile_definitions(random_kernels PRIVATE
 set(first 0)
 foreach(target scalar sse avx2 avx512 opencl cuda)
   set(level -O0)
+  set(amount -count=60 -per-file=15)
   set(environment ${${target}_environment})
   if(target STREQUAL avx512)
     set(level -O2)
+  elseif(target STREQUAL opencl)
+    set(amount -count=28 -per-file=7) # PoCL takes a second for each kernel
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
-  streamcc_add_test(random_${target} COMMAND ${command} -first=${first} -count=60 -per-file=15
+  streamcc_add_test(random_${target} COMMAND ${command} -first=${first} ${amount}
     ENVIRONMENT ${environment})
   streamcc_add_test(random_found_${target}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
