@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 enum {
+    WEIGHT_PER_GATHER = 8,
     LIGHT_FOLD = 8,
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
     LOCAL_BUDGET = 1024 /* the bytes of local arrays up to which a tile may copy them */
@@ -40,6 +41,9 @@ static schedule for_cpu(const survey *s, const target *machine) {
         return (schedule){.columns = 1, .rows = machine->lanes};
     if (!s->hot->owner && s->rows_overlap)
         return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
+    /* A gather has many loads in flight already, and more of them only spill. */
+    if (!s->hot->owner && s->weight <= WEIGHT_PER_GATHER * s->gathers[0])
+        return (schedule){.columns = 2 / s->width, .rows = 1};
     /* A light fold would spend too much of its time on the sum across lanes that ends each run. */
     if (!s->hot->owner)
         return (schedule){.columns = (s->folds == 1 && s->weight <= LIGHT_FOLD ? 8 : 4) / s->width,

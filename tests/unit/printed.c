@@ -30,11 +30,11 @@ static const expectation expectations[] = {
     {MAP("uchar3", "r = a.zyx;"), "_64x1", "sk_load_words", "sk_shuffle"},
     /* Gathers that need no gather instruction. */
     {GATHER("float", "r = a[x + n];"), "_64x1", "sk_load_f32x16", "sk_fail"},
-    {GATHER("float", "r = a[2 * x + 1];"), "_64x1", "sk_shuffle", "sk_gather"},
-    {GATHER("float", "r = a[n - x];"), "_64x1", "sk_shuffle", "sk_gather"},
+    {GATHER("float", "r = a[2 * x + 1];"), "_32x1", "sk_shuffle", "sk_gather"},
+    {GATHER("float", "r = a[n - x];"), "_32x1", "sk_shuffle", "sk_gather"},
     {GATHER("float", "r = a[x / 2];"), "_64x1", "sk_permute", "sk_fail"},
     {GATHER("float", "r = m[x][y];"), "_16x16", "sk_transpose", "sk_gather"},
-    {GATHER("float4", "r = a[x * x % n];"), "_64x1", "sk_collect", "sk_gather"},
+    {GATHER("float4", "r = a[x * x % n];"), "_32x1", "sk_collect", "sk_gather"},
     /* The lane axis, and tiles with reuse, whatever the operator and the layout. */
     {DOT, "_4x1", "sk_shuffle", "sk_transpose"},
     {GATHER("int", "for (int k = 0; k < n; k++) r = max(r, m[y][k] ^ m[k][x]);"), "_64x1",
