@@ -13,7 +13,10 @@ target_link_libraries(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARIES} Threads
 
 # For tests that load a driver under AddressSanitizer.
 # PoCL never frees what it sets up, and replaces the signal stack. CUDA maps what ASan protects.
-set(opencl_environment ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0)
+# Most of such a test is PoCL compiling, so it compiles once for all sizes of group, and ASan keeps
+# less of what it frees.
+set(opencl_environment POCL_WORK_GROUP_SPECIALIZATION=0
+    ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0:malloc_context_size=0:quarantine_size_mb=8)
 set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # streamcc_add_test(name COMMAND program argument... [ENVIRONMENT NAME=value...])

@@ -299,7 +299,8 @@ static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
     tile.rows = draw(c, 1, 4);
     tile_choice chosen = {within_budget(c, tile), draw(c, 4, 32), 0, 1};
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
-    chosen.round = draw(c, 1, power_within(TILE_BUDGET / (1 + instances * c->s.weight), 8));
+    chosen.round =
+        draw(c, 1, power_within((uint32_t)(TILE_BUDGET / (1.0 + instances * c->s.weight)), 8));
     return chosen;
 }
 

@@ -15,7 +15,9 @@ static void find_hot(survey *s, const ir_region *region, double factor) {
         s->prints |= node->op == IR_PRINT;
         if (node->op == IR_LOCAL)
             s->local_bytes += node->detail.index * ir_kind_size(node->type.kind);
-        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+        if (!node->control)
+            continue;
+        for (uint32_t i = 0; i < node->control->region_count; i++)
             find_hot(s, node->control->regions[i],
                      ir_is_loop(node) ? factor * LOOP_FACTOR : factor);
         if (!ir_is_loop(node))

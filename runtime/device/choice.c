@@ -69,6 +69,10 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
     if (entry->load == 0) {
         return true;
     }
+    /* A CPU's compiler turns a group into loops, and takes many seconds over one with barriers. */
+    if (info->is_cpu && entry->layout != SK_LAYOUT_TILES) {
+        return false;
+    }
     const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
     if (!is_block && entry->layout != SK_LAYOUT_TILES) {
         return grid_team_size(call, entry, info) > 1;

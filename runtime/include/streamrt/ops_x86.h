@@ -263,17 +263,17 @@ SK_FUNCTION uint32_t sk_listed_offset(const int32_t *offsets, int lane) {
 }
 
 #define SK_QUAD(p, offsets, i)                                                                     \
-    (bytes == 8                                                                                    \
-         ? sk_load_pairs((p) + sk_listed_offset(offsets, first + 2 * (i)), (p) + sk_listed_offset(offsets, first + 2 * (i) + 1))   \
-         : sk_load_quad((p) + sk_listed_offset(offsets, first + (i)), bytes))
+    (bytes == 8 ? sk_load_pairs((p) + sk_listed_offset(offsets, first + 2 * (i)),                  \
+                                (p) + sk_listed_offset(offsets, first + 2 * (i) + 1))              \
+                : sk_load_quad((p) + sk_listed_offset(offsets, first + (i)), bytes))
 
 #define SK_DEFINE_COLLECT(V, T, N)                                                                 \
     SK_VECTOR sk_##V sk_collect_##V(const T *p, sk_i32x##N offsets, int first, size_t fields) {    \
         const size_t bytes = fields * sizeof(T);                                                   \
-        int32_t list[N]; \
-        sk_store_i32x##N(list, offsets); \
-        __asm__("" : "+m"(list)); \
-        return (sk_##V)SK_QUADS(SK_QUAD, p, list);                                              \
+        int32_t list[N];                                                                           \
+        sk_store_i32x##N(list, offsets);                                                           \
+        __asm__("" : "+m"(list));                                                                  \
+        return (sk_##V)SK_QUADS(SK_QUAD, p, list);                                                 \
     }
 
 /* Finishing 128 bits at a time keeps few offsets in registers. */

@@ -242,8 +242,8 @@ typedef double2 pair;
 typedef float2 pair;
 #endif
 
-__global__ static void butterflies(int count, int stride, const pair *twiddles,
-                                   const pair *from, pair *to) {
+__global__ static void butterflies(int count, int stride, const pair *twiddles, const pair *from,
+                                   pair *to) {
     const int j = thread_x();
     if (j >= count)
         return;
@@ -257,6 +257,5 @@ __global__ static void butterflies(int count, int stride, const pair *twiddles,
 }
 
 void plain_fft_pass(int n, int stride, const real2 *twiddles, const real2 *from, real2 *to) {
-    launch(butterflies, n / 2, stride, (const pair *)twiddles, (const pair *)from,
-           (pair *)to);
+    launch(butterflies, n / 2, stride, (const pair *)twiddles, (const pair *)from, (pair *)to);
 }
