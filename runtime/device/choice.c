@@ -7,6 +7,10 @@
 /* Leaves room in an int for the positions of the last group, which may overhang the domain. */
 #define LONGEST_NEAR_EXTENT (INT32_MAX - (INT64_C(1) << 24))
 
+/* A CPU's compiler turns a group into loops, and takes many seconds over one with barriers. Only a
+ * launch of about a second wins that back. */
+#define LEAST_WORK_FOR_BARRIERS 2e9F
+
 static bool array_suits(const device *owner, const sk_device_entry *entry, const sk_array *array,
                         int64_t offset, uint32_t alignment) {
     /* OpenCL's buffers are handles, and start on a boundary of at least 128 bytes. */
@@ -69,8 +73,9 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
     if (entry->load == 0) {
         return true;
     }
-    /* A CPU's compiler turns a group into loops, and takes many seconds over one with barriers. */
-    if (info->is_cpu && entry->layout != SK_LAYOUT_TILES) {
+    if (info->is_cpu && entry->layout != SK_LAYOUT_TILES &&
+        (call->kernel->cost == NULL ||
+         (float)call->count * call->kernel->cost(&call->frame) < LEAST_WORK_FOR_BARRIERS)) {
         return false;
     }
     const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
