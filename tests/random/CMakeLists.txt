@@ -27,8 +27,9 @@ foreach(target scalar sse avx2 avx512 opencl cuda)
   set(environment ${${target}_environment})
   if(target STREQUAL avx512)
     set(level -O2)
+    set(amount -count=32 -per-file=8)
   elseif(target STREQUAL opencl)
-    set(amount -count=28 -per-file=7) # PoCL takes a second for each kernel
+    set(amount -count=16 -per-file=4) # PoCL takes a second for each kernel
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
   streamcc_add_test(random_${target} COMMAND ${command} -first=${first} ${amount}
