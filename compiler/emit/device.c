@@ -75,12 +75,8 @@ void print_leave(printer *p, const ir_node *fail) {
     }
 }
 
-static bool is_fail(const ir_node *node) {
-    return node->op == IR_FAIL;
-}
-
 void print_catch(printer *p, const ir_node *branch) {
-    if (branch->detail.param == IR_CATCH && ir_contains(ir_body(branch), is_fail))
+    if (branch->detail.param == IR_CATCH && ir_has(ir_body(branch), IR_FAIL))
         text_format(p->out, "caught_%u:;\n", branch->id);
 }
 
@@ -112,7 +108,7 @@ static void put_parameters(printer *p, const ir_function *code) {
         if (p->id == TARGET_OPENCL && node->detail.kind == IR_INPUT_DATA)
             put_offset(p, node, &moves);
     }
-    if (print_has(code, IR_FOLD))
+    if (ir_has(code->body, IR_FOLD))
         text_put(p->out, "\n    SK_GLOBAL sk_cell *partials,");
     text_put(p->out, "\n    SK_GLOBAL sk_fault *fault, uint32_t tag) {\n");
     text_put(p->out, text_string(&moves));
@@ -120,13 +116,13 @@ static void put_parameters(printer *p, const ir_function *code) {
 
 /* OpenCL wants shared memory declared in the outermost scope. */
 static void declare_shared(printer *p, const ir_function *code) {
-    if (print_has(code, IR_FOLD) || print_has(code, IR_TEAM))
+    if (ir_has(code->body, IR_FOLD) || ir_has(code->body, IR_TEAM))
         print_line(p, "SK_GROUP_SCRATCH;");
     IR_EACH (node, code->body)
         if (node->op == IR_SHARED_ARRAY)
             print_line(p, "SK_SHARED %s %s[%u] __attribute__((aligned(16)));",
                        print_kind_name(node->type.kind), print_claim(p, node), node->detail.index);
-    if (print_has(code, IR_RUNNING))
+    if (ir_has(code->body, IR_RUNNING))
         print_line(p, "bool sk_running = true;");
 }
 
@@ -146,7 +142,7 @@ static void print_folding(printer *p, const ir_function *code) {
     p->indent += INDENT;
     print_region(p, code->body);
     p->indent -= INDENT;
-    text_put(p->out, print_has(code, IR_FAIL) ? "    }\ndone:\n" : "    }\n");
+    text_put(p->out, ir_has(code->body, IR_FAIL) ? "    }\ndone:\n" : "    }\n");
     for (uint32_t i = 0; i < kernel->fold_count; i++) {
         const char *kind = ir_kind_name(kind_of_fold(kernel, &kernel->folds[i]));
         print_line(p, "SK_GROUP_FOLD(%s, sk_%s_%s, %s, partials, %u, %u);", kind,
@@ -167,7 +163,7 @@ void print_entry(printer *p, const ir_function *code, const char *name) {
     text_format(p->out, "%s(", name);
     put_parameters(p, code);
     declare_shared(p, code);
-    if (print_has(code, IR_FOLD))
+    if (ir_has(code->body, IR_FOLD))
         print_folding(p, code);
     else
         print_region(p, code->body);

@@ -70,7 +70,7 @@ static const char *put_inputs(source_unit *c, const ir_kernel *kernel, target_id
         if (id == TARGET_OPENCL && node->detail.kind == IR_INPUT_DATA)
             text_format(c->out, "    {SK_INPUT_OFFSET, 8, %u, 0},\n", node->detail.param);
     }
-    if (print_has(code->code, IR_FOLD))
+    if (ir_has(code->code->body, IR_FOLD))
         text_put(c->out, "    {SK_INPUT_PARTIALS, 0, 0, 0},\n");
     text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
     return table;

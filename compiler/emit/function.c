@@ -56,21 +56,6 @@ static void define_needed(const ir_node *node, void *state) {
     ARENA_PUSH(p->unit->names.memory, p->unit->globals, p->unit->global_count, global);
 }
 
-static bool region_has(const ir_region *region, ir_op op) {
-    IR_EACH (node, region) {
-        if (node->op == op)
-            return true;
-        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
-            if (region_has(node->control->regions[i], op))
-                return true;
-    }
-    return false;
-}
-
-bool print_has(const ir_function *code, ir_op op) {
-    return region_has(code->body, op);
-}
-
 /* "SK_AVX2 ", which lets a function use an instruction set whatever the compiler's flags. */
 static void put_attribute(printer *p) {
     if (p->machine->lanes == 1)
@@ -96,9 +81,9 @@ static void silence_unused(printer *p, const ir_function *code) {
         print_line(p, "(void)frame;");
     if (!box && (p->role == FUNCTION_BOX || p->role == FUNCTION_FITS))
         print_line(p, "(void)box;");
-    if (p->role == FUNCTION_BOX && !print_has(code, IR_FOLD))
+    if (p->role == FUNCTION_BOX && !ir_has(code->body, IR_FOLD))
         print_line(p, "(void)partials;");
-    if (p->role == FUNCTION_BOX && !print_has(code, IR_FAIL))
+    if (p->role == FUNCTION_BOX && !ir_has(code->body, IR_FAIL))
         print_line(p, "(void)fault;");
 }
 

@@ -36,9 +36,6 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
                            target_id id, function_role role, const char *wanted,
                            const char *comment);
 
-/* Whether a function has a node of this operation. */
-bool print_has(const ir_function *code, ir_op op);
-
 /* ---- What the printer's files share ---- */
 
 typedef struct printer {

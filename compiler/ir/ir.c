@@ -61,15 +61,15 @@ bool ir_contains(const ir_region *region, bool (*test)(const ir_node *node)) {
     return false;
 }
 
-static void count_node(const ir_node *node, void *count) {
-    (void)node;
-    ++*(uint32_t *)count;
-}
-
-uint32_t ir_size(const ir_region *region) {
-    uint32_t count = 0;
-    ir_walk(region, count_node, &count);
-    return count;
+bool ir_has(const ir_region *region, ir_op op) {
+    IR_EACH (node, region) {
+        if (node->op == op)
+            return true;
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            if (ir_has(node->control->regions[i], op))
+                return true;
+    }
+    return false;
 }
 
 uint32_t ir_exit_count(const ir_node *loop) {

@@ -290,13 +290,13 @@ void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *s
 /* Whether a region, or one within it, has a node that `test` accepts. */
 bool ir_contains(const ir_region *region, bool (*test)(const ir_node *node));
 
+/* Whether a region, or one within it, has a node of this operation. */
+bool ir_has(const ir_region *region, ir_op op);
+
 /* The number of EXIT nodes of a loop. */
 uint32_t ir_exit_count(const ir_node *loop);
 
 /* How often each node is an operand or a yield, by id. */
 uint32_t *ir_count_uses(const ir_function *function, arena *memory);
-
-/* The number of nodes in a region and those within it. */
-uint32_t ir_size(const ir_region *region);
 
 #endif

@@ -6,12 +6,8 @@
 
 #include <stddef.h>
 
-static bool prints(const ir_node *node) {
-    return node->op == IR_PRINT;
-}
-
 static bool runs_whole(const ir_node *node) {
-    return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_contains(ir_body(node), prints);
+    return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_has(ir_body(node), IR_PRINT);
 }
 
 static bool is_subscript(const ir_node *node) {

@@ -5,12 +5,8 @@
 
 #include <stddef.h>
 
-static bool is_fold(const ir_node *node) {
-    return node->op == IR_FOLD;
-}
-
 ir_node **tile_start_folds(ir_builder *b, const ir_kernel *kernel, const ir_function *source) {
-    if (!ir_contains(source->body, is_fold))
+    if (!ir_has(source->body, IR_FOLD))
         return NULL;
     ir_node **sums = ARENA_ARRAY(&b->function->memory, ir_node *, kernel->fold_count);
     for (uint32_t i = 0; i < kernel->fold_count; i++) {

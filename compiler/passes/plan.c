@@ -29,16 +29,12 @@ void plan_replace(planner *p, ir_function **function, ir_function *next, const c
     *function = next;
 }
 
-static bool is_loop(const ir_node *node) {
-    return ir_is_loop(node);
-}
-
 static ir_function *optimise(planner *p, const ir_kernel *kernel, const ir_function *source) {
     ir_function *f = NULL;
     plan_replace(p, &f, pass_promote(source), "pass_promote");
     PLAN_RUN(p, &f, pass_dead);
     /* Unrolling a loop can settle the bounds of another, and the subscripts of an array. */
-    for (uint32_t round = 0; round < 2 && ir_contains(f->body, is_loop); round++) {
+    for (uint32_t round = 0; round < 2 && ir_contains(f->body, ir_is_loop); round++) {
         PLAN_RUN(p, &f, pass_flatten);
         PLAN_RUN(p, &f, pass_dead);
         PLAN_RUN(p, &f, pass_count);

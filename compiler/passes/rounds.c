@@ -7,14 +7,10 @@
 
 enum { SHORT_ROUND = DEVICE_MOST_PACKED };
 
-static bool is_loop(const ir_node *node) {
-    return ir_is_loop(node);
-}
-
 bool rounds_can_take(const ir_node *loop) {
     return loop->op == IR_FOR && loop->detail.index == 1 &&
            loop->operands[0]->type.kind == IR_I32 && ir_exit_count(loop) == 0 &&
-           !ir_contains(ir_body(loop), is_loop);
+           !ir_contains(ir_body(loop), ir_is_loop);
 }
 
 /* A loop from `start` to `stop` with `length` copies of the body. The driver is not to

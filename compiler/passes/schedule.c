@@ -12,20 +12,13 @@ enum {
     LOCAL_BUDGET = 1024 /* the bytes of local arrays up to which a tile may copy them */
 };
 
-static uint32_t power_of_two_within(uint32_t value, uint32_t most) {
-    uint32_t power = 1;
-    while (2 * power <= value && 2 * power <= most)
-        power *= 2;
-    return power;
-}
-
 static bool reuses_columns(const survey *s) {
     return s->shared[1] && survey_carries_along(s, DEPEND_Y) && !s->diverges;
 }
 
 /* Each read serves a whole row or column of the tile, so the sums fill most of the registers. */
 static schedule reusing_tile(const survey *s, const target *machine) {
-    const uint32_t columns = power_of_two_within(machine->registers / 8 / s->width, 4);
+    const uint32_t columns = power_within(machine->registers / 8 / s->width, 4);
     const uint32_t rows = machine->registers * 3 / 4 / (columns * (s->live ? s->live : 1));
     return (schedule){.columns = columns,
                       .rows = rows < 1   ? 1
@@ -51,8 +44,7 @@ static schedule for_cpu(const survey *s, const target *machine) {
     if (reuses_columns(s))
         return reusing_tile(s, machine);
     const uint32_t room = machine->registers / (s->live ? s->live : 1);
-    return (schedule){.columns = power_of_two_within(room, (s->diverges ? 4 : 8) / s->width),
-                      .rows = 1};
+    return (schedule){.columns = power_within(room, (s->diverges ? 4 : 8) / s->width), .rows = 1};
 }
 
 /* Rows that the lanes go along are transposed in blocks, which costs less than a gather but more

@@ -42,10 +42,6 @@ typedef struct scheduler {
     uint64_t dice;
 } scheduler;
 
-static uint32_t power_within(uint32_t value, uint32_t most) {
-    return 1U << (31 - __builtin_clz((value < most ? value : most) | 1));
-}
-
 /* ---- What the survey does not tell ---- */
 
 static bool follows_position(const ir_node *subscript, uint32_t axis) {
@@ -96,10 +92,6 @@ static void note_node(const ir_node *node, void *state) {
     }
     if (node->op == IR_WRITE)
         note_element(c, node);
-}
-
-static bool makes_border(const ir_node *node) {
-    return node->op == IR_BOUNDARY || node->op == IR_INSIDE;
 }
 
 /* Whether GPUs have an instruction that does most of a library function. */
@@ -322,7 +314,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     scheduler c = {.shared = shared,
                    .machine = machine,
                    .s = survey_of(shared->interior, memory),
-                   .has_borders = ir_contains(shared->general->body, makes_border),
+                   .has_borders = survey_has_borders(shared->general),
                    .widest_element = 1};
     ir_walk(shared->interior->body, note_node, &c);
     device_schedule chosen = {.staged = block_find_loop(instance, memory)};

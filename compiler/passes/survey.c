@@ -5,10 +5,6 @@
 
 enum { LOOP_FACTOR = 16 }; /* how much more a loop's body counts than what is around it */
 
-static bool is_loop(const ir_node *node) {
-    return ir_is_loop(node);
-}
-
 static void find_hot(survey *s, const ir_region *region, double factor) {
     IR_EACH (node, region) {
         s->folds += node->op == IR_FOLD;
@@ -24,7 +20,7 @@ static void find_hot(survey *s, const ir_region *region, double factor) {
             continue;
         s->diverges |= (s->sets[node->id] & DEPEND_X) != 0;
         const double heat =
-            ir_contains(ir_body(node), is_loop) ? 0 : factor * weight_of_region(ir_body(node));
+            ir_contains(ir_body(node), ir_is_loop) ? 0 : factor * weight_of_region(ir_body(node));
         if (heat > s->heat) {
             s->heat = heat;
             s->hot = ir_body(node);
@@ -96,4 +92,8 @@ bool survey_carries_along(const survey *s, depend_set axis) {
         if (s->sets[s->hot->yields[i]->id] & axis)
             return true;
     return false;
+}
+
+bool survey_has_borders(const ir_function *kernel) {
+    return ir_has(kernel->body, IR_BOUNDARY) || ir_has(kernel->body, IR_INSIDE);
 }

@@ -34,4 +34,12 @@ survey survey_of(const ir_function *kernel, arena *memory);
 /* Whether what the hot loop carries varies along an axis. */
 bool survey_carries_along(const survey *s, depend_set axis);
 
+/* Whether a kernel has instances at the border that differ from those inside. */
+bool survey_has_borders(const ir_function *kernel);
+
+/* The greatest power of two that is above neither number, and at least 1. */
+static inline uint32_t power_within(uint32_t value, uint32_t most) {
+    return 1U << (31 - __builtin_clz((value < most ? value : most) | 1));
+}
+
 #endif

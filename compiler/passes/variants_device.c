@@ -1,6 +1,7 @@
 /* The entries for a GPU, from the one that gains most to the one that takes any launch. */
 #include "passes/passes.h"
 #include "passes/schedule_device.h"
+#include "passes/survey.h"
 #include "passes/variants.h"
 
 #include <stddef.h>
@@ -90,10 +91,6 @@ static ir_function *jammed(planner *p, const ir_function *instance, thread_tile 
     return f;
 }
 
-static bool reads_past_edges(const ir_node *node) {
-    return node->op == IR_BOUNDARY || node->op == IR_INSIDE;
-}
-
 /* A warp with one thread on the border waits for it, so a stencil keeps its rows there too. */
 static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
     planner *p = e->j->p;
@@ -106,7 +103,7 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
         whole = jammed(p, e->interior, tile);
     if (chosen.round > 1)
         PLAN_RUN_WITH(p, &whole, pass_rounds, chosen.round);
-    if (tile.rows > 1 && ir_contains(shared->general->body, reads_past_edges))
+    if (tile.rows > 1 && survey_has_borders(shared->general))
         column = jammed(p, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
     plan_replace(p, &f,
