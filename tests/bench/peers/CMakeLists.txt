@@ -15,7 +15,7 @@ pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 add_custom_target(bench_cpu_peers)
 add_custom_target(bench_gpu_peers)
 list(TRANSFORM bench_includes PREPEND -I OUTPUT_VARIABLE include_flags)
-set(headers peers.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
+set(headers peers.h batches.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
 
 # These functions read `suffix` and `precision` from the code at the end.
 
@@ -122,7 +122,7 @@ foreach(suffix "" _double)
   endif()
   if(OPENBLAS_FOUND)
     add_module_peer(openblas openblas.c)
-    target_link_libraries(peer_openblas${suffix} PRIVATE PkgConfig::OPENBLAS)
+    target_link_libraries(peer_openblas${suffix} PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C)
   endif()
   if(STREAMCC_NVCC)
     add_foreign_peer(gpu natural SOURCES natural.cu COMMAND ${nvcc})

@@ -1,7 +1,10 @@
 /* The kernels that BLAS has. */
 #include "peers.h"
 
+#include "batches.h"
+
 #include <cblas.h>
+#include <omp.h>
 
 #ifdef DOUBLE_PRECISION
 #define cblas_gemm cblas_dgemm
@@ -30,4 +33,23 @@ void plain_mxm(int rows, int inner, int columns, const real *a, const real *b, r
 void plain_atb(int rows, int inner, int columns, const real *a, const real *b, real *c) {
     cblas_gemm(CblasRowMajor, CblasTrans, CblasNoTrans, rows, columns, inner, 1, a, rows, b,
                columns, 0, c, columns);
+}
+
+/* OpenMP's threads share a batch, so OpenBLAS is left none of its own. */
+static void use_one_thread(void) {
+    const int threads = omp_get_max_threads();
+    openblas_set_num_threads(1);
+    omp_set_num_threads(threads);
+}
+
+void plain_batched_atb(int count, int k, const real *a, const real *b, real *c) {
+    use_one_thread();
+    batches_even(count, k, a, b, c);
+}
+
+void plain_mixed_atb(int count, int largest, const sk_int3 *tasks, const real *a, const real *b,
+                     real *c) {
+    (void)largest;
+    use_one_thread();
+    batches_mixed(count, tasks, a, b, c);
 }

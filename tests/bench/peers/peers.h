@@ -12,8 +12,17 @@ extern "C" {
 void plain_axpy(int n, float a, const float *x, float *y);
 void plain_small_saxpy(int n, float a, const float *x, const float *y, float *r);
 void plain_sum(int n, const float *x, float *total);
+void plain_row_sums(int rows, int columns, const float *x, float *totals);
+void plain_column_sums(int rows, int columns, const float *x, float *totals);
+void plain_box_sums(int rows, int columns, int side, const float *x, float *totals);
+void plain_row_statistics(int rows, int columns, const float *x, float *sums, float *squares,
+                          float *largest);
 void plain_walk(int walkers, int steps, const uint32_t *seeds, float *squares);
 void plain_atb(int rows, int inner, int columns, const real *a, const real *b, real *c);
+void plain_batched_atb(int count, int k, const real *a, const real *b, real *c);
+/* A task is its k, where its a and c start, and where its b starts. No k is above `largest`. */
+void plain_mixed_atb(int count, int largest, const sk_int3 *tasks, const real *a, const real *b,
+                     real *c);
 
 /* A whole transform. It leaves the signal as it is. */
 void library_fft(int n, real2 *signal, real2 *spectrum);
