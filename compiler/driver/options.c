@@ -40,7 +40,7 @@ void options_print_help(FILE *out) {
           "       streamcc targets               list what this machine can run\n"
           "\n"
           "  -target=LIST   targets, with commas between them (default: cpu)\n"
-          "                   cpu      sse, avx2 and avx512, chosen at run time\n"
+          "                   cpu      sse, avx2 and avx512, chosen at run time; on AArch64, neon\n"
           "                   scalar   plain C, for debuggers\n"
           "                   cuda     also writes FILE.sk.cu\n"
           "                   opencl   also writes FILE.sk.cl\n"

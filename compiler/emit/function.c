@@ -18,6 +18,15 @@ const char *print_global(const source_unit *unit, const void *object) {
     return 0;
 }
 
+void print_open_guard(const source_unit *unit, target_id id, text *out) {
+    if (unit->portable && targets[id].architecture)
+        text_format(out, "#ifdef %s\n", targets[id].architecture);
+}
+
+void print_close_guard(const source_unit *unit, target_id id, text *out) {
+    text_put(out, unit->portable && targets[id].architecture ? "#endif\n" : "");
+}
+
 /* An OpenCL device without doubles still compiles the rest of the module. */
 static const char open_doubles[] = "\n#ifndef SK_NO_DOUBLE";
 static const char close_doubles[] = "#endif\n";
@@ -161,6 +170,7 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
     if (id == TARGET_OPENCL)
         ir_walk(code->body, find_double, &guarded);
     text_put(p.out, guarded ? open_doubles : "");
+    print_open_guard(unit, id, p.out);
     /* By these lines the runtime compiles an entry without the others. */
     if (role == FUNCTION_ENTRY)
         text_format(p.out, "\n// entry %s", name);
@@ -170,6 +180,7 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
                              : print_for_host)(&p, code, name);
     text_format(p.out, "}\n%s%s", role == FUNCTION_ENTRY ? "// end of entry\n" : "",
                 guarded ? close_doubles : "");
+    print_close_guard(unit, id, p.out);
     if (id == TARGET_SCALAR && role == FUNCTION_BOX)
         restore_line(unit);
     arena_release(&p.memory);

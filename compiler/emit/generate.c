@@ -25,6 +25,17 @@ static bool wants(const generate_options *options, target_id id) {
     return options->targets >> id & 1;
 }
 
+static bool spans_architectures(const generate_options *options) {
+    const char *seen = NULL;
+    for (target_id id = 0; id < TARGET_COUNT; id++) {
+        const char *architecture = wants(options, id) ? targets[id].architecture : NULL;
+        if (seen && architecture && strcmp(seen, architecture) != 0)
+            return true;
+        seen = architecture ? architecture : seen;
+    }
+    return false;
+}
+
 static const char *file_name(const ir_module *module) {
     const char *slash = strrchr(module->path, '/');
     return slash ? slash + 1 : module->path;
@@ -49,6 +60,7 @@ static void start_c(generator *g, text *out) {
     g->c = (source_unit){.out = out,
                          .math = g->options->math,
                          .names.memory = &g->memory,
+                         .portable = spans_architectures(g->options),
                          .file_name = arena_format(&g->memory, "%s.c", file_name(module))};
     for (uint32_t i = 0; i < module->kernel_count; i++)
         names_reserve(&g->c.names, arena_format(&g->memory, "%s%s", g->options->prefix,
@@ -59,9 +71,13 @@ static void start_c(generator *g, text *out) {
     put_banner(out, module);
     text_format(out, "#include \"%s\"\n\n#include <streamrt/ops_scalar.h>\n",
                 g->options->header_name);
-    for (target_id id = 0; id < TARGET_COUNT; id++)
-        if (wants(g->options, id) && targets[id].lanes > 1)
-            text_format(out, "#include <streamrt/ops_%s.h>\n", targets[id].name);
+    for (target_id id = 0; id < TARGET_COUNT; id++) {
+        if (!wants(g->options, id) || targets[id].lanes == 1)
+            continue;
+        print_open_guard(&g->c, id, out);
+        text_format(out, "#include <streamrt/ops_%s.h>\n", targets[id].name);
+        print_close_guard(&g->c, id, out);
+    }
     text_put(
         out,
         "\n#include <stdio.h>\n\n#if SK_MODULE_ABI != 1\n"
@@ -128,7 +144,11 @@ static void put_variants(generator *g, const ir_kernel *kernel, target_id id,
         names[i] = print_function(&g->c, kernel, code->code, id, FUNCTION_BOX, wanted,
                                   describe(g, kernel, id, code));
     }
+    print_open_guard(&g->c, id, g->c.out);
+    print_open_guard(&g->c, id, members);
     descriptor_variants(&g->c, kernel, id, variants, names, count, members);
+    print_close_guard(&g->c, id, g->c.out);
+    print_close_guard(&g->c, id, members);
 }
 
 static void put_target(generator *g, const plan *shared, target_id id, text *members) {

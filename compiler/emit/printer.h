@@ -19,6 +19,7 @@ typedef struct source_unit {
     uint32_t counted_lines;
     const char *file_name;
     const device_entry *entry; /* that the next FUNCTION_ENTRY is */
+    bool portable;             /* it has code for several architectures */
 } source_unit;
 
 typedef enum function_role {
@@ -35,6 +36,10 @@ typedef enum function_role {
 const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
                            target_id id, function_role role, const char *wanted,
                            const char *comment);
+
+/* In a portable unit, what stands between these two is compiled only on a target's architecture. */
+void print_open_guard(const source_unit *unit, target_id id, text *out);
+void print_close_guard(const source_unit *unit, target_id id, text *out);
 
 /* ---- What the printer's files share ---- */
 

@@ -10,13 +10,20 @@ typedef enum target_id {
     TARGET_SSE,
     TARGET_AVX2,
     TARGET_AVX512,
+    TARGET_NEON,
     TARGET_OPENCL,
     TARGET_CUDA,
     TARGET_COUNT
 } target_id;
 
 /* What -target=cpu stands for. */
+#if defined(__x86_64__)
 #define TARGET_CPU_SET (1U << TARGET_SSE | 1U << TARGET_AVX2 | 1U << TARGET_AVX512)
+#elif defined(__aarch64__)
+#define TARGET_CPU_SET (1U << TARGET_NEON)
+#else
+#define TARGET_CPU_SET (1U << TARGET_SCALAR)
+#endif
 
 typedef enum math_mode { MATH_DEFAULT, MATH_STRICT, MATH_FAST } math_mode;
 
@@ -29,6 +36,8 @@ typedef struct target {
     uint32_t shared_bytes; /* that every device of the kind gives a group */
     /* Library functions that the target's own, within the same bounds, replace. Ends in null. */
     const char *const *native_math;
+    const char *architecture; /* the macro of the C compilers that can build it, or null for all */
+    bool streams;             /* it has stores that go past the cache */
 } target;
 
 extern const target targets[TARGET_COUNT];

@@ -53,7 +53,8 @@ static void write_shorts(vectorizer *v, const access *a, ir_node *const *shorts)
 }
 
 static void write_packed(vectorizer *v, const access *a, ir_node *const *values) {
-    const bool may_stream = wide_all_active(v) && a->kind == a->type.kind &&
+    const bool may_stream = v->known->machine->streams && wide_all_active(v) &&
+                            a->kind == a->type.kind &&
                             v->known->kernel->params[a->node->detail.param].role == IR_ROLE_OUT;
     const uint32_t count = wide_count(v, a->type.lanes);
     ir_node **packed = ARENA_ARRAY(&v->memory, ir_node *, (size_t)count * a->size);

@@ -16,9 +16,9 @@ enum { CHOICE_CPU = SK_TARGET_COUNT, CHOICE_BEST, CHOICE_UNKNOWN, CHOICE_UNREAD 
 #define CPU_TARGETS ((1U << SK_TARGET_OPENCL) - 1)
 
 static const char *const names[] = {
-    [SK_TARGET_SCALAR] = "scalar", [SK_TARGET_SSE] = "sse",       [SK_TARGET_AVX2] = "avx2",
-    [SK_TARGET_AVX512] = "avx512", [SK_TARGET_OPENCL] = "opencl", [SK_TARGET_CUDA] = "cuda",
-    [CHOICE_CPU] = "cpu"};
+    [SK_TARGET_SCALAR] = "scalar", [SK_TARGET_SSE] = "sse",   [SK_TARGET_AVX2] = "avx2",
+    [SK_TARGET_AVX512] = "avx512", [SK_TARGET_NEON] = "neon", [SK_TARGET_OPENCL] = "opencl",
+    [SK_TARGET_CUDA] = "cuda",     [CHOICE_CPU] = "cpu"};
 
 static atomic_int picked = CHOICE_UNREAD;
 static atomic_int latest = CHOICE_UNREAD;
@@ -51,7 +51,7 @@ static int current_choice(void) {
 static sk_status refuse_unknown(const char *origin, const char *name) {
     return ERROR_SET(SK_ERROR_TARGET,
                      "unknown target '%s'%s: the targets are cpu, scalar, sse, avx2, avx512, "
-                     "opencl and cuda",
+                     "neon, opencl and cuda",
                      name ? name : "", origin);
 }
 
@@ -122,7 +122,7 @@ static sk_status choose_without_cpu(const sk_kernel *kernel, unsigned allowed,
 }
 
 static sk_status choose_among(const sk_kernel *kernel, unsigned allowed, sk_target_id *target) {
-    const unsigned on_cpu = allowed & ((2U << cpu_level()) - 1);
+    const unsigned on_cpu = allowed & cpu_targets();
     if (on_cpu == 0) {
         return choose_without_cpu(kernel, allowed, target);
     }

@@ -51,30 +51,41 @@ static cpu_features read_features(void) {
     return features;
 }
 
-static const char *obstacle_here(sk_target_id target) {
+static const char *x86_obstacle(sk_target_id target) {
     return cpu_obstacle(read_features(), target);
 }
 
 #else
 
-static const char *obstacle_here(sk_target_id target) {
+static const char *x86_obstacle(sk_target_id target) {
     return target == SK_TARGET_SCALAR ? NULL : "the processor is not x86-64";
 }
 
 #endif
 
+static const char *obstacle_here(sk_target_id target) {
+#if defined(__aarch64__)
+    return target == SK_TARGET_NEON ? NULL : x86_obstacle(target);
+#else
+    return target == SK_TARGET_NEON ? "the processor is not AArch64" : x86_obstacle(target);
+#endif
+}
+
 /* CPUID takes microseconds in a virtual machine. Threads that race here store the same value. */
-sk_target_id cpu_level(void) {
-    static atomic_int known = -1;
-    int level = atomic_load_explicit(&known, memory_order_relaxed);
-    if (level < 0) {
-        level = SK_TARGET_AVX512;
-        while (obstacle_here((sk_target_id)level) != NULL) {
-            level--;
+unsigned cpu_targets(void) {
+    static atomic_uint known;
+    unsigned targets = atomic_load_explicit(&known, memory_order_relaxed);
+    if (targets == 0) {
+        for (sk_target_id target = 0; target <= SK_TARGET_NEON; target++) {
+            targets |= obstacle_here(target) == NULL ? 1U << target : 0;
         }
-        atomic_store_explicit(&known, level, memory_order_relaxed);
+        atomic_store_explicit(&known, targets, memory_order_relaxed);
     }
-    return (sk_target_id)level;
+    return targets;
+}
+
+sk_target_id cpu_level(void) {
+    return (sk_target_id)(31 - __builtin_clz(cpu_targets()));
 }
 
 bool cpu_has(sk_target_id target, const char **detail) {
@@ -82,8 +93,9 @@ bool cpu_has(sk_target_id target, const char **detail) {
                                                    "the CPU, one element at a time",
                                                [SK_TARGET_SSE] = "the CPU, with SSE2",
                                                [SK_TARGET_AVX2] = "the CPU, with AVX2 and FMA",
-                                               [SK_TARGET_AVX512] = "the CPU, with AVX-512"};
-    const bool available = target <= cpu_level();
+                                               [SK_TARGET_AVX512] = "the CPU, with AVX-512",
+                                               [SK_TARGET_NEON] = "the CPU, with NEON"};
+    const bool available = cpu_targets() >> target & 1U;
     *detail = available ? descriptions[target] : obstacle_here(target);
     return available;
 }

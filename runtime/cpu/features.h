@@ -14,8 +14,19 @@ typedef struct cpu_features {
 /* Null if an x86-64 processor with these features can run the target, or else why not. */
 const char *cpu_obstacle(cpu_features features, sk_target_id target);
 
-/* The best target of this processor, which also runs all before it. */
+/* Bit t is set where this processor runs target t. */
+unsigned cpu_targets(void);
+
+/* The best of those. */
 sk_target_id cpu_level(void);
+
+/* The 32-bit lanes of a target's registers. */
+static inline int cpu_lanes(sk_target_id target) {
+    return target == SK_TARGET_SCALAR   ? 1
+           : target == SK_TARGET_AVX512 ? 16
+           : target == SK_TARGET_AVX2   ? 8
+                                        : 4;
+}
 
 /* `detail` tells what the target is, or why it cannot run. */
 bool cpu_has(sk_target_id target, const char **detail);

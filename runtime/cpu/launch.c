@@ -10,6 +10,7 @@
 #include "core/layout.h"
 #include "core/process.h"
 #include "cpu/cache.h"
+#include "cpu/features.h"
 #include "cpu/positions.h"
 #include "cpu/task.h"
 
@@ -110,7 +111,7 @@ static void deliver_outputs(const launch *call, bool succeeded) {
 
 static int64_t estimate_work(const launch *call, sk_target_id target) {
     const float cost = call->kernel->cost ? call->kernel->cost(&call->frame) : DEFAULT_COST;
-    const int64_t lanes = target == SK_TARGET_SCALAR ? 1 : 4 << (target - SK_TARGET_SSE);
+    const int64_t lanes = cpu_lanes(target);
     const float work = (float)call->count * cost / (float)integer_min(lanes, call->extent[0]);
     return work < MOST_WORK ? (work > 0 ? (int64_t)work : 0) : (int64_t)MOST_WORK;
 }

@@ -240,12 +240,13 @@ typedef struct sk_device_entry {
 
 /* ---- Modules ---- */
 
-/* CPU targets come first, from the least capable up. */
+/* CPU targets come first, and each architecture's from the least capable up. */
 typedef enum sk_target_id {
     SK_TARGET_SCALAR,
     SK_TARGET_SSE,
     SK_TARGET_AVX2,   /* with FMA */
     SK_TARGET_AVX512, /* F, VL, BW, DQ and CD */
+    SK_TARGET_NEON,
     SK_TARGET_OPENCL,
     SK_TARGET_CUDA,
     SK_TARGET_COUNT

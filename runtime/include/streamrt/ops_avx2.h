@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_AVX2_H
 #define STREAMRT_OPS_AVX2_H
 
-#include "ops_shorts.h"
+#include "ops_x86.h"
 
 /* Most of gcc's <immintrin.h> is of no use here, and slow to read. */
 #if SK_PICK_INTRINSICS && !defined(_IMMINTRIN_H_INCLUDED)

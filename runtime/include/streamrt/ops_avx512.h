@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_AVX512_H
 #define STREAMRT_OPS_AVX512_H
 
-#include "ops_shorts.h"
+#include "ops_x86.h"
 
 #if SK_PICK_INTRINSICS && !defined(_IMMINTRIN_H_INCLUDED)
 #define _IMMINTRIN_H_INCLUDED

@@ -38,7 +38,7 @@
 #define SK_FUNCTION static inline __attribute__((always_inline, unused))
 #define SK_RARE static __attribute__((noinline, unused))
 #define SK_GLOBAL
-#define SK_CONSTANT static const
+#define SK_CONSTANT __attribute__((unused)) static const
 
 #define sk_seldom_bool(condition) __builtin_expect(condition, 0)
 
@@ -111,6 +111,16 @@ SK_HOST_REAL(f64, double, , 0x1p52)
 #ifdef __SSE2__
 #define sk_host_sqrt_f32(a) _mm_cvtss_f32(_mm_sqrt_ss(_mm_set1_ps(a)))
 #define sk_host_sqrt_f64(a) _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set1_pd(a)))
+#elif defined(__aarch64__)
+SK_FUNCTION float sk_host_sqrt_f32(float a) {
+    __asm__("fsqrt %s0, %s0" : "+w"(a));
+    return a;
+}
+
+SK_FUNCTION double sk_host_sqrt_f64(double a) {
+    __asm__("fsqrt %d0, %d0" : "+w"(a));
+    return a;
+}
 #else
 #define sk_host_sqrt_f32 __builtin_sqrtf
 #define sk_host_sqrt_f64 __builtin_sqrt

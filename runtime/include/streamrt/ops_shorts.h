@@ -1,34 +1,20 @@
-/* Vector operations in 16-bit lanes that the x86 levels share, as macros that define them.
+/* Vector operations in 16-bit lanes that all instruction sets share, as macros that define them.
  *
- * The types are sk_h16xS and sk_uh16xS, where S is twice N. A comparison gives lanes of 0 and -1. A
- * level first defines the conversions: sk_load_i8_as_h16xS and its like, and those from and to
- * 32-bit lanes. */
+ * The types are sk_h16xS and sk_uh16xS, where S is twice N. A comparison gives lanes of 0 and -1.
+ * Each set defines min, max, abs and the conversions: sk_load_i8_as_h16xS and its like, and those
+ * from and to 32-bit lanes. */
 #ifndef STREAMRT_OPS_SHORTS_H
 #define STREAMRT_OPS_SHORTS_H
 
-#include "ops_x86.h"
+#include "ops_vector.h"
 
 #define SK_DEFINE_SHORT_TYPES(S)                                                                   \
     SK_DEFINE_INTEGER(uh16x##S, uh16x##S, uint16_t, S, 16)                                         \
     SK_DEFINE_INTEGER(h16x##S, uh16x##S, int16_t, S, 16)
 
-/* For AVX2 and up. `load` fills half a register. */
-#define SK_DEFINE_SHORT_WIDENINGS(N, S, load)                                                      \
-    SK_VECTOR sk_h16x##S sk_load_i8_as_h16x##S(const int8_t *p) {                                  \
-        return (sk_h16x##S)SK_MM(cvtepi8_epi16)(load((const void *)p));                            \
-    }                                                                                              \
-    SK_VECTOR sk_h16x##S sk_load_u8_as_h16x##S(const uint8_t *p) {                                 \
-        return (sk_h16x##S)SK_MM(cvtepu8_epi16)(load((const void *)p));                            \
-    }                                                                                              \
-    SK_DEFINE_WIDENING(i32x##N, h16x##S, SK_BY_INTRINSIC, cvtepi16_epi32)                          \
-    SK_DEFINE_WIDENING(i32x##N, uh16x##S, SK_BY_INTRINSIC, cvtepu16_epi32)                         \
-    SK_DEFINE_MIN_MAX(uh16x##S, epu16)                                                             \
-    SK_DEFINE_UNARY(abs, h16x##S, abs_epi16)
-
 #define SK_DEFINE_SHORTS(S)                                                                        \
     SK_DEFINE_COMPARISONS(h16x##S, h16x##S)                                                        \
     SK_DEFINE_COMPARISONS(uh16x##S, h16x##S)                                                       \
-    SK_DEFINE_MIN_MAX(h16x##S, epi16)                                                              \
     SK_VECTOR sk_uh16x##S sk_abs_uh16x##S(sk_uh16x##S a) {                                         \
         return a;                                                                                  \
     }                                                                                              \

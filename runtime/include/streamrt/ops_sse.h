@@ -2,7 +2,7 @@
 #ifndef STREAMRT_OPS_SSE_H
 #define STREAMRT_OPS_SSE_H
 
-#include "ops_shorts.h"
+#include "ops_x86.h"
 
 #define SK_SSE __attribute__((target("sse2")))
 
@@ -222,6 +222,7 @@ SK_VECTOR sk_uh16x8 sk_max_uh16x8(sk_uh16x8 a, sk_uh16x8 b) {
     return b + (sk_uh16x8)_mm_subs_epu16((__m128i)a, (__m128i)b);
 }
 
+SK_DEFINE_MIN_MAX(h16x8, epi16)
 SK_DEFINE_ABS_BY_SIGN(h16x8, 16)
 SK_DEFINE_SHORTS(8)
 

@@ -19,7 +19,9 @@
 #define SK_INLINE static inline __attribute__((unused))
 #endif
 
+#ifndef sk_shuffle
 #define sk_shuffle __builtin_shufflevector
+#endif
 
 /* Some processors do not prefetch by themselves for masked loads, or among gathers. */
 SK_FUNCTION void sk_prefetch_ahead(const void *address) {
@@ -344,6 +346,23 @@ SK_FUNCTION void sk_prefetch_ahead(const void *address) {
     SK_DEFINE_GATHER_BY_LANE(V, i32x##N, i32x##N, m32x##N, T, N)                                   \
     SK_DEFINE_FAR_GATHER_BY_LANE(V, i32x##N, T, N, H)                                              \
     SK_DEFINE_SCATTER_BY_LANE(V, i32x##N, i32x##N, m32x##N, T)
+
+/* Elements of 2, 3 or 4 bytes, one in each lane, with the first byte lowest. */
+#define SK_DEFINE_WORDS(N)                                                                         \
+    SK_VECTOR sk_i32x##N sk_load_words_i32x##N(const void *p, int bytes) {                         \
+        return bytes == 2   ? sk_load_u16x##N(p)                                                   \
+               : bytes == 3 ? sk_load_triples_i32x##N(p)                                           \
+                            : sk_load_i32x##N(p);                                                  \
+    }                                                                                              \
+    SK_VECTOR void sk_store_words_i32x##N(void *p, sk_i32x##N a, int bytes) {                      \
+        if (bytes == 2) {                                                                          \
+            sk_store_u16x##N(p, a);                                                                \
+        } else if (bytes == 3) {                                                                   \
+            sk_store_triples_i32x##N(p, a);                                                        \
+        } else {                                                                                   \
+            sk_store_i32x##N(p, a);                                                                \
+        }                                                                                          \
+    }
 
 /* ---- Transposing ---- */
 

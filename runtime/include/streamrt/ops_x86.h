@@ -6,7 +6,7 @@
 #ifndef STREAMRT_OPS_X86_H
 #define STREAMRT_OPS_X86_H
 
-#include "ops_vector.h"
+#include "ops_shorts.h"
 
 /* Whether the parts of <immintrin.h> are known to work without the rest. */
 #if !defined(__clang__) && __GNUC__ == 12
@@ -303,26 +303,25 @@ SK_DEFINE_LISTED_QUAD(u64, uint64_t, uint64_t, 2)
         return (sk_##R##x##lanes)SK_QUADS(sk_listed_quad_##name, p, offsets);                      \
     }
 
-/* Elements of 2, 3 or 4 bytes, one in each lane. */
-#define SK_DEFINE_WORDS(N)                                                                         \
-    SK_VECTOR sk_i32x##N sk_load_words_i32x##N(const void *p, int bytes) {                         \
-        return bytes == 2   ? sk_load_u16x##N(p)                                                   \
-               : bytes == 3 ? sk_load_triples_i32x##N(p)                                           \
-                            : sk_load_i32x##N(p);                                                  \
-    }                                                                                              \
-    SK_VECTOR void sk_store_words_i32x##N(void *p, sk_i32x##N a, int bytes) {                      \
-        if (bytes == 2) {                                                                          \
-            sk_store_u16x##N(p, a);                                                                \
-        } else if (bytes == 3) {                                                                   \
-            sk_store_triples_i32x##N(p, a);                                                        \
-        } else {                                                                                   \
-            sk_store_i32x##N(p, a);                                                                \
-        }                                                                                          \
-    }
-
 /* The bytes of four triples, each in a lane, and back. */
 #define SK_SPREAD_TRIPLES _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1)
 #define SK_CLOSE_TRIPLES _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1)
+
+/* ---- 16-bit lanes ---- */
+
+/* For AVX2 and up. `load` fills half a register. */
+#define SK_DEFINE_SHORT_WIDENINGS(N, S, load)                                                      \
+    SK_VECTOR sk_h16x##S sk_load_i8_as_h16x##S(const int8_t *p) {                                  \
+        return (sk_h16x##S)SK_MM(cvtepi8_epi16)(load((const void *)p));                            \
+    }                                                                                              \
+    SK_VECTOR sk_h16x##S sk_load_u8_as_h16x##S(const uint8_t *p) {                                 \
+        return (sk_h16x##S)SK_MM(cvtepu8_epi16)(load((const void *)p));                            \
+    }                                                                                              \
+    SK_DEFINE_WIDENING(i32x##N, h16x##S, SK_BY_INTRINSIC, cvtepi16_epi32)                          \
+    SK_DEFINE_WIDENING(i32x##N, uh16x##S, SK_BY_INTRINSIC, cvtepu16_epi32)                         \
+    SK_DEFINE_MIN_MAX(h16x##S, epi16)                                                              \
+    SK_DEFINE_MIN_MAX(uh16x##S, epu16)                                                             \
+    SK_DEFINE_UNARY(abs, h16x##S, abs_epi16)
 
 /* ---- What every level defines alike, once it has defined the rest ---- */
 
