@@ -169,6 +169,7 @@ typedef struct ir_table {
 typedef struct ir_node ir_node;
 typedef struct ir_region ir_region;
 typedef struct ir_function ir_function;
+typedef struct ir_step ir_step;
 
 struct ir_region {
     ir_node *first;
@@ -209,6 +210,7 @@ typedef union ir_detail {
             const ir_function *callee;
             const ir_table *table;
             const char *format;
+            const ir_step *step;
         };
     };
     uint8_t pattern[IR_MOST_LANES];

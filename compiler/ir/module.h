@@ -75,6 +75,8 @@ typedef struct ir_fold {
     ir_op op; /* ADD, MUL, AND, OR, XOR, MIN or MAX */
 } ir_fold;
 
+typedef struct ir_pipeline ir_pipeline;
+
 /* A body reads its streams before anything is written, and ends with one WRITE for each output and
  * one FOLD for each fold. All of those stand directly in the body. */
 typedef struct ir_kernel {
@@ -87,6 +89,7 @@ typedef struct ir_kernel {
     const ir_fold *folds;
     uint32_t fold_count;
     ir_function *body;
+    const ir_pipeline *pipeline; /* null unless it is one; those come after all kernels */
 } ir_kernel;
 
 typedef struct ir_module {

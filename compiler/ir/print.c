@@ -2,6 +2,7 @@
 #include "ir/print.h"
 
 #include "ir/arith.h"
+#include "ir/pipeline.h"
 
 #include <inttypes.h>
 
@@ -60,6 +61,15 @@ static void print_values(text *out, ir_node *const *values, uint32_t count, bool
     }
 }
 
+static void print_step(text *out, const ir_step *step) {
+    text_format(out, " %s", ir_action_name(step->action));
+    if (step->kernel)
+        text_format(out, " @%s", step->kernel->name);
+    for (uint32_t i = 0; i < step->given_count; i++)
+        if (step->given[i].kind == IR_GIVEN_STREAM)
+            text_format(out, " #%u", step->given[i].slot);
+}
+
 static void print_detail(text *out, const ir_node *node) {
     static const char *const boundaries[] = {"clamp", "wrap", "mirror"};
     const ir_detail *detail = &node->detail;
@@ -81,6 +91,10 @@ static void print_detail(text *out, const ir_node *node) {
     case IR_LOOKUP:
     case IR_TABLE:
         text_format(out, " @%s", detail->table->name);
+        break;
+    case IR_STEP:
+    case IR_QUERY:
+        print_step(out, detail->step);
         break;
     case IR_SHUFFLE:
         for (uint32_t lane = 0; lane < node->type.lanes; lane++)

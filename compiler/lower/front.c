@@ -49,12 +49,31 @@ static void lower_kernels(lower_unit *unit, front_state *state) {
     uint32_t count = 0;
     function *const *functions = check_functions(unit->source, &count);
     for (uint32_t i = 0; i < count && !unit->failed; i++) {
-        if (functions[i]->result != &type_void)
+        if (functions[i]->result != &type_void || functions[i]->is_pipeline)
             continue;
         lower_kernel(unit, functions[i]);
         ARENA_PUSH(&unit->module->memory, state->kernel_names, state->kernel_count,
                    functions[i]->name);
     }
+}
+
+/* Steps point at kernels, so the list of those is complete before the first step is made. */
+static void lower_pipelines(lower_unit *unit, front_state *state) {
+    ir_module *module = unit->module;
+    uint32_t count = 0;
+    function *const *functions = check_functions(unit->source, &count);
+    uint32_t next = module->kernel_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const token *name = functions[i]->name;
+        if (!functions[i]->is_pipeline)
+            continue;
+        ARENA_PUSH(&module->memory, module->kernels, module->kernel_count,
+                   ((ir_kernel){.name = token_text(name), .place = lowering_place(unit, name)}));
+        ARENA_PUSH(&module->memory, state->kernel_names, state->kernel_count, name);
+    }
+    for (uint32_t i = 0; i < count && !unit->failed; i++)
+        if (functions[i]->is_pipeline)
+            lower_pipeline(unit, functions[i], &module->kernels[next++]);
 }
 
 static bool translate(const front_options *options, front_result *result, lower_unit *unit) {
@@ -79,6 +98,8 @@ static bool translate(const front_options *options, front_result *result, lower_
     check_file(c, file);
     if (d->error_count == 0)
         lower_kernels(unit, state);
+    if (d->error_count == 0)
+        lower_pipelines(unit, state);
     return d->error_count == 0;
 }
 

@@ -4,17 +4,10 @@
 
 #include <math.h>
 
-static bool has_domain(const function *f) {
-    for (uint32_t i = 0; i < f->parameter_count; i++)
-        if (f->parameters[i]->role == IR_ROLE_IN || variable_is_output(f->parameters[i]))
-            return true;
-    return false;
-}
-
 static void describe_params(lower_unit *unit, const function *f, ir_kernel *kernel) {
     arena *memory = &unit->module->memory;
     ir_param *params = NULL;
-    if (!has_domain(f))
+    if (!function_has_domain(f))
         ARENA_PUSH(memory, params, kernel->param_count,
                    ((ir_param){.name = "domain", .role = IR_ROLE_DOMAIN}));
     for (uint32_t i = 0; i < f->parameter_count; i++) {

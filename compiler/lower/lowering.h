@@ -53,7 +53,7 @@ typedef struct binding {
     /* A least or greatest real starts as NaN, which its first update ignores. This copy takes the
      * same stores but starts as an infinity, the term of an instance that makes no update. */
     reference term;
-    int param; /* the launch's stream or gather array that it comes from */
+    int param; /* the launch's stream or gather array that it comes from, or a pipeline's slot */
     gather_mode modes[IR_AXES];
 } binding;
 
@@ -84,6 +84,8 @@ typedef struct lowering {
     const ir_param *params;
     ir_site *sites;
     uint32_t site_count;
+    ir_slot *slots; /* of a pipeline */
+    uint32_t slot_count;
     ir_node **old_value;
     uint32_t depth;
     uint32_t array_scalars; /* toward LIMIT_KERNEL_SCALARS */
@@ -187,5 +189,11 @@ void lower_body(lowering *l);
 evaluator constant_evaluator(lower_unit *unit);
 void constant_settle(lower_unit *unit, variable *v);
 void lower_kernel(lower_unit *unit, const function *f);
+
+/* ---- pipeline.c ---- */
+
+/* Fills in a kernel that has only its name and place. Those that it calls must be in the module. */
+void lower_pipeline(lower_unit *unit, const function *f, ir_kernel *kernel);
+ir_node **lower_step(lowering *l, const expression *e);
 
 #endif

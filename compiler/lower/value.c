@@ -155,6 +155,7 @@ ir_node **lower_value(lowering *l, const expression *e) {
         [EXPRESSION_OLD_VALUE] = lower_old_value,
         [EXPRESSION_CALL] = lower_call,
         [EXPRESSION_BUILTIN] = lower_builtin,
+        [EXPRESSION_STEP] = lower_step,
         [EXPRESSION_PRINT] = lower_print,
     };
     if (!lowering_enter(l, e->where.caret))

@@ -20,9 +20,10 @@ enum {
     LIMIT_PRINTED_VALUES = 32,
     LIMIT_CALL_DEPTH = 128,
     LIMIT_INLINED_CALLS = 20000,
-    LIMIT_CONTROL_DEPTH = 128,  /* after inlining */
-    LIMIT_INLINED_DEPTH = 2048, /* of expressions and statements, after inlining */
-    LIMIT_OPERATIONS = 1000000, /* of a file, after inlining */
+    LIMIT_CONTROL_DEPTH = 128,     /* after inlining */
+    LIMIT_INLINED_DEPTH = 2048,    /* of expressions and statements, after inlining */
+    LIMIT_OPERATIONS = 1000000,    /* of a file, after inlining */
+    LIMIT_PIPELINE_STREAMS = 4096, /* after inlining */
     LIMIT_ERRORS = 20
 };
 

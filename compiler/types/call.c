@@ -17,7 +17,7 @@ static expression *abandon(checker *c, const ast_expression *call) {
     return NULL;
 }
 
-static bool has_arity(checker *c, const ast_expression *call, uint32_t arity) {
+bool check_arity(checker *c, const ast_expression *call, uint32_t arity) {
     const uint32_t count = argument_count(call);
     if (count != arity)
         diagnose_error(c->diagnostics, call->where, "too %s arguments: '%s' takes %u, not %u",
@@ -47,8 +47,8 @@ static expression *gather_argument(checker *c, const ast_expression *source,
     return e;
 }
 
-static expression *output_argument(checker *c, const ast_expression *source,
-                                   const variable *parameter) {
+expression *check_output_argument(checker *c, const ast_expression *source,
+                                  const variable *parameter) {
     expression *e = check_value(c, source);
     if (e && e->type != parameter->type)
         return CHECK_FAIL(c, e->where,
@@ -64,7 +64,7 @@ static expression *check_argument(checker *c, const ast_expression *source,
     if (parameter->role == IR_ROLE_GATHER)
         e = gather_argument(c, source, parameter);
     else if (variable_is_output(parameter))
-        e = output_argument(c, source, parameter);
+        e = check_output_argument(c, source, parameter);
     else
         e = check_initialiser(c, source, parameter->type, "in an argument");
     if (c->diagnostics->error_count > earlier_errors)
@@ -78,9 +78,10 @@ static expression *call_kernel(checker *c, const ast_expression *call, function 
         return abandon(c, call);
     if (callee->reduces)
         diagnose_error(c->diagnostics, call->where,
-                       "the reduction '%s' runs over a whole stream, so only the host can call it",
+                       "the reduction '%s' runs over a whole stream, so only the host or a "
+                       "pipeline can call it",
                        token_text(callee->name));
-    if (callee->reduces || !has_arity(c, call, callee->parameter_count)) {
+    if (callee->reduces || !check_arity(c, call, callee->parameter_count)) {
         scope_note_declaration(c, callee->name);
         return abandon(c, call);
     }
@@ -207,7 +208,7 @@ static expression *call_position(checker *c, const ast_expression *call, const b
 static expression *call_builtin(checker *c, const ast_expression *call, const builtin *row) {
     if (row->recipe == RECIPE_PRINTF)
         return check_printf(c, call);
-    if (!has_arity(c, call, row->arity))
+    if (!check_arity(c, call, row->arity))
         return abandon(c, call);
     if (row->recipe == RECIPE_ASSERT) {
         expression *condition = check_condition(c, argument(call, 0), "assert");
@@ -247,9 +248,16 @@ expression *check_call(checker *c, const ast_expression *source) {
     const builtin *row = callee ? NULL : builtin_named(token_text(name));
     if (row && row->name[0] == '_' && c->language != DIALECT_LIBRARY)
         row = NULL;
-    if (v &&
-        (!(callee || row) || (v->type && type_is_vector(v->type) && has_only_literals(source))))
+    const bool is_known = callee || row || (in_pipeline(c) && pipeline_has_word(name));
+    if (v && (!is_known || (v->type && type_is_vector(v->type) && has_only_literals(source))))
         return check_numbered_swizzle(c, source);
+    expression *launch = NULL;
+    if (in_pipeline(c) && pipeline_check_call(c, source, &launch))
+        return launch;
+    if (callee && callee->is_pipeline)
+        return CHECK_FAIL(c, source->where,
+                          "'%s' is a pipeline, so only the host or another pipeline can call it",
+                          token_text(name));
     if (callee)
         return call_kernel(c, source, callee);
     if (row && !name->symbol->skipped)

@@ -178,5 +178,24 @@ expression *check_call(checker *c, const ast_expression *source);
 expression *apply_builtin(checker *c, const builtin *row, token_range where,
                           expression **arguments);
 expression *check_printf(checker *c, const ast_expression *call);
+bool check_arity(checker *c, const ast_expression *call, uint32_t arity);
+expression *check_output_argument(checker *c, const ast_expression *source,
+                                  const variable *parameter);
+
+/* ---- pipeline.c ---- */
+
+static inline bool in_pipeline(const checker *c) {
+    return c->function && c->function->is_pipeline;
+}
+
+/* Gives a parameter that was checked as a kernel's its meaning in a pipeline. */
+void pipeline_adopt_parameter(checker *c, variable *v, const ast_declarator *source,
+                              const token *direction);
+statement *pipeline_declare_stream(checker *c, const specified *kind, const ast_declarator *source);
+
+bool pipeline_has_word(const token *name); /* as `shape` and `swap` */
+
+/* Returns false for a call by name that means the same as in a kernel. */
+bool pipeline_check_call(checker *c, const ast_expression *call, expression **result);
 
 #endif

@@ -144,6 +144,8 @@ statement *check_declaration(checker *c, const ast_declaration *source) {
             declare_type(c, kind.type, source->declarators.items[i]);
         else if (!c->function)
             declare_global(c, &kind, source->declarators.items[i]);
+        else if (in_pipeline(c) && source->declarators.items[i]->stream)
+            *end = pipeline_declare_stream(c, &kind, source->declarators.items[i]);
         else
             *end = declare_local(c, &kind, source->declarators.items[i]);
         while (*end)

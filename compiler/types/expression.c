@@ -31,6 +31,12 @@ static expression *use_variable(checker *c, variable *v, token_range where) {
         c->has_gaps = true;
         return NULL;
     }
+    if (v->is_stream)
+        return CHECK_FAIL(
+            c, where,
+            "'%s' is a whole stream, whose elements only a kernel can use; pass it to "
+            "one, or to 'swap' or 'assign'",
+            token_text(v->name));
     const bool gathers = v->role == IR_ROLE_GATHER;
     expression *e = expression_new(c, gathers ? EXPRESSION_GATHER : EXPRESSION_VARIABLE,
                                    gathers ? &type_gather : v->type, where, NULL, 0);

@@ -115,7 +115,10 @@ static variable *check_parameter(checker *c, const ast_declaration *source) {
         v->role = role_of(direction, declarator);
         v->rank = declarator->lengths.count;
         v->is_const = kind.qualifiers[QUALIFIER_CONST] != NULL;
-        take_modes(c, v, declarator->modes);
+        if (in_pipeline(c))
+            pipeline_adopt_parameter(c, v, declarator, direction);
+        else
+            take_modes(c, v, declarator->modes);
     }
     return v;
 }
@@ -154,6 +157,9 @@ static void check_result(checker *c, function *f, const specified *kind) {
     else if (head->stream || head->lengths.count > 0 || (t && t->form == TYPE_ARRAY))
         diagnose_error(c->diagnostics, where,
                        "a kernel cannot return an array or a stream; use an 'out' parameter");
+    else if (t && t != &type_void && f->is_pipeline)
+        diagnose_error(c->diagnostics, where,
+                       "a pipeline returns 'void'; give a result back as 'out %s result'", t->name);
     else if (t && t != &type_void && f->reduces)
         diagnose_error(c->diagnostics, where, "a kernel with a 'reduce' parameter returns 'void'");
     else if (kind->qualifiers[QUALIFIER_REDUCE] && !f->reduces && !f->is_broken)
@@ -167,13 +173,9 @@ static void check_result(checker *c, function *f, const specified *kind) {
 
 static bool is_supported(checker *c, const specified *kind) {
     const token *scan = kind->qualifiers[QUALIFIER_SCAN];
-    const token *pipeline = kind->qualifiers[QUALIFIER_PIPELINE];
     if (scan)
         diagnose_error(c->diagnostics, token_alone(scan), "'scan' kernels are not supported yet");
-    else if (pipeline)
-        diagnose_error(c->diagnostics, token_alone(pipeline),
-                       "pipelines are not supported yet; call the kernels from host code");
-    return !scan && !pipeline;
+    return !scan;
 }
 
 /* A prototype adds nothing, since every kernel is known throughout the file. */
@@ -184,6 +186,7 @@ void check_signature(checker *c, const ast_declaration *source) {
     function *f = ARENA_NEW(c->memory, function);
     f->name = source->declarators.items[0]->name;
     f->source = source;
+    f->is_pipeline = kind.qualifiers[QUALIFIER_PIPELINE] != NULL;
     f->in_library = c->language == DIALECT_LIBRARY;
     scope_declare(c, f->name)->function = f;
     f->is_broken = !is_supported(c, &kind);

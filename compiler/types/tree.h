@@ -3,7 +3,7 @@
 #ifndef STREAMCC_TYPES_TREE_H
 #define STREAMCC_TYPES_TREE_H
 
-#include "ir/module.h"
+#include "ir/pipeline.h"
 #include "syntax/ast.h"
 #include "types/builtin.h"
 
@@ -27,6 +27,8 @@ typedef struct variable {
     uint32_t number;            /* within its function; parameters come first */
     uint32_t rank;              /* of a gather array */
     gather_mode modes[IR_AXES]; /* slowest dimension first */
+    bool is_stream;             /* in a pipeline */
+    const expression *view;     /* what such a stream is a name for, or null */
     bool is_const;
     bool is_used;
     bool is_written;
@@ -53,8 +55,16 @@ typedef enum expression_kind {
     EXPRESSION_OLD_VALUE, /* of the target of the innermost `updates` assignment */
     EXPRESSION_CALL,      /* `callee` */
     EXPRESSION_BUILTIN,   /* `builtin` */
+    EXPRESSION_STEP,      /* `step`, in a pipeline */
     EXPRESSION_PRINT      /* `format` */
 } expression_kind;
+
+/* Its operands are values, streams and shapes, in the order of the source. */
+typedef struct step {
+    ir_action action;
+    const function *callee;
+    const variable *declared; /* by IR_DO_NEW, also where it names a view */
+} step;
 
 struct expression {
     expression_kind kind;
@@ -83,6 +93,7 @@ struct expression {
         function *callee;
         const builtin *builtin;
         const char *format;
+        const step *step;
     };
 };
 
@@ -133,6 +144,7 @@ struct function {
     bool is_broken;        /* its signature has an error */
     bool in_library;
     bool reduces;
+    bool is_pipeline;
 
     call_site *calls;
     uint32_t call_count;
@@ -149,6 +161,14 @@ static inline bool variable_is_reduced(const variable *v) {
 
 static inline bool variable_is_output(const variable *v) {
     return v->role == IR_ROLE_OUT || v->role == IR_ROLE_INOUT;
+}
+
+/* Whether a stream gives a kernel its domain. If none does, a call starts with a shape. */
+static inline bool function_has_domain(const function *f) {
+    for (uint32_t i = 0; i < f->parameter_count; i++)
+        if (f->parameters[i]->role == IR_ROLE_IN || variable_is_output(f->parameters[i]))
+            return true;
+    return false;
 }
 
 static inline bool expression_selects_part(const expression *e) {
