@@ -123,7 +123,7 @@ static inline sk_cell load(sk_type type, const char *from, size_t size) {
     return cell;
 }
 
-static void store(const sk_fold *fold, char *element, sk_cell cell) {
+void fold_store(const sk_fold *fold, char *element, sk_cell cell) {
     char *const to = element + fold->offset;
     const size_t size = sk_type_size(fold->type);
     if (size == 4) {
@@ -138,12 +138,16 @@ static void store(const sk_fold *fold, char *element, sk_cell cell) {
     }
 }
 
+sk_cell fold_start(const sk_fold *fold) {
+    return identity(fold, NAN);
+}
+
 /* ---- Trees ---- */
 
 sk_cell *fold_tree_open(fold_tree *tree) {
     sk_cell *const leaf = tree->stack + (size_t)tree->depth++ * tree->width;
     for (uint32_t fold = 0; fold < tree->width; fold++) {
-        leaf[fold] = identity(&tree->folds[fold], NAN);
+        leaf[fold] = fold_start(&tree->folds[fold]);
     }
     return leaf;
 }
@@ -241,7 +245,7 @@ static void write_fold(const launch *call, const sk_fold *fold, const sk_array *
     int64_t position[4] = {0};
     do {
         share.data = layout_element(&corners, position);
-        store(fold, layout_element(&result, position), fold_array(fold, &share, size));
+        fold_store(fold, layout_element(&result, position), fold_array(fold, &share, size));
     } while (layout_advance(position, result.extent, 0));
 }
 
@@ -253,7 +257,7 @@ void fold_write_identities(const launch *call) {
         int64_t position[4] = {0};
         for (bool more = layout_count(result.extent) > 0; more;
              more = layout_advance(position, result.extent, 0)) {
-            store(fold, layout_element(&result, position), identity(fold, INFINITY));
+            fold_store(fold, layout_element(&result, position), identity(fold, INFINITY));
         }
     }
 }
@@ -273,7 +277,7 @@ static void write_partials(const launch *call, sk_cell *cells, const int64_t pie
     for (uint32_t index = 0; index < width; index++) {
         const sk_fold *const fold = &call->kernel->folds[index];
         if (layout_count(pieces) == 1) {
-            store(fold, result_array(call, fold->param).data, cells[index]);
+            fold_store(fold, result_array(call, fold->param).data, cells[index]);
         } else {
             const sk_array values = layout_packed(cells + index, pieces, width * sizeof(sk_cell));
             write_fold(call, fold, &values, sizeof(sk_cell));

@@ -7,6 +7,12 @@
 
 #define FOLD_TREE_DEPTH 64
 
+/* What a partial result starts as. */
+sk_cell fold_start(const sk_fold *fold);
+
+/* Writes a fold's scalar into an element of its result. */
+void fold_store(const sk_fold *fold, char *element, sk_cell cell);
+
 /* A tree that takes its leaves one at a time. Each leaf is a cell for each of `width` folds. Set
  * the first three members and zero the rest. */
 typedef struct fold_tree {

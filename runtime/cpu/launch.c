@@ -13,6 +13,7 @@
 #include "cpu/features.h"
 #include "cpu/positions.h"
 #include "cpu/task.h"
+#include "cpu/team.h"
 
 #include <omp.h>
 
@@ -48,9 +49,6 @@ typedef struct schedule {
     sk_cell *partials;
     char *positions; /* scratch for large grids, of `positions_size` bytes for each thread */
     size_t positions_size;
-    atomic_int_fast64_t failed_task; /* the earliest so far, or the number of tasks */
-    atomic_flag fault_lock;
-    sk_fault fault;
 } schedule;
 
 /* ---- Arrays ---- */
@@ -192,59 +190,15 @@ static sk_box task_box(const schedule *plan, int64_t task) {
 
 /* ---- Running ---- */
 
-/* Tasks before a failed one still run, so that the fault reported is the same on every run. */
-static void run_task(schedule *plan, int64_t task, int thread) {
-    if (task > atomic_load_explicit(&plan->failed_task, memory_order_relaxed)) {
-        return;
-    }
+static bool run_task(void *state, int64_t task, int thread, sk_fault *fault) {
+    const schedule *const plan = state;
     const sk_box box = task_box(plan, task);
     sk_cell *const partials =
         plan->partials ? plan->partials + task * launch_cell_count(plan->call->kernel) : NULL;
-    sk_fault fault;
-    if (plan->positions
-            ? positions_run_task(plan->call, plan->code, &box, partials, &fault,
-                                 plan->positions + (size_t)thread * plan->positions_size)
-            : task_run(plan->call, plan->code, &box, partials, &fault)) {
-        return;
-    }
-    while (atomic_flag_test_and_set(&plan->fault_lock)) {
-    }
-    if (task < atomic_load(&plan->failed_task)) {
-        atomic_store(&plan->failed_task, task);
-        plan->fault = fault;
-    }
-    atomic_flag_clear(&plan->fault_lock);
-}
-
-/* Runs in each thread of a team. */
-static void share_tasks(schedule *plan, int64_t count) {
-    const process_floats floats = process_enter_floats();
-    const int thread = omp_get_thread_num();
-    if (plan->call->kernel->flags & SK_KERNEL_UNEVEN) {
-#pragma omp for schedule(dynamic, 1 + count / MOST_FOLD_TASKS / omp_get_num_threads()) nowait
-        for (int64_t task = 0; task < count; task++) {
-            run_task(plan, task, thread);
-        }
-    } else {
-#pragma omp for schedule(static) nowait
-        for (int64_t task = 0; task < count; task++) {
-            run_task(plan, task, thread);
-        }
-    }
-    process_leave_floats(floats);
-}
-
-static void run_tasks(schedule *plan, int threads) {
-    const int64_t count = layout_count(plan->tasks);
-    atomic_init(&plan->failed_task, count);
-    if (threads > 1 && count > 1) {
-#pragma omp parallel num_threads(threads)
-        share_tasks(plan, count);
-        return;
-    }
-    for (int64_t task = 0; task < count; task++) {
-        run_task(plan, task, 0);
-    }
+    return plan->positions
+               ? positions_run_task(plan->call, plan->code, &box, partials, fault,
+                                    plan->positions + (size_t)thread * plan->positions_size)
+               : task_run(plan->call, plan->code, &box, partials, fault);
 }
 
 /* Reports the fault, or writes the results. `tasks` gives the extents of `partials`. */
@@ -276,7 +230,7 @@ static sk_status make_room_for_positions(schedule *plan, int threads, memory_blo
 static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t work) {
     const int threads = count_threads(call, work);
     const uint32_t width = launch_cell_count(call->kernel);
-    schedule plan = {.call = call, .code = code, .fault_lock = ATOMIC_FLAG_INIT};
+    schedule plan = {.call = call, .code = code};
     cut_domain(&plan, count_region_tasks(call, work, threads), threads);
     memory_block partials = {0};
     memory_block positions = {0};
@@ -288,8 +242,8 @@ static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t w
     sk_status status =
         call->has_large_grid ? make_room_for_positions(&plan, threads, &positions) : SK_OK;
     if (status == SK_OK) {
-        run_tasks(&plan, threads);
-        status = conclude(call, &plan.fault, plan.partials, plan.tasks);
+        const sk_fault fault = team_run(call, threads, layout_count(plan.tasks), run_task, &plan);
+        status = conclude(call, &fault, plan.partials, plan.tasks);
     }
     memory_release(&partials);
     memory_release(&positions);

@@ -21,11 +21,8 @@ size_t positions_scratch_size(const launch *call, int64_t instances) {
     return size;
 }
 
-bool positions_run_task(const launch *call, const sk_code *code, const sk_box *box,
-                        sk_cell *partials, sk_fault *fault, char *scratch) {
-    sk_array arrays[call->kernel->param_count];
-    launch own = *call;
-    own.frame.arrays = own.arrays = memcpy(arrays, call->arrays, sizeof arrays);
+void positions_place(const launch *call, const sk_box *box, char *scratch) {
+    sk_array *const arrays = call->arrays;
     int64_t extent[4];
     layout_box_extent(box, extent);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
@@ -39,5 +36,13 @@ bool positions_run_task(const launch *call, const sk_code *code, const sk_box *b
         arrays[param].data = scratch - layout_offset(&packed, box->lo);
         scratch += array_size(call, param, layout_count(extent));
     }
+}
+
+bool positions_run_task(const launch *call, const sk_code *code, const sk_box *box,
+                        sk_cell *partials, sk_fault *fault, char *scratch) {
+    sk_array arrays[call->kernel->param_count];
+    launch own = *call;
+    own.frame.arrays = own.arrays = memcpy(arrays, call->arrays, sizeof arrays);
+    positions_place(&own, box, scratch);
     return task_run(&own, code, box, partials, fault);
 }

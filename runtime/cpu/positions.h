@@ -11,4 +11,7 @@ size_t positions_scratch_size(const launch *call, int64_t instances);
 bool positions_run_task(const launch *call, const sk_code *code, const sk_box *box,
                         sk_cell *partials, sk_fault *fault, char *scratch);
 
+/* Only writes out the grids over a box, and points the launch's arrays at them. */
+void positions_place(const launch *call, const sk_box *box, char *scratch);
+
 #endif

@@ -164,17 +164,22 @@ static const sk_variant *first_variant(const launch *call, const sk_code *code) 
     return call->extent[0] <= thin->most_columns ? thin : code->variants;
 }
 
+bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fault *fault) {
+    const task job = {call, &code->variants[code->variant_count - 1], NULL, fault};
+    fault->site = 0;
+    return run_from(&job, first_variant(call, code), box);
+}
+
 bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
               sk_fault *fault) {
     const uint32_t width = launch_cell_count(call->kernel);
-    task job = {call, &code->variants[code->variant_count - 1], NULL, fault};
-    fault->site = 0;
     if (width == 0) {
-        return run_from(&job, first_variant(call, code), box);
+        return task_map(call, code, box, fault);
     }
     sk_cell stack[FOLD_TREE_DEPTH * width];
     fold_tree tree = {.folds = call->kernel->folds, .width = width, .stack = stack};
-    job.tree = &tree;
+    const task job = {call, &code->variants[code->variant_count - 1], &tree, fault};
+    fault->site = 0;
     if (!run_from(&job, first_variant(call, code), box)) {
         return false;
     }

@@ -8,4 +8,7 @@
 bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
               sk_fault *fault);
 
+/* The same for code that folds into no cells. */
+bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fault *fault);
+
 #endif
