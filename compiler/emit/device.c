@@ -48,8 +48,16 @@ static void print_team(printer *p, const ir_node *node) {
     text_format(p->out, "%*s%s %s = ", p->indent, "", print_kind_name(node->type.kind), name);
     print_value(p, node->operands[0]);
     text_put(p->out, ";\n");
-    print_line(p, "SK_TEAM_FOLD(%s, sk_%s_%s, %s, %u);", kind, ir_ops[node->detail.kind].name, kind,
-               name, node->detail.index);
+    text_format(p->out, "%*sSK_TEAM_FOLD(%s, sk_%s_%s, %s, %u, ", p->indent, "", kind,
+                ir_ops[node->detail.kind].name, kind, name, node->detail.index);
+    print_list(p, node->operands + 1, 2);
+    text_put(p->out, ");\n");
+}
+
+static void print_copy(printer *p, const ir_node *node) {
+    text_format(p->out, "%*ssk_start_copy(", p->indent, "");
+    print_list(p, node->operands, 2);
+    text_put(p->out, ");\n");
 }
 
 void print_group_statement(printer *p, const ir_node *node) {
@@ -57,8 +65,10 @@ void print_group_statement(printer *p, const ir_node *node) {
         print_packed_store(p, node);
     else if (node->op == IR_TEAM)
         print_team(p, node);
+    else if (node->op == IR_COPY)
+        print_copy(p, node);
     else
-        print_line(p, "SK_BARRIER();");
+        print_line(p, "%s", node->op == IR_AWAIT ? "sk_await_copies();" : "SK_BARRIER();");
 }
 
 /* A thread that fails must still meet its group at the barriers. */
@@ -154,10 +164,12 @@ static void print_folding(printer *p, const ir_function *code) {
  */
 void print_entry(printer *p, const ir_function *code, const char *name) {
     const device_entry *entry = p->unit->entry;
+    const bool is_fixed = entry->layout == DEVICE_BLOCK || entry->layout == DEVICE_WINDOWS;
+    const bool is_greedy = entry->layout == DEVICE_BLOCK || entry->layout == DEVICE_TEAMS_X ||
+                           entry->layout == DEVICE_TEAMS_Y;
     if (p->id == TARGET_CUDA)
         text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u%s) ",
-                    entry->layout == DEVICE_BLOCK ? entry->threads : LARGEST_GROUP,
-                    entry->layout == DEVICE_TILES ? "" : ", 1");
+                    is_fixed ? entry->threads : LARGEST_GROUP, is_greedy ? ", 1" : "");
     else
         text_put(p->out, "__kernel void ");
     text_format(p->out, "%s(", name);

@@ -12,18 +12,22 @@ static const struct {
     const char *constant;
     const char *word;
     const char *comment;
-} layouts[] = {[DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
-               [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
-               [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
-               [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"}};
+} layouts[] = {
+    [DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
+    [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
+    [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
+    [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"},
+    [DEVICE_WINDOWS] = {"WINDOWS", "windows", "a group stages its windows, and a thread takes"},
+    [DEVICE_BOXES] = {"BOXES", "boxes", "teams fold the boxes of the results, in steps of"}};
 
 static const char *print_code(source_unit *device, const ir_kernel *kernel, target_id id,
                               const variant *code) {
     arena *memory = device->names.memory;
     const device_entry *entry = &code->entry;
-    const char *word = !entry->near        ? "general"
-                       : entry->alignments ? "aligned"
-                                           : layouts[entry->layout].word;
+    const char *word = !entry->near ? "general"
+                       : entry->alignments && entry->layout == DEVICE_TILES
+                           ? "aligned"
+                           : layouts[entry->layout].word;
     const char *comment =
         arena_format(memory, "%s on %s: %s %u x %u%s.", kernel->name, targets[id].name,
                      layouts[entry->layout].comment, code->tile[0], code->tile[1],
@@ -51,7 +55,8 @@ static void put_input(text *out, const ir_kernel *kernel, const device_entry *en
         [IR_INPUT_DOMAIN] = "DOMAIN", [IR_INPUT_DATA] = "DATA",
         [IR_INPUT_STRIDE] = "STRIDE", [IR_INPUT_BOX_LO] = "BOX_LO",
         [IR_INPUT_BOX_HI] = "BOX_HI", [IR_INPUT_INTERIOR_LO] = "INTERIOR_LO",
-        [IR_INPUT_STEPS] = "STEPS",   [IR_INPUT_INTERIOR_HI] = "INTERIOR_HI"};
+        [IR_INPUT_STEPS] = "STEPS",   [IR_INPUT_INTERIOR_HI] = "INTERIOR_HI",
+        [IR_INPUT_CUT] = "CUT"};
     const ir_detail detail = input->detail;
     text_format(out, "    {SK_INPUT_%s, %u, %u, %u},\n", kinds[detail.kind],
                 detail.kind == IR_INPUT_DATA ? 0 : ir_kind_size(print_stored_kind(kernel, input)),
@@ -107,7 +112,12 @@ static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const
         text_format(rows, ",\n     .accepts = %s",
                     print_function(c, kernel, entry->accepts, TARGET_SCALAR, FUNCTION_FITS,
                                    arena_format(c->names.memory, "%s_accepts", name),
-                                   "Whether the scalars rule out subnormal operands."));
+                                   "Whether the launch's scalars are as the entry assumes."));
+    if (entry->fits)
+        text_format(rows, ",\n     .fits = %s",
+                    print_function(c, kernel, entry->fits, TARGET_SCALAR, FUNCTION_FITS,
+                                   arena_format(c->names.memory, "%s_fits", name),
+                                   "Whether the entry's interior code may run on the box."));
     text_put(rows, "},\n");
 }
 

@@ -12,7 +12,7 @@ ir_kind print_stored_kind(const ir_kernel *kernel, const ir_node *input) {
 }
 
 bool print_is_parameter(const ir_node *node) {
-    return node->op == IR_INPUT && node->detail.kind <= IR_INPUT_STEPS;
+    return node->op == IR_INPUT && node->detail.kind <= IR_INPUT_CUT;
 }
 
 const char *print_input_name(printer *p, const ir_node *input) {
@@ -28,6 +28,10 @@ const char *print_input_name(printer *p, const ir_node *input) {
     case IR_INPUT_STRIDE:
         return arena_format(&p->memory, "%s_%s_%c", p->kernel->params[detail.param].name, what,
                             "xyzw"[detail.index]);
+    case IR_INPUT_CUT: {
+        static const char *const cuts[] = {"box_side", "pieces", "piece_length", "team", "cells"};
+        return arena_format(&p->memory, "%s_%c", cuts[detail.param], "xyzw"[detail.index]);
+    }
     case IR_INPUT_STEPS:
     case IR_INPUT_SCRATCH:
     case IR_INPUT_STREAMING:

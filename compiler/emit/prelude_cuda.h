@@ -53,25 +53,8 @@ typedef unsigned long long uint64_t;
 
 #define SK_EXCHANGE_WORD(word, mask) __shfl_xor_sync(0xffffffffU, word, mask)
 
-typedef char2 sk_i8x2;
-typedef char4 sk_i8x4;
-typedef uchar2 sk_u8x2;
-typedef uchar4 sk_u8x4;
-typedef short2 sk_i16x2;
-typedef short4 sk_i16x4;
-typedef ushort2 sk_u16x2;
-typedef ushort4 sk_u16x4;
-typedef int2 sk_i32x2;
-typedef int4 sk_i32x4;
-typedef uint2 sk_u32x2;
-typedef uint4 sk_u32x4;
-typedef float2 sk_f32x2;
-typedef float4 sk_f32x4;
 typedef longlong2 sk_i64x2;
 typedef ulonglong2 sk_u64x2;
-typedef double2 sk_f64x2;
-
-#define sk_seldom_bool(condition) (condition)
 
 /* Loads what the second-level cache should drop first. The first level keeps it as usual, since the
  * rest of a sector may be wanted by the next load. */
@@ -103,4 +86,57 @@ template <typename T> SK_FUNCTION T sk_load_once(const T &element) {
 SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
     return a;
+}
+
+/* From Ampere on, a copy to shared memory needs no register, and the thread need not wait for it.
+ */
+template <typename T> SK_FUNCTION void sk_start_copy(T *to, const T *from) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                 :
+                 : "r"((uint32_t)__cvta_generic_to_shared(to)), "l"(from), "n"(sizeof(T)));
+#else
+    *to = *from;
+#endif
+}
+
+SK_FUNCTION void sk_await_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
+typedef struct sk_f64x4 {
+    double x, y, z, w;
+} sk_f64x4;
+
+/* Adds an 8 x 4 by 4 x 8 product to a warp's sums. Lane 4g + t gives left[g][t] and right[t][g],
+ * and has the sums [g][2t] and [g][2t + 1]. */
+SK_FUNCTION void sk_warp_product_8x8(double left, double right, double &even, double &odd) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                 : "+d"(even), "+d"(odd)
+                 : "d"(left), "d"(right));
+#else
+    for (int k = 0; k < 4; k++) {
+        const double factor = __shfl_sync(0xffffffffU, left, k, 4);
+        even = fma(factor, __shfl_sync(0xffffffffU, right, threadIdx.x % 4 * 8 + k), even);
+        odd = fma(factor, __shfl_sync(0xffffffffU, right, threadIdx.x % 4 * 8 + 4 + k), odd);
+    }
+#endif
+}
+
+/* Two such products with one right factor. */
+SK_FUNCTION sk_f64x4 sk_warp_product_f64x4(double upper, double lower, double right, double x,
+                                           double y, double z, double w) {
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 12
+    asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+                 "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                 : "+d"(x), "+d"(y), "+d"(z), "+d"(w)
+                 : "d"(upper), "d"(lower), "d"(right));
+#else
+    sk_warp_product_8x8(upper, right, x, y);
+    sk_warp_product_8x8(lower, right, z, w);
+#endif
+    return sk_f64x4{x, y, z, w};
 }

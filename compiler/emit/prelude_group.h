@@ -1,4 +1,26 @@
 
+/* ---- What both languages spell alike ---- */
+
+typedef char2 sk_i8x2;
+typedef char4 sk_i8x4;
+typedef uchar2 sk_u8x2;
+typedef uchar4 sk_u8x4;
+typedef short2 sk_i16x2;
+typedef short4 sk_i16x4;
+typedef ushort2 sk_u16x2;
+typedef ushort4 sk_u16x4;
+typedef int2 sk_i32x2;
+typedef int4 sk_i32x4;
+typedef uint2 sk_u32x2;
+typedef uint4 sk_u32x4;
+typedef float2 sk_f32x2;
+typedef float4 sk_f32x4;
+#ifndef SK_NO_DOUBLE
+typedef double2 sk_f64x2;
+#endif
+
+#define sk_seldom_bool(condition) (condition)
+
 /* ---- What the threads of a group do together ---- */
 
 #define SK_WARP 32
@@ -70,10 +92,9 @@ SK_FUNCTION int64_t sk_group_number(void) {
         }                                                                                          \
     } while (0)
 
-/* A team is the threads along an axis of the group. */
-#define SK_TEAM_FOLD(T, combine, value, axis)                                                      \
-    SK_FOLD_THREADS(T, combine, value, sk_thread(axis), sk_group_size(axis),                       \
-                    (axis) == 0 ? 1 : sk_group_size(0), (axis) == 0)
+/* A team is `size` neighbours along an axis of the group. */
+#define SK_TEAM_FOLD(T, combine, value, axis, place, size)                                         \
+    SK_FOLD_THREADS(T, combine, value, place, size, (axis) == 0 ? 1 : sk_group_size(0), (axis) == 0)
 
 /* Folds every thread's value, and stores the group's cell. */
 #define SK_GROUP_FOLD(T, combine, value, partials, fold_count, fold_index)                         \

@@ -56,25 +56,9 @@ SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
 #define sk_rsqrt_normal_f32 rsqrt
 #endif
 
-typedef char2 sk_i8x2;
-typedef char4 sk_i8x4;
-typedef uchar2 sk_u8x2;
-typedef uchar4 sk_u8x4;
-typedef short2 sk_i16x2;
-typedef short4 sk_i16x4;
-typedef ushort2 sk_u16x2;
-typedef ushort4 sk_u16x4;
-typedef int2 sk_i32x2;
-typedef int4 sk_i32x4;
-typedef uint2 sk_u32x2;
-typedef uint4 sk_u32x4;
-typedef float2 sk_f32x2;
-typedef float4 sk_f32x4;
 typedef long2 sk_i64x2;
 typedef ulong2 sk_u64x2;
-#ifndef SK_NO_DOUBLE
-typedef double2 sk_f64x2;
-#endif
 
-#define sk_seldom_bool(condition) (condition)
 #define sk_load_once(element) (element)
+#define sk_start_copy(to, from) (*(to) = *(from))
+#define sk_await_copies()

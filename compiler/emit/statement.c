@@ -317,6 +317,8 @@ void print_region(printer *p, const ir_region *region) {
         [IR_STORE_PACKED] = print_group_statement,
         [IR_BARRIER] = print_group_statement,
         [IR_TEAM] = print_group_statement,
+        [IR_COPY] = print_group_statement,
+        [IR_AWAIT] = print_group_statement,
         [IR_SCATTER] = print_effect,
         [IR_STORE_WORDS] = print_effect,
         [IR_TRANSPOSE] = print_effect,

@@ -139,6 +139,7 @@ typedef enum ir_input {
     IR_INPUT_INTERIOR_LO,
     IR_INPUT_INTERIOR_HI,
     IR_INPUT_STEPS,
+    IR_INPUT_CUT,        /* i32: the ir_cut `param`, along axis `index` */
     IR_INPUT_THREAD,     /* i32: within its group, along axis `index` of a device's grid */
     IR_INPUT_GROUP,      /* i32 */
     IR_INPUT_GROUP_SIZE, /* i32 */
@@ -146,6 +147,9 @@ typedef enum ir_input {
     IR_INPUT_STREAMING, /* bool: outputs are to be stored past the cache */
     IR_INPUT_COUNT
 } ir_input;
+
+/* These match the runtime's sk_cut. */
+typedef enum ir_cut { IR_CUT_SIDE, IR_CUT_PIECES, IR_CUT_LENGTH, IR_CUT_TEAM, IR_CUT_CELLS } ir_cut;
 
 enum { IR_AXES = 4, IR_MOST_LANES = 16 };
 

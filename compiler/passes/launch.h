@@ -17,6 +17,10 @@ launch_split launch_check(const ir_function *source);
  * whether a box is that far from them. */
 launch_split launch_typical(const ir_function *source);
 
+/* Takes that further: a loop between two places a fixed way from the position counts from those
+ * distances instead, alike in every instance. */
+launch_split launch_rebase(launch_split typical);
+
 typedef struct launch_interior {
     ir_function *fits; /* yields whether `kernel` may run on the box */
     ir_function *kernel;

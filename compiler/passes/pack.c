@@ -4,10 +4,11 @@
 #include "ir/rewrite.h"
 #include "passes/arrays.h"
 #include "passes/device.h"
+#include "passes/sum.h"
 
 #include <stdlib.h>
 
-enum { FARTHEST_OFFSET = 1 << 20, DEEPEST_SUM = 8, MOST_TERMS = 4 };
+enum { FARTHEST_OFFSET = 1 << 20, DEEPEST_SUM = 8 };
 
 typedef struct window {
     int64_t offset;
@@ -15,14 +16,6 @@ typedef struct window {
     uint32_t filled;
     ir_node *values[DEVICE_MOST_PACKED]; /* that were loaded, or are to be stored */
 } window;
-
-/* An integer as a constant and some values that are added or taken away. */
-typedef struct sum {
-    int64_t constant;
-    uint32_t count;
-    uint32_t negative; /* a bit for each term */
-    const ir_node *terms[MOST_TERMS];
-} sum;
 
 /* One scalar that is read or written. It lies `offset` scalars past the element whose x is the
  * terms of `root`. */
@@ -51,37 +44,11 @@ static const ir_element *element_of(const packer *p, const ir_node *node) {
 
 /* ---- Finding the windows ---- */
 
-/* Returns false if there are too many terms, or a constant is far off. */
-static bool add_to_sum(sum *total, const ir_node *node, bool negative, int64_t most,
-                       uint32_t depth) {
-    if (ir_is_const(node)) {
-        const int64_t value = ir_const_int(node);
-        if (value < -most || value > most)
-            return false;
-        total->constant += negative ? -value : value;
-        return llabs(total->constant) <= most;
-    }
-    if ((node->op == IR_ADD || node->op == IR_SUB) && node->no_wrap && depth < DEEPEST_SUM) {
-        const sum before = *total;
-        if (add_to_sum(total, node->operands[0], negative, most, depth + 1) &&
-            add_to_sum(total, node->operands[1], negative != (node->op == IR_SUB), most, depth + 1))
-            return true;
-        *total = before;
-    }
-    if (total->count == MOST_TERMS)
-        return false;
-    total->negative |= (uint32_t)negative << total->count;
-    total->terms[total->count++] = node;
-    return true;
-}
-
 static access describe(const packer *p, const ir_node *node, uint32_t rank, uint32_t index) {
     const ir_element *element = element_of(p, node);
     const ir_field *field = &element->fields[index];
     const int64_t size = ir_kind_size(field->kind);
-    sum root = {0};
-    if (!add_to_sum(&root, node->operands[0], false, FARTHEST_OFFSET / element->size, 0))
-        root = (sum){.count = 1, .terms = {node->operands[0]}};
+    const sum root = sum_of(node->operands[0], FARTHEST_OFFSET / element->size, SUM_EXACT);
     const int64_t offset = (field->offset + root.constant * element->size) / size;
     return (access){node, rank, field->kind, root, offset, NULL};
 }
@@ -214,17 +181,7 @@ static ir_node *add_terms(ir_builder *b, ir_node *address, ir_node **terms) {
     return offset ? ir_binary(b, IR_OFFSET, address, offset) : address;
 }
 
-/* On the way the sum may wrap, though it ends close to the subscript. */
-static ir_node *build_root(ir_rewriter *r, const sum *root, ir_kind kind) {
-    ir_node *total = ir_int(r->b, IR_I32, 0);
-    for (uint32_t i = 0; i < root->count; i++) {
-        ir_node *term = ir_convert(r->b, kind, ir_mapped(r, root->terms[i]));
-        total = ir_binary(r->b, root->negative >> i & 1 ? IR_SUB : IR_ADD,
-                          ir_convert(r->b, kind, total), term);
-    }
-    return total;
-}
-
+/* On the way the terms may wrap, though they end close to the subscript. */
 static ir_node *address_of(ir_rewriter *r, const access *at) {
     const packer *p = r->state;
     ir_builder *b = r->b;
@@ -233,7 +190,7 @@ static ir_node *address_of(ir_rewriter *r, const access *at) {
     ir_node *terms[IR_AXES] = {0};
     for (uint32_t axis = 0; axis < at->rank; axis++) {
         ir_node *subscript =
-            axis ? ir_mapped(r, at->node->operands[axis]) : build_root(r, &at->root, p->kind);
+            axis ? ir_mapped(r, at->node->operands[axis]) : sum_build_terms(r, &at->root, p->kind);
         terms[axis] =
             ir_exact(b, IR_MUL, ir_convert(b, p->kind, subscript),
                      ir_convert(b, p->kind, arrays_stride(b, &known, param, at->kind, axis)));
@@ -265,6 +222,15 @@ void pack_store(ir_builder *b, ir_node *address, uint32_t count, ir_node *const 
             ir_join(b, &address, 1, values, count), 1 + count);
 }
 
+static bool copy_from_memory(ir_rewriter *r, const ir_node *copy) {
+    const packer *p = r->state;
+    const access *at = p->by_id[copy->operands[1]->id];
+    ir_node *from = arrays_offset(r->b, address_of(r, at), at->offset - at->shared->offset);
+    ir_make(r->b, IR_COPY, copy->type, IR_NO_DETAIL,
+            IR_LIST(ir_mapped(r, copy->operands[0]), from));
+    return true;
+}
+
 /* A window is loaded for the first of its reads, and stored for the last of its writes. */
 static bool visit(ir_rewriter *r, const ir_node *node) {
     const packer *p = r->state;
@@ -278,6 +244,8 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
             pack_load(r->b, address_of(r, at), at->shared->count, at->shared->values);
         return ir_map(r, node, at->shared->values[at->offset - at->shared->offset]);
     }
+    if (node->op == IR_COPY)
+        return copy_from_memory(r, node);
     for (uint32_t i = IR_AXES; node->op == IR_WRITE_AT && i < node->operand_count; i++, at++) {
         window *shared = at->shared;
         shared->values[at->offset - shared->offset] = ir_mapped(r, node->operands[i]);

@@ -108,6 +108,32 @@ static ir_function *unless_trivial(ir_function *f) {
     return NULL;
 }
 
+void plan_find_interior(planner *p, plan *shared, const ir_function *typical) {
+    const launch_interior split =
+        launch_find_interior(shared->kernel, typical, shared->typical.host, p->memory);
+    shared->interior = NULL;
+    plan_replace(p, &shared->interior, split.kernel, "launch_find_interior");
+    shared->fits = unless_trivial(plan_for_host(p, split.fits));
+    shared->near = split.near;
+    shared->drops_checks = split.drops_checks;
+    if (shared->drops_checks)
+        PLAN_RUN(p, &shared->interior, pass_flatten);
+    PLAN_RUN(p, &shared->interior, pass_check_early);
+    PLAN_RUN(p, &shared->interior, pass_dead);
+}
+
+static launch_split find_typical(planner *p, const plan *shared) {
+    launch_split typical = launch_typical(shared->general);
+    if (ir_contains(typical.kernel->body, ir_is_loop)) {
+        const launch_split rebased = launch_rebase(typical);
+        plan_replace(p, &typical.kernel, rebased.kernel, "launch_rebase");
+        plan_replace(p, &typical.host, rebased.host, "launch_rebase");
+    }
+    if (!ir_is_const(typical.host->body->yields[0]))
+        plan_replace(p, &typical.kernel, optimise(p, shared->kernel, typical.kernel), "optimise");
+    return typical;
+}
+
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan shared = {.kernel = kernel, .general = optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
@@ -116,31 +142,18 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     shared.check = unless_trivial(plan_for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
 
-    const launch_split typical = launch_typical(shared.general);
-    plan_replace(p, &shared.interior, typical.kernel, "launch_typical");
-    if (!ir_is_const(typical.host->body->yields[0]))
-        plan_replace(p, &shared.interior, optimise(p, kernel, shared.interior), "optimise");
-    const launch_interior split =
-        launch_find_interior(kernel, shared.interior, typical.host, p->memory);
-    ir_function_free(typical.host);
-    plan_replace(p, &shared.interior, split.kernel, "launch_find_interior");
-    shared.fits = unless_trivial(plan_for_host(p, split.fits));
-    shared.near = split.near;
-    shared.drops_checks = split.drops_checks;
-    if (shared.drops_checks)
-        PLAN_RUN(p, &shared.interior, pass_flatten);
-
+    shared.typical = find_typical(p, &shared);
+    plan_find_interior(p, &shared, shared.typical.kernel);
     PLAN_RUN(p, &shared.general, pass_check_early);
     PLAN_RUN(p, &shared.general, pass_dead);
-    PLAN_RUN(p, &shared.interior, pass_check_early);
-    PLAN_RUN(p, &shared.interior, pass_dead);
     shared.cost = plan_for_host(p, launch_cost(shared.interior));
     return shared;
 }
 
 void plan_release(plan *shared) {
-    ir_function *const all[] = {shared->general, shared->interior, shared->check, shared->fits,
-                                shared->cost};
+    ir_function *const all[] = {shared->general,     shared->interior, shared->check,
+                                shared->fits,        shared->cost,     shared->typical.kernel,
+                                shared->typical.host};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         ir_function_free(all[i]);
 }

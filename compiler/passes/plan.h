@@ -2,6 +2,7 @@
 #ifndef STREAMCC_PASSES_PLAN_H
 #define STREAMCC_PASSES_PLAN_H
 
+#include "passes/launch.h"
 #include "passes/library.h"
 #include "passes/tile.h"
 
@@ -34,6 +35,7 @@ typedef struct plan {
     const ir_kernel *kernel;
     kernel_traits traits;
     ir_function *general;
+    launch_split typical; /* the general code without its own edge tests, and where that holds */
     ir_function *interior;
     const bool *near;
     bool drops_checks; /* the interior does */
@@ -46,12 +48,17 @@ typedef struct plan {
 plan plan_kernel(planner *p, const ir_kernel *kernel);
 void plan_release(plan *shared);
 
+/* Sets the plan's interior, and what goes with it, from its typical code or a form of that. */
+void plan_find_interior(planner *p, plan *shared, const ir_function *typical);
+
 /* These match the runtime's sk_layout. */
 typedef enum device_layout {
     DEVICE_TILES,
     DEVICE_BLOCK,
     DEVICE_TEAMS_X,
-    DEVICE_TEAMS_Y
+    DEVICE_TEAMS_Y,
+    DEVICE_WINDOWS,
+    DEVICE_BOXES
 } device_layout;
 
 /* What sk_device_entry tells the runtime. */
@@ -63,6 +70,7 @@ typedef struct device_entry {
     uint8_t *alignments; /* by parameter, or null */
     ir_function *trips;
     ir_function *accepts;
+    ir_function *fits;
 } device_entry;
 
 /* One function that is ready to print: see sk_variant, and for a device sk_device_entry. */

@@ -178,7 +178,10 @@ static void add_up_parts(team *t, const ir_node *loop) {
         const ir_detail how = {.kind = (uint16_t)accumulate_operator(loop, i, t->scratch),
                                .index = t->axis};
         ir_map(&t->r, result,
-               ir_make(t->r.b, IR_TEAM, result->type, how, IR_LIST(ir_mapped(&t->r, result))));
+               ir_make(t->r.b, IR_TEAM, result->type, how,
+                       IR_LIST(ir_mapped(&t->r, result),
+                               ir_launch_input(t->r.b, IR_INPUT_THREAD, 0, t->axis),
+                               ir_launch_input(t->r.b, IR_INPUT_GROUP_SIZE, 0, t->axis))));
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct grid_plan {
     int64_t extent[4];
     int64_t threads[2]; /* of a group */
     int32_t steps;
+    int32_t cut[SK_CUT_COUNT][4];
     int64_t cover[4];   /* the positions of one group */
     int64_t span[4];    /* the most positions of one grid */
     int64_t section[4]; /* no grid crosses a multiple of this */

@@ -104,6 +104,8 @@ static void *locate_input(job *work, const sk_input *input) {
         return &call->interior.hi[input->part];
     case SK_INPUT_STEPS:
         return &work->plan.steps;
+    case SK_INPUT_CUT:
+        return &work->plan.cut[input->param][input->part];
     case SK_INPUT_PARTIALS:
         return &work->partials_buffer;
     case SK_INPUT_FAULT:

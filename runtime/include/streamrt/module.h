@@ -182,6 +182,7 @@ typedef enum sk_input_kind {
     SK_INPUT_INTERIOR_LO, /* int64: a box that `fits` accepts, or an empty one */
     SK_INPUT_INTERIOR_HI, /* int64 */
     SK_INPUT_STEPS,       /* int32: see sk_device_entry */
+    SK_INPUT_CUT,         /* int32: the sk_cut `param`, in dimension `part` */
     SK_INPUT_PARTIALS,    /* a buffer of cells: group g writes those from g * fold_count */
     SK_INPUT_FAULT,       /* a buffer that holds an sk_fault */
     SK_INPUT_TAG          /* uint32: copied to the fault, to tell which launch failed */
@@ -200,7 +201,7 @@ typedef struct sk_input {
 #define SK_ENTRY_END "\n// end of entry"
 
 #define SK_MAX_GROUP 256
-#define SK_MAX_ENTRIES 6
+#define SK_MAX_ENTRIES 8
 
 /* What a group of gx by gy threads covers of one plane, where gx * gy <= SK_MAX_GROUP. */
 typedef enum sk_layout {
@@ -212,8 +213,27 @@ typedef enum sk_layout {
     /* gy positions of a row, each run by a team of gx threads. Both are powers of two. */
     SK_LAYOUT_TEAMS_X,
     /* gx positions of a row, each run by a team of gy threads. */
-    SK_LAYOUT_TEAMS_Y
+    SK_LAYOUT_TEAMS_Y,
+    /* Tiles, in a group of `threads` that is SK_WINDOW_COLUMNS positions wide. The entry has an
+     * interior of its own. */
+    SK_LAYOUT_WINDOWS,
+    /* For results that are streams. Each box of the domain that they fold is cut into pieces, and a
+     * team folds a piece into one **cell**: an element of each result's array. Any gx and gy that
+     * are multiples of the team's will do. The grid's third dimension counts planes of cells. */
+    SK_LAYOUT_BOXES
 } sk_layout;
+
+#define SK_WINDOW_COLUMNS 32
+
+/* How SK_LAYOUT_BOXES cuts one dimension. Along w a piece is always one position. */
+typedef enum sk_cut {
+    SK_CUT_SIDE,   /* of a box */
+    SK_CUT_PIECES, /* of a box */
+    SK_CUT_LENGTH, /* of a piece, but for a box's last, which is not empty */
+    SK_CUT_TEAM,   /* threads, a power of two; 1 along z */
+    SK_CUT_CELLS,  /* of the whole domain */
+    SK_CUT_COUNT
+} sk_cut;
 
 /* One schedule of a kernel. A launch runs the first entry that suits it; the last suits any.
  *
@@ -236,6 +256,8 @@ typedef struct sk_device_entry {
     float (*trips)(const sk_frame *frame);
     /* Unless it is null, it must accept the interior. */
     bool (*accepts)(const sk_frame *frame, const sk_box *box);
+    /* Of SK_LAYOUT_WINDOWS: takes the place of the kernel's. */
+    bool (*fits)(const sk_frame *frame, const sk_box *box);
 } sk_device_entry;
 
 /* ---- Modules ---- */
