@@ -15,10 +15,9 @@ const char *descriptor_name(source_unit *c, const ir_kernel *kernel, const char 
     return names_claim(&c->names, arena_format(c->names.memory, "%s_%s", kernel->name, what));
 }
 
-void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
-                         const variant *variants, const char *const *names, uint32_t count,
-                         text *members) {
-    const char *table = descriptor_name(c, kernel, targets[id].name);
+void descriptor_variants(source_unit *c, const plan *shared, target_id id, const variant *variants,
+                         const char *const *names, uint32_t count, text *members) {
+    const char *table = descriptor_name(c, shared->kernel, targets[id].name);
     text_format(c->out, "\nstatic const sk_variant %s[] = {\n", table);
     for (uint32_t i = 0; i < count; i++)
         text_format(c->out, "    {%s, {%u, %u}, %s, %u, %u, %u, %u},\n", names[i],
@@ -26,7 +25,8 @@ void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
                     variants[i].interior ? "true" : "false", variants[i].leftover,
                     variants[i].least_rows, variants[i].most_columns, variants[i].scratch);
     text_put(c->out, "};\n");
-    text_format(members, "    .code[%s] = {%s, %u, NULL},\n", descriptor_target(id), table, count);
+    text_format(members, "    .%s[%s] = {%s, %u, NULL},\n", shared->is_running ? "running" : "code",
+                descriptor_target(id), table, count);
 }
 
 static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {

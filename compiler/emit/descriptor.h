@@ -11,10 +11,10 @@ const char *descriptor_target(target_id id);
 /* A new name at file scope, for something that belongs to a kernel. */
 const char *descriptor_name(source_unit *c, const ir_kernel *kernel, const char *what);
 
-/* Defines what an sk_code points at, and appends the entry for `code[]` to `members`. */
-void descriptor_variants(source_unit *c, const ir_kernel *kernel, target_id id,
-                         const variant *variants, const char *const *names, uint32_t count,
-                         text *members);
+/* Defines what an sk_code points at, and appends the entry for `code[]` or `running[]` to
+ * `members`. */
+void descriptor_variants(source_unit *c, const plan *shared, target_id id, const variant *variants,
+                         const char *const *names, uint32_t count, text *members);
 
 /* Defines the sk_kernel, which also has `members`, and the exported function that launches it. */
 void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,

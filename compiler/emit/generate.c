@@ -5,6 +5,7 @@
 #include "emit/entries.h"
 #include "emit/literal.h"
 #include "ir/print.h"
+#include "passes/running.h"
 
 #include <string.h>
 
@@ -131,8 +132,9 @@ static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                         tiles, rows);
 }
 
-static void put_variants(generator *g, const ir_kernel *kernel, target_id id,
-                         const variant *variants, uint32_t count, text *members) {
+static void put_variants(generator *g, const plan *shared, target_id id, const variant *variants,
+                         uint32_t count, text *members) {
+    const ir_kernel *kernel = shared->kernel;
     const char *names[PLAN_MOST_VARIANTS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const variant *code = &variants[i];
@@ -146,7 +148,7 @@ static void put_variants(generator *g, const ir_kernel *kernel, target_id id,
     }
     print_open_guard(&g->c, id, g->c.out);
     print_open_guard(&g->c, id, members);
-    descriptor_variants(&g->c, kernel, id, variants, names, count, members);
+    descriptor_variants(&g->c, shared, id, variants, names, count, members);
     print_close_guard(&g->c, id, g->c.out);
     print_close_guard(&g->c, id, members);
 }
@@ -157,12 +159,20 @@ static void put_target(generator *g, const plan *shared, target_id id, text *mem
     if (targets[id].device && !g->passes.problem)
         entries_print(&g->c, &g->devices[id], shared->kernel, id, variants, count, members);
     else if (!g->passes.problem)
-        put_variants(g, shared->kernel, id, variants, count, members);
+        put_variants(g, shared, id, variants, count, members);
     for (uint32_t i = 0; i < count; i++) {
         ir_function_free(variants[i].code);
         ir_function_free(variants[i].entry.trips);
         ir_function_free(variants[i].entry.accepts);
     }
+}
+
+static void put_running(generator *g, const plan *shared, text *members) {
+    plan running = running_plan(&g->passes, shared);
+    for (target_id id = TARGET_COUNT; running.kernel && id-- > 0;)
+        if (wants(g->options, id) && !targets[id].device)
+            put_target(g, &running, id, members);
+    plan_release(&running);
 }
 
 static void put_kernel(generator *g, const ir_kernel *kernel) {
@@ -188,6 +198,7 @@ static void put_kernel(generator *g, const ir_kernel *kernel) {
     for (target_id id = TARGET_COUNT; id-- > 0;)
         if (wants(g->options, id))
             put_target(g, &shared, id, &members);
+    put_running(g, &shared, &members);
     descriptor_kernel(&g->c, g->module, &shared, g->options->prefix, text_string(&members));
     plan_release(&shared);
 }

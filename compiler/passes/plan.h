@@ -39,6 +39,7 @@ typedef struct plan {
     ir_function *interior;
     const bool *near;
     bool drops_checks; /* the interior does */
+    bool is_running;   /* see running.h */
     /* Ready to print. The first two are null where they have nothing to test. */
     ir_function *check;
     ir_function *fits;

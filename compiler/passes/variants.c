@@ -53,6 +53,10 @@ uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *va
         .p = p, .shared = shared, .id = id, .machine = &targets[id], .variants = variants};
     if (!j.machine->device)
         j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed);
+    if (shared->is_running) { /* its boxes are mostly single rows */
+        j.chosen.rows = 1;
+        j.chosen.packs = false;
+    }
     (j.machine->device ? variants_for_device : variants_for_cpu)(&j);
     return j.count;
 }

@@ -9,6 +9,7 @@
 #include "core/integer.h"
 #include "core/layout.h"
 #include "core/process.h"
+#include "cpu/boxes.h"
 #include "cpu/cache.h"
 #include "cpu/features.h"
 #include "cpu/positions.h"
@@ -201,14 +202,20 @@ static bool run_task(void *state, int64_t task, int thread, sk_fault *fault) {
                : task_run(plan->call, plan->code, &box, partials, fault);
 }
 
-/* Reports the fault, or writes the results. `tasks` gives the extents of `partials`. */
+/* Delivers the outputs, or reports the fault. */
+static sk_status end_run(const launch *call, const sk_fault *fault) {
+    deliver_outputs(call, fault->site == 0);
+    if (fault->site == 0) {
+        return SK_OK;
+    }
+    const fault_context context = fault_context_of(call);
+    return fault_report(&context, fault);
+}
+
+/* Also writes the results. `tasks` gives the extents of `partials`. */
 static sk_status conclude(const launch *call, const sk_fault *fault, sk_cell *partials,
                           const int64_t tasks[4]) {
-    deliver_outputs(call, fault->site == 0);
-    if (fault->site != 0) {
-        const fault_context context = fault_context_of(call);
-        return fault_report(&context, fault);
-    }
+    ERROR_TRY(end_run(call, fault));
     if (call->kernel->fold_count > 0) {
         fold_write_results(call, partials, tasks);
     }
@@ -258,6 +265,13 @@ static sk_status run_as_one_task(const launch *call, const sk_code *code) {
     return conclude(call, &fault, partials, call->regions);
 }
 
+static sk_status run_by_boxes(launch *call, sk_target_id target) {
+    sk_fault fault;
+    domain_find_interior(call);
+    ERROR_TRY(boxes_run(call, target, count_threads(call, estimate_work(call, target)), &fault));
+    return end_run(call, &fault);
+}
+
 static bool has_use_for_interior(const launch *call, const sk_code *code) {
     for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
         const sk_variant *const variant = &code->variants[index];
@@ -276,6 +290,9 @@ sk_status cpu_launch(launch *call, sk_target_id target) {
         ERROR_TRY(place_array(call, param));
     }
     domain_merge(call);
+    if (boxes_suit(call, target)) {
+        return run_by_boxes(call, target);
+    }
     if (has_use_for_interior(call, code)) {
         domain_find_interior(call);
     } else {

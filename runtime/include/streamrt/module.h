@@ -312,6 +312,11 @@ typedef struct sk_kernel {
     /* About how many scalar operations an instance takes. */
     float (*cost)(const sk_frame *frame);
     sk_code code[SK_TARGET_COUNT];
+    /* On a CPU, a fold with a reduce stream may also come as a map, which combines each term with a
+     * running value of the instance's own. That has more parameters after the kernel's: for each
+     * fold an inout stream of those values, each like the member of sk_cell, and then an int, which
+     * unless it is 0 says that they hold nothing yet. Its variants take no scratch. */
+    sk_code running[SK_TARGET_COUNT];
 } sk_kernel;
 
 /* Runs a kernel. `args` has one entry for each parameter, as its role says. */
