@@ -30,8 +30,8 @@ void descriptor_variants(source_unit *c, const plan *shared, target_id id, const
 }
 
 static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {
-    static const char *const roles[] = {"VALUE",         "IN",     "OUT",   "INOUT", "GATHER",
-                                        "REDUCE_STREAM", "REDUCE", "DOMAIN"};
+    static const char *const roles[] = {"VALUE",         "IN",     "OUT",    "INOUT", "GATHER",
+                                        "REDUCE_STREAM", "REDUCE", "DOMAIN", "VOUT",  "PUSH_COUNT"};
     const ir_param *param = &kernel->params[index];
     text_format(c->out, "\"%s\", \"%s\", %s, SK_ROLE_%s, %u", param->name,
                 param->element ? param->element->name : "shape",
@@ -56,7 +56,7 @@ static void put_fold(source_unit *c, const ir_kernel *kernel, uint32_t index) {
         [IR_I16] = "SHORT", [IR_U16] = "USHORT"};
     static const char *const ops[IR_OP_COUNT] = {
         [IR_ADD] = "ADD", [IR_MUL] = "MUL", [IR_AND] = "AND", [IR_OR] = "OR",
-        [IR_XOR] = "XOR", [IR_MIN] = "MIN", [IR_MAX] = "MAX"};
+        [IR_XOR] = "XOR", [IR_MIN] = "MIN", [IR_MAX] = "MAX", [IR_COMBINED] = "COMBINED"};
     const ir_fold *fold = &kernel->folds[index];
     const ir_field *field = &kernel->params[fold->param].element->fields[fold->field];
     text_format(c->out, "%u, %u, SK_%s, SK_FOLD_%s", fold->param, field->offset,

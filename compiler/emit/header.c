@@ -164,6 +164,8 @@ static const char *declaration(arena *owner, const ir_param *param, const char *
         return arena_format(owner, "%s %s", header_c_type(owner, param->element), name);
     case IR_ROLE_REDUCE:
         return arena_format(owner, "%s *%s", header_c_type(owner, param->element), name);
+    case IR_ROLE_PUSH_COUNT:
+        return arena_format(owner, "size_t *%s", name);
     case IR_ROLE_DOMAIN:
         return arena_format(owner, "sk_shape %s", name);
     case IR_ROLE_IN:
@@ -171,6 +173,7 @@ static const char *declaration(arena *owner, const ir_param *param, const char *
         return arena_format(owner, "const sk_stream *%s", name);
     case IR_ROLE_OUT:
     case IR_ROLE_INOUT:
+    case IR_ROLE_VOUT:
     case IR_ROLE_REDUCE_STREAM:
         break;
     }
@@ -202,7 +205,8 @@ static void put_stream_types(text *out, const ir_kernel *kernel) {
                                         [IR_ROLE_GATHER] = "",
                                         [IR_ROLE_INOUT] = "inout ",
                                         [IR_ROLE_REDUCE_STREAM] = "reduce ",
-                                        [IR_ROLE_DOMAIN] = NULL};
+                                        [IR_ROLE_VOUT] = "vout ",
+                                        [IR_ROLE_PUSH_COUNT] = NULL};
     bool any = false;
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const ir_param *param = &kernel->params[i];

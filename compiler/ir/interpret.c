@@ -2,8 +2,8 @@
 #include "ir/interpret.h"
 
 #include "ir/arith.h"
+#include "ir/results.h"
 
-#include <math.h>
 #include <string.h>
 
 /* ---- Arrays ---- */
@@ -155,6 +155,23 @@ static void write_element(const machine *m, const ir_node *node) {
     void *element = ir_element_at(&m->launch->arrays[node->detail.param], m->outcome.position);
     for (uint32_t i = 0; i < node->operand_count; i++)
         ir_store_field(field_of(m, node->detail.param, i), element, operand(m, node, i));
+}
+
+static size_t *count_of_pushes(const machine *m, uint32_t param) {
+    return m->launch->arrays[param + 1].data;
+}
+
+static void push_element(const machine *m, const ir_node *node) {
+    const ir_array *array = &m->launch->arrays[node->detail.param];
+    int64_t rest = (int64_t)(*count_of_pushes(m, node->detail.param))++;
+    if (rest >= ir_position_count(array->extent))
+        return;
+    int64_t at[IR_AXES];
+    for (uint32_t axis = 0; axis < IR_AXES; rest /= array->extent[axis++])
+        at[axis] = rest % array->extent[axis];
+    for (uint32_t i = 1; i < node->operand_count; i++)
+        ir_store_field(field_of(m, node->detail.param, i - 1), ir_element_at(array, at),
+                       operand(m, node, i));
 }
 
 static void print_value(text *out, const char *conversion, ir_kind kind, uint64_t bits) {
@@ -312,6 +329,9 @@ static flow run_node(machine *m, const ir_node *node) {
     case IR_WRITE:
         write_element(m, node);
         return FLOW_ON;
+    case IR_PUSH:
+        push_element(m, node);
+        return FLOW_ON;
     case IR_FOLD:
         m->terms[node->detail.index] = operand(m, node, 0);
         return FLOW_ON;
@@ -347,54 +367,31 @@ static flow run_region(machine *m, const ir_region *region) {
     return result;
 }
 
-/* ---- Folds ---- */
+/* ---- The launch ---- */
 
-static uint64_t combine(ir_op op, ir_kind kind, const uint64_t *pair) {
-    ir_node term = {.type = ir_scalar(kind)};
-    const ir_node node = {.op = (uint8_t)op,
-                          .type = term.type,
-                          .operand_count = 2,
-                          .operands = (ir_node *[]){&term, &term}};
-    return ir_evaluate(&node, pair);
+static bool run_combine(void *state, uint64_t *values) {
+    machine *m = state;
+    const ir_region *body = m->kernel->combine->body;
+    for (uint32_t i = 0; i < body->argument_count; i++)
+        define(m, body->arguments[i], values[i]);
+    if (run_region(m, body) == FLOW_STOP)
+        return false;
+    for (uint32_t i = 0; i < body->yield_count; i++)
+        values[i] = value_of(m, body->yields[i]);
+    return true;
 }
 
-/* By a tree of neighbours, in which a term with no partner moves up unchanged. */
-static uint64_t fold_terms(ir_op op, ir_kind field_kind, uint64_t *terms, int64_t count) {
-    const ir_kind kind = ir_value_kind(field_kind);
-    if (count == 0 && ir_is_real(kind) && (op == IR_MIN || op == IR_MAX))
-        return ir_bits_of_real(kind, op == IR_MIN ? INFINITY : -INFINITY);
-    if (count == 0)
-        return ir_fold_start(op, field_kind);
-    for (; count > 1; count = (count + 1) / 2)
-        for (int64_t i = 0; i < count; i += 2)
-            terms[i / 2] = i + 1 < count ? combine(op, kind, terms + i) : terms[i];
-    return terms[0];
-}
-
-/* Each element of the result folds one box of the domain. */
-static void finish_fold(machine *m, uint32_t index, const uint64_t *all_terms) {
-    const ir_fold *fold = &m->kernel->folds[index];
-    const ir_field *field = field_of(m, fold->param, fold->field);
-    const ir_array *result = &m->launch->arrays[fold->param];
-    if (ir_position_count(result->extent) == 0)
-        return;
-    int64_t box[IR_AXES];
-    for (uint32_t axis = 0; axis < IR_AXES; axis++)
-        box[axis] = m->launch->domain[axis] / result->extent[axis];
-    const int64_t count = ir_position_count(box);
-    uint64_t *terms = ARENA_ARRAY(&m->memory, uint64_t, (size_t)count);
-    int64_t at[IR_AXES] = {0};
-    do {
-        int64_t within[IR_AXES] = {0};
-        for (int64_t i = 0; i < count; i++, ir_next_position(within, box)) {
-            int64_t instance = 0;
-            for (uint32_t axis = IR_AXES; axis-- > 0;)
-                instance = instance * m->launch->domain[axis] + at[axis] * box[axis] + within[axis];
-            terms[i] = all_terms[instance * m->kernel->fold_count + index];
-        }
-        ir_store_field(field, ir_element_at(result, at),
-                       fold_terms(fold->op, field->kind, terms, count));
-    } while (ir_next_position(at, result->extent));
+static void finish(machine *m, const uint64_t *terms) {
+    const ir_kernel *kernel = m->kernel;
+    m->outcome.position[0] = -1;
+    reserve(m, kernel->combine ? kernel->combine->node_count : 0);
+    if (!ir_write_results(kernel, m->launch, terms, run_combine, m) &&
+        m->outcome.ending == IR_FINISHED)
+        m->outcome.ending = IR_NO_SEED;
+    for (uint32_t i = 0; i < kernel->param_count && m->outcome.ending == IR_FINISHED; i++)
+        if (kernel->params[i].role == IR_ROLE_VOUT &&
+            *count_of_pushes(m, i) > (size_t)ir_position_count(m->launch->arrays[i].extent))
+            m->outcome.ending = IR_TOO_SHORT;
 }
 
 ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch) {
@@ -402,13 +399,16 @@ ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch) {
     const size_t count = (size_t)ir_position_count(launch->domain);
     uint64_t *terms = arena_alloc(&m.memory, count, kernel->fold_count * sizeof *terms);
     reserve(&m, kernel->body->node_count + 1);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (kernel->params[i].role == IR_ROLE_VOUT)
+            *count_of_pushes(&m, i) = 0;
     for (size_t i = 0; i < count; i++, ir_next_position(m.outcome.position, launch->domain)) {
         m.terms = terms + i * kernel->fold_count;
         if (run_region(&m, kernel->body->body) == FLOW_STOP)
             break;
     }
-    for (uint32_t i = 0; i < kernel->fold_count && m.outcome.ending == IR_FINISHED; i++)
-        finish_fold(&m, i, terms);
+    if (m.outcome.ending == IR_FINISHED)
+        finish(&m, terms);
     arena_release(&m.memory);
     return m.outcome;
 }

@@ -7,7 +7,8 @@
 #include "ir/module.h"
 
 /* Element (x, y, z, w) lies at data + x * stride[0] + y * stride[1] + ..., in bytes. Of a value,
- * only `data` counts. The result of a reduction to one value has extents of 1. */
+ * only `data` counts, and so of a count, which is a size_t. The result of a reduction to one value
+ * has extents of 1. */
 typedef struct ir_array {
     void *data;
     int64_t extent[IR_AXES];
@@ -23,9 +24,16 @@ typedef struct ir_launch {
     uint64_t turn_limit;    /* how often all loops together may go round; 0 for no limit */
 } ir_launch;
 
-typedef enum ir_ending { IR_FINISHED, IR_CHECK_FAILED, IR_OUT_OF_TURNS } ir_ending;
+typedef enum ir_ending {
+    IR_FINISHED,
+    IR_CHECK_FAILED,
+    IR_OUT_OF_TURNS,
+    IR_NO_SEED,  /* a combiner had no element */
+    IR_TOO_SHORT /* a stream had no room for all that was pushed */
+} ir_ending;
 
-/* The rest describes the first instance, in row-major order, that did not finish. */
+/* The rest describes the first instance, in row-major order, that did not finish. Its x is -1
+ * where none is to blame. */
 typedef struct ir_outcome {
     ir_ending ending;
     int64_t position[IR_AXES];

@@ -20,9 +20,18 @@ uint64_t ir_fold_start(ir_op op, ir_kind kind) {
     return ir_bits_of_int(ir_value_kind(kind), op == IR_MUL ? 1 : op == IR_AND ? -1 : 0);
 }
 
+bool ir_kernel_pushes(const ir_kernel *kernel) {
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (kernel->params[i].role == IR_ROLE_VOUT)
+            return true;
+    return false;
+}
+
 void ir_module_release(ir_module *module) {
-    for (uint32_t i = 0; i < module->kernel_count; i++)
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
         ir_function_free(module->kernels[i].body);
+        ir_function_free(module->kernels[i].combine);
+    }
     for (uint32_t i = 0; i < module->function_count; i++)
         ir_function_free(module->functions[i]);
     arena_release(&module->memory);

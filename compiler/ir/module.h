@@ -42,7 +42,9 @@ typedef enum ir_role {
     IR_ROLE_GATHER,
     IR_ROLE_REDUCE_STREAM,
     IR_ROLE_REDUCE,
-    IR_ROLE_DOMAIN /* comes first in a kernel with no stream; it has no element */
+    IR_ROLE_DOMAIN, /* comes first in a kernel with no stream; it has no element */
+    IR_ROLE_VOUT,
+    IR_ROLE_PUSH_COUNT /* follows each IR_ROLE_VOUT */
 } ir_role;
 
 typedef struct ir_param {
@@ -72,8 +74,13 @@ typedef struct ir_site {
 typedef struct ir_fold {
     uint32_t param;
     uint32_t field;
-    ir_op op; /* ADD, MUL, AND, OR, XOR, MIN or MAX */
+    ir_op op; /* ADD, MUL, AND, OR, XOR, MIN, MAX or IR_COMBINED */
 } ir_fold;
+
+/* The kernel's `combine` joins the field's terms. */
+#define IR_COMBINED IR_CALL
+
+enum { IR_GATHERED = 1 }; /* a PUSH's `kind` */
 
 typedef struct ir_pipeline ir_pipeline;
 
@@ -89,6 +96,10 @@ typedef struct ir_kernel {
     const ir_fold *folds;
     uint32_t fold_count;
     ir_function *body;
+    /* Null unless some folds are IR_COMBINED. It takes those of a left and then of a right partial
+     * result, and yields them. It may use values, extents, gather arrays and sites. */
+    ir_function *combine;
+    bool scans;                  /* the folds' parameters are IR_ROLE_OUT, and get every prefix */
     const ir_pipeline *pipeline; /* null unless it is one; those come after all kernels */
 } ir_kernel;
 
@@ -107,6 +118,13 @@ typedef struct ir_module {
 /* The bits that a fold starts from, of a field of this kind: the identity, or NaN for a real MIN or
  * MAX, which ignore it. */
 uint64_t ir_fold_start(ir_op op, ir_kind kind);
+
+bool ir_kernel_pushes(const ir_kernel *kernel);
+
+/* Whether its results depend on the order of its instances. */
+static inline bool ir_keeps_order(const ir_kernel *kernel) {
+    return kernel->combine || kernel->scans || ir_kernel_pushes(kernel);
+}
 
 /* Frees the module's functions and its memory, and leaves it empty. */
 void ir_module_release(ir_module *module);

@@ -128,6 +128,17 @@ static ir_node **across_components(lowering *l, const expression *e, ir_node **c
     return result;
 }
 
+static ir_node **push(lowering *l, const expression *stream) {
+    const uint32_t count = stream->type->scalar_count;
+    ir_node **value = lower_value(l, stream);
+    for (uint32_t i = 0; i < count; i++)
+        value[i] = scalar_to_memory(l, value[i]);
+    const int param = l->frame->bindings[stream->variable->number].param;
+    ir_make(&l->b, IR_PUSH, ir_scalar(IR_VOID), (ir_detail){.param = (uint16_t)param},
+            ir_join(&l->b, IR_LIST(ir_int(&l->b, IR_I32, 1)), value, count), 1 + count);
+    return value;
+}
+
 ir_node **lower_builtin(lowering *l, const expression *e) {
     const builtin *row = e->builtin;
     if (row->recipe == RECIPE_FEATURE)
@@ -140,6 +151,8 @@ ir_node **lower_builtin(lowering *l, const expression *e) {
         lowering_check(l, IR_ASSERT, (ir_site){.kind = IR_SITE_ASSERT}, where, condition, 1);
         return condition;
     }
+    if (row->recipe == RECIPE_PUSH)
+        return push(l, e->operands[0]);
     if (row->takes == TAKES_SPECIAL)
         return lower_position(l, e);
     ir_node **arguments[MOST_ARGUMENTS] = {lower_value(l, e->operands[0])};

@@ -47,7 +47,8 @@ static binding bind(lowering *l, const variable *parameter, const expression *ar
     binding bound = origin_of(l, argument);
     if (parameter->modes[0] != MODE_NONE)
         memcpy(bound.modes, parameter->modes, sizeof bound.modes);
-    if (variable_is_output(parameter) || argument->type->form == TYPE_ARRAY)
+    if (variable_is_output(parameter) || parameter->role == IR_ROLE_VOUT ||
+        argument->type->form == TYPE_ARRAY)
         bound.storage = lower_reference(l, argument);
     else if (parameter->role != IR_ROLE_GATHER)
         bound.storage = reference_holding(l, parameter->type, token_text(parameter->name),

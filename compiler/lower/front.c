@@ -118,8 +118,10 @@ bool front_compile(const front_options *options, text *messages, front_result *r
     const bool sound = translate(options, result, &unit);
     arena_release(&unit.scratch);
     diagnostics_flush(&state->diagnostics, messages);
-    while (!sound && module->kernel_count > 0)
+    while (!sound && module->kernel_count > 0) {
         ir_function_free(module->kernels[--module->kernel_count].body);
+        ir_function_free(module->kernels[module->kernel_count].combine);
+    }
     return sound;
 }
 

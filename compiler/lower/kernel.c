@@ -12,9 +12,13 @@ static void describe_params(lower_unit *unit, const function *f, ir_kernel *kern
                    ((ir_param){.name = "domain", .role = IR_ROLE_DOMAIN}));
     for (uint32_t i = 0; i < f->parameter_count; i++) {
         const variable *v = f->parameters[i];
-        const ir_param param = {token_text(v->name), v->role, layout_element(unit, v->type),
-                                v->rank};
+        const ir_role role = f->scans && variable_is_reduced(v) ? IR_ROLE_OUT : v->role;
+        const ir_param param = {token_text(v->name), role, layout_element(unit, v->type), v->rank};
         ARENA_PUSH(memory, params, kernel->param_count, param);
+        if (role == IR_ROLE_VOUT)
+            ARENA_PUSH(memory, params, kernel->param_count,
+                       ((ir_param){arena_format(memory, "%s_count", param.name), IR_ROLE_PUSH_COUNT,
+                                   layout_element(unit, type_numeric(SCALAR_ULONG, 1)), 0}));
     }
     kernel->params = params;
 }
@@ -31,10 +35,23 @@ static ir_node **fold_start(lowering *l, const variable *v) {
     return value;
 }
 
+/* See combiner.c. */
+static ir_node **old_result(lowering *l, const variable *v) {
+    ir_node **value = value_new(l, v->type->scalar_count);
+    for (uint32_t i = 0; i < v->type->scalar_count; i++) {
+        const scalar_kind scalar = type_scalar_at(v->type, i);
+        const ir_type held = ir_scalar(ir_value_kind(scalar_memory_kind(scalar)));
+        value[i] = scalar_from_memory(l, ir_argument(&l->b, held, NULL), scalar);
+    }
+    return value;
+}
+
 static ir_node **first_value(lowering *l, const variable *v, uint16_t param) {
+    if (variable_is_combined(v))
+        return old_result(l, v);
     if (variable_is_reduced(v))
         return fold_start(l, v);
-    if (v->role == IR_ROLE_OUT)
+    if (v->role == IR_ROLE_OUT || v->role == IR_ROLE_VOUT)
         return value_zero(l, v->type);
     const ir_node value = {.op = IR_INPUT, .detail = {.kind = IR_INPUT_VALUE, .param = param}};
     const ir_node element = {.op = IR_READ, .detail.param = param};
@@ -97,9 +114,11 @@ void lower_kernel(lower_unit *unit, const function *f) {
     l.b.place = kernel.place;
 
     frame call = frame_start(&l, f);
-    const uint32_t first = kernel.param_count - f->parameter_count;
-    for (uint32_t i = 0; i < f->parameter_count; i++)
-        call.bindings[i] = bind_parameter(&l, f->parameters[i], (uint16_t)(first + i));
+    uint16_t param = function_has_domain(f) ? 0 : 1;
+    for (uint32_t i = 0; i < f->parameter_count; i++) {
+        call.bindings[i] = bind_parameter(&l, f->parameters[i], param);
+        param += f->parameters[i]->role == IR_ROLE_VOUT ? 2 : 1;
+    }
     frame_run(&l, &call);
     for (uint32_t i = 0; i < f->parameter_count; i++)
         if (variable_is_output(f->parameters[i]) || variable_is_reduced(f->parameters[i]))
@@ -107,6 +126,9 @@ void lower_kernel(lower_unit *unit, const function *f) {
 
     kernel.sites = l.sites;
     kernel.site_count = l.site_count;
+    kernel.scans = f->scans;
     kernel.body = lowering_finish(&l, NULL, 0);
+    if (kernel.body->body->argument_count > 0 && !unit->failed)
+        lower_combiners(unit, f, call.bindings, &kernel);
     ARENA_PUSH(&unit->module->memory, unit->module->kernels, unit->module->kernel_count, kernel);
 }

@@ -190,6 +190,12 @@ evaluator constant_evaluator(lower_unit *unit);
 void constant_settle(lower_unit *unit, variable *v);
 void lower_kernel(lower_unit *unit, const function *f);
 
+/* ---- combiner.c ---- */
+
+/* Replaces a body that has arguments by the instance's part of it, and makes `combine`. */
+void lower_combiners(lower_unit *unit, const function *f, const binding *bindings,
+                     ir_kernel *kernel);
+
 /* ---- pipeline.c ---- */
 
 /* Fills in a kernel that has only its name and place. Those that it calls must be in the module. */

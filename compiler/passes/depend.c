@@ -37,6 +37,9 @@ static depend_set own_set(const analysis *a, const ir_node *node) {
     case IR_PRINT:
     case IR_FOLD:
     case IR_WRITE:
+    case IR_PUSH:
+    case IR_ZIP:
+    case IR_UNZIP:
     case IR_UPDATE:
     case IR_FETCH:
     case IR_STASH:

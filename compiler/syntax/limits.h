@@ -11,6 +11,7 @@ enum {
     LIMIT_TYPE_DEPTH = 16,
     LIMIT_PARAMETERS = 128,
     LIMIT_STRUCT_SCALARS = 1024,
+    LIMIT_ORDERED_BYTES = 256,  /* of all the results of a kernel that keeps an order */
     LIMIT_LOCAL_SCALARS = 4096, /* in one variable */
     /* In a kernel's arrays of more than SMALL_ARRAY, after inlining. 16 lanes of them must fit a
      * thread's stack. */

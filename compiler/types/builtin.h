@@ -44,6 +44,7 @@ typedef enum builtin_recipe {
     RECIPE_INDEXOF,
     RECIPE_EXTENT,
     RECIPE_ASSERT,
+    RECIPE_PUSH,
     RECIPE_PRINTF
 } builtin_recipe;
 

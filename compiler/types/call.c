@@ -57,12 +57,26 @@ expression *check_output_argument(checker *c, const ast_expression *source,
     return e && check_writable(c, e) ? e : NULL;
 }
 
+/* The stream itself, which a called kernel or `push` appends to. */
+static expression *vout_argument(checker *c, const ast_expression *source, const char *user) {
+    expression *e = check_value(c, source);
+    if (e && (e->kind != EXPRESSION_VARIABLE || e->variable->role != IR_ROLE_VOUT))
+        return CHECK_FAIL(c, e->where,
+                          "'%s' takes the name of a 'vout' stream, as in 'r = value; push(r);'",
+                          user);
+    return e;
+}
+
 static expression *check_argument(checker *c, const ast_expression *source,
                                   const variable *parameter) {
     const uint32_t earlier_errors = c->diagnostics->error_count;
     expression *e = NULL;
     if (parameter->role == IR_ROLE_GATHER)
         e = gather_argument(c, source, parameter);
+    else if (parameter->role == IR_ROLE_VOUT)
+        e = vout_argument(c, source, token_text(parameter->name))
+                ? check_output_argument(c, source, parameter)
+                : NULL;
     else if (variable_is_output(parameter))
         e = check_output_argument(c, source, parameter);
     else
@@ -145,7 +159,7 @@ static expression *builtin_node(checker *c, const builtin *row, const type *t, t
     if (!e)
         return NULL;
     e->builtin = row;
-    e->cheap = e->cheap && row->recipe != RECIPE_LIBRARY && row->recipe != RECIPE_ASSERT;
+    e->cheap = e->cheap && row->recipe != RECIPE_LIBRARY && t != &type_void;
     e->constant = e->constant && row->takes != TAKES_SPECIAL && row->takes != TAKES_NOTHING;
     return e;
 }
@@ -188,7 +202,8 @@ static bool has_position(const checker *c, const builtin *row, const expression 
         return e->operand_count == 0 &&
                (row->recipe == RECIPE_EXTENT || c->language == DIALECT_BROOK);
     return e->kind == EXPRESSION_VARIABLE && e->variable->role != IR_ROLE_VALUE &&
-           !variable_is_reduced(e->variable);
+           !variable_is_reduced(e->variable) &&
+           (e->variable->role != IR_ROLE_VOUT || row->recipe == RECIPE_INDEXOF);
 }
 
 static expression *call_position(checker *c, const ast_expression *call, const builtin *row) {
@@ -213,6 +228,10 @@ static expression *call_builtin(checker *c, const ast_expression *call, const bu
     if (row->recipe == RECIPE_ASSERT) {
         expression *condition = check_condition(c, argument(call, 0), "assert");
         return builtin_node(c, row, &type_void, call->where, &condition, 1);
+    }
+    if (row->recipe == RECIPE_PUSH) {
+        expression *stream = vout_argument(c, argument(call, 0), row->name);
+        return builtin_node(c, row, &type_void, call->where, &stream, 1);
     }
     if (row->takes == TAKES_SPECIAL)
         return call_position(c, call, row);

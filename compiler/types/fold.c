@@ -1,5 +1,5 @@
 /* Tells whether a reduction is a fold: its result is touched only by updates such as `r += e`,
- * with one operator for each of its scalars. */
+ * with one operator for each of its scalars. Any other is a combiner. */
 #include "types/checker.h"
 
 static const ir_op no_op = IR_CONST;
@@ -130,20 +130,35 @@ static void complete_operators(checker *c, variable *v) {
     }
 }
 
+/* Adds up the results of a kernel that keeps an order, whose trees have them all in each node. */
+static void check_size_of_results(checker *c, const function *f) {
+    bool keeps_order = f->scans;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < f->parameter_count; i++) {
+        const variable *v = f->parameters[i];
+        keeps_order = keeps_order || variable_is_combined(v) || v->role == IR_ROLE_VOUT;
+        bytes += variable_is_reduced(v) ? v->type->size : 0;
+    }
+    if (keeps_order && bytes > LIMIT_ORDERED_BYTES)
+        diagnose_error(c->diagnostics, token_alone(f->name),
+                       "the results of '%s' take %u bytes, which is past the limit of %d for a "
+                       "kernel that scans, combines or pushes",
+                       token_text(f->name), (uint32_t)bytes, LIMIT_ORDERED_BYTES);
+}
+
 void fold_finish(checker *c) {
     for (uint32_t i = 0; i < c->reduce_use_count; i++) {
         const expression *use = c->reduce_uses[i];
-        if (use->folded)
-            continue;
-        const char *name = token_text(use->variable->name);
-        diagnose_error(c->diagnostics, use->where,
-                       "this use of '%s' makes the reduction a general combiner, which is not "
-                       "supported yet; touch it only by updates with one of + * & | ^ min max, as "
-                       "in '%s += e' or '%s = max(%s, e)'",
-                       name, name, name, name);
-        return;
+        if (!use->folded && !variable_is_combined(use->variable))
+            use->variable->combined_at = use->where;
     }
-    for (uint32_t i = 0; i < c->function->parameter_count; i++)
-        if (variable_is_reduced(c->function->parameters[i]))
-            complete_operators(c, c->function->parameters[i]);
+    for (uint32_t i = 0; i < c->function->parameter_count; i++) {
+        variable *v = c->function->parameters[i];
+        if (variable_is_reduced(v))
+            complete_operators(c, v);
+        for (uint32_t scalar = 0; variable_is_combined(v) && scalar < v->type->scalar_count;
+             scalar++)
+            v->fold_ops[scalar] = IR_COMBINED;
+    }
+    check_size_of_results(c, c->function);
 }

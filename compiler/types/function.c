@@ -65,6 +65,8 @@ static ir_role role_of(const token *direction, const ast_declarator *source) {
         return IR_ROLE_GATHER;
     if (direction && token_is(direction, "reduce"))
         return source->stream ? IR_ROLE_REDUCE_STREAM : IR_ROLE_REDUCE;
+    if (direction && token_is(direction, "vout"))
+        return IR_ROLE_VOUT;
     if (direction && token_is_any(direction, "out inout"))
         return token_is(direction, "out") ? IR_ROLE_OUT : IR_ROLE_INOUT;
     return source->stream ? IR_ROLE_IN : IR_ROLE_VALUE;
@@ -74,8 +76,8 @@ static ir_role role_of(const token *direction, const ast_declarator *source) {
 static const char *parameter_fault(const specified *kind, const token *direction,
                                    const ast_declarator *source) {
     const bool writes = direction && !token_is_any(direction, "in iter");
-    if (direction && token_is(direction, "vout"))
-        return "'vout' streams are not supported yet";
+    if (direction && token_is(direction, "vout") && !source->stream)
+        return "only a stream can be pushed to; write 'vout T a<>'";
     if (source->lengths.count > 0 && source->stream)
         return "a parameter is either a stream 'a<>' or a gather array 'a[]'";
     if (source->lengths.count > 0 && writes)
@@ -171,11 +173,16 @@ static void check_result(checker *c, function *f, const specified *kind) {
     f->is_broken = f->is_broken || !f->result;
 }
 
-static bool is_supported(checker *c, const specified *kind) {
-    const token *scan = kind->qualifiers[QUALIFIER_SCAN];
-    if (scan)
-        diagnose_error(c->diagnostics, token_alone(scan), "'scan' kernels are not supported yet");
-    return !scan;
+static void check_scan(checker *c, const function *f) {
+    if (!f->reduces)
+        diagnose_error(c->diagnostics, token_alone(f->name),
+                       "the scan '%s' needs a result, such as 'reduce float r<>'",
+                       token_text(f->name));
+    for (uint32_t i = 0; i < f->parameter_count; i++)
+        if (f->parameters[i]->role == IR_ROLE_REDUCE)
+            diagnose_error(c->diagnostics, token_alone(f->parameters[i]->name),
+                           "a scan gives a result for every element; write '%s<>'",
+                           token_text(f->parameters[i]->name));
 }
 
 /* A prototype adds nothing, since every kernel is known throughout the file. */
@@ -189,11 +196,11 @@ void check_signature(checker *c, const ast_declaration *source) {
     f->is_pipeline = kind.qualifiers[QUALIFIER_PIPELINE] != NULL;
     f->in_library = c->language == DIALECT_LIBRARY;
     scope_declare(c, f->name)->function = f;
-    f->is_broken = !is_supported(c, &kind);
-    if (f->is_broken)
-        return;
+    f->scans = kind.qualifiers[QUALIFIER_SCAN] != NULL;
     const uint32_t earlier_errors = c->diagnostics->error_count;
     check_parameters(c, f);
+    if (f->scans && !f->is_broken)
+        check_scan(c, f);
     f->is_broken = f->is_broken || c->diagnostics->error_count > earlier_errors;
     check_result(c, f, &kind);
     ARENA_PUSH(c->memory, c->functions, c->function_count, f);

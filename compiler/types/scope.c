@@ -13,7 +13,6 @@ static const struct {
      "'instance()' gives the position of this instance"},
     {"malloc calloc free", "kernels have no heap; use a local array, or allocate in host code"},
     {"streamRead streamWrite", "that is host code: move it into a .c file"},
-    {"push", "'vout' streams and 'push' are not supported yet"},
     {"NULL nullptr", "kernels have no pointers"},
     {"rand srand drand48", "use 'random_uniform(seed, counter)'"},
     {"size_t uint64_t", "write 'ulong'"},

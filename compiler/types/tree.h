@@ -36,6 +36,7 @@ typedef struct variable {
     const expression *constant;       /* its value, if that is known when compiling */
     struct constant_storage *storage; /* where lowering keeps that value */
     ir_op *fold_ops;                  /* of a reduce parameter: one for each scalar */
+    token_range combined_at;          /* and its first use that is no update, if it has one */
 } variable;
 
 typedef enum expression_kind {
@@ -144,6 +145,7 @@ struct function {
     bool is_broken;        /* its signature has an error */
     bool in_library;
     bool reduces;
+    bool scans;
     bool is_pipeline;
 
     call_site *calls;
@@ -163,12 +165,16 @@ static inline bool variable_is_output(const variable *v) {
     return v->role == IR_ROLE_OUT || v->role == IR_ROLE_INOUT;
 }
 
+static inline bool variable_is_combined(const variable *v) {
+    return v->combined_at.caret != NULL;
+}
+
 /* Whether a stream gives a kernel its domain. If none does, a call starts with a shape. */
 static inline bool function_has_domain(const function *f) {
     for (uint32_t i = 0; i < f->parameter_count; i++)
         if (f->parameters[i]->role == IR_ROLE_IN || variable_is_output(f->parameters[i]))
             return true;
-    return false;
+    return f->scans;
 }
 
 static inline bool expression_selects_part(const expression *e) {

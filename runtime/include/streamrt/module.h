@@ -73,7 +73,9 @@ typedef enum sk_role {
     SK_ROLE_GATHER,        /* any element may be read */
     SK_ROLE_REDUCE_STREAM, /* each element takes the fold of one box of the domain */
     SK_ROLE_REDUCE,        /* the argument points at the result */
-    SK_ROLE_DOMAIN         /* the argument points at the sk_shape of a kernel with no stream */
+    SK_ROLE_DOMAIN,        /* the argument points at the sk_shape of a kernel with no stream */
+    SK_ROLE_VOUT,          /* a stream that is filled from its start, in row-major order */
+    SK_ROLE_PUSH_COUNT     /* follows each of those; the argument points at a size_t */
 } sk_role;
 
 typedef struct sk_param {
@@ -108,7 +110,8 @@ typedef enum sk_fold_op {
     SK_FOLD_OR,
     SK_FOLD_XOR,
     SK_FOLD_MIN, /* of floats: ignores one NaN operand, and keeps the left of equals */
-    SK_FOLD_MAX
+    SK_FOLD_MAX,
+    SK_FOLD_COMBINED /* by the kernel's own code: see order.h */
 } sk_fold_op;
 
 /* One scalar of a reduce parameter. Types narrower than 32 bits use the cell's i32.
@@ -292,6 +295,8 @@ typedef struct sk_module {
     void **state;                        /* the runtime's: one pointer, which starts null */
 } sk_module;
 
+typedef struct sk_order sk_order;
+
 typedef struct sk_kernel {
     const char *name;
     const sk_module *module;
@@ -304,6 +309,7 @@ typedef struct sk_kernel {
     uint32_t site_count;
     const sk_fold *folds;
     uint32_t fold_count;
+    const sk_order *order; /* null unless the kernel keeps one: see order.h */
     /* The next three run on the host, read no array's data, and may be null.
      * `check` makes the checks that shapes and scalars decide, before anything is written. */
     void (*check)(const sk_frame *frame, sk_fault *fault);
