@@ -289,8 +289,8 @@ static void print_effect(printer *p, const ir_node *node) {
 
 static void print_prefetch(printer *p, const ir_node *node) {
     begin(p);
-    text_put(p->out, "sk_prefetch_ahead(");
-    print_value(p, node->operands[0]);
+    text_put(p->out, "sk_prefetch(");
+    print_list(p, node->operands, 2);
     text_put(p->out, ");\n");
 }
 

@@ -12,6 +12,7 @@ typedef struct arrays {
     const target *machine;
     const bool *near;  /* by parameter: offsets fit 32 bits. Null in general code. */
     bool writes_terms; /* the terms of folds are written out, not folded */
+    bool only_reads;   /* it is a fold, whose reads are all that memory has to serve */
 } arrays;
 
 /* Gives each access to a stream its position as subscripts. */

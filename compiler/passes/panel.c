@@ -4,6 +4,7 @@
  * packed in scratch, where every tile of rows finds them in order and in the cache. Between blocks
  * the tiles' carried values wait in scratch too. */
 #include "ir/rewrite.h"
+#include "passes/ahead.h"
 #include "passes/reuse.h"
 #include "passes/tile.h"
 
@@ -12,12 +13,16 @@
 enum {
     PANEL_BYTES = 256 << 10, /* a share of any recent second-level cache */
     LONGEST_BLOCK = 1024,
+    DEPEND_Z = DEPEND_Y << 1,
+    TILES_AHEAD = 2,
     TILES_IN_BAND = 170 /* of rows, which one packing serves */
 };
 
 typedef struct panel {
     ir_builder b;
     const ir_function *source;
+    const arrays *known;
+    const depend_set *sets;
     const ir_node *loop;
     reuse shared;
     tile_shape shape;
@@ -30,7 +35,9 @@ typedef struct panel {
     ir_node *block[2];   /* likewise, of the iterations */
     ir_node *is_first;
     ir_node *is_last;
-    ir_node *tile; /* its number in the band */
+    ir_node *tile;    /* its number in the band */
+    ir_node *counter; /* of the loop, while that is being built */
+    bool *prefetched; /* by parameter */
 } panel;
 
 /* The bytes of one value for all the columns, in whole registers. */
@@ -102,8 +109,37 @@ static void pack(panel *p) {
 
 /* ---- One tile ---- */
 
+/* In a batch, each row takes one element of a plane in each iteration. As many of the next plane
+ * are asked for, in the order of memory. */
+static void prefetch_batch(panel *p, ir_rewriter *r, const ir_node *read) {
+    ir_builder *b = &p->b;
+    const depend_set wanted = DEPEND_Y | depend_loop(p->loop);
+    if (read->region != ir_body(p->loop) || read->operand_count < 3 ||
+        (p->sets[read->id] & (wanted | DEPEND_X)) != wanted || p->prefetched[read->detail.param] ||
+        p->sets[read->operands[2]->id] != DEPEND_Z)
+        return;
+    p->prefetched[read->detail.param] = true;
+    ir_node *trips = ir_exact(b, IR_SUB, p->block[1], p->block[0]);
+    ir_node *done = ir_exact(b, IR_MUL, ir_exact(b, IR_SUB, p->counter, p->block[0]),
+                             ir_int(b, IR_I64, p->shape.rows));
+    ahead_in_next_plane(b, p->known, read, ir_mapped_list(r, read->operands, read->operand_count),
+                        ir_exact(b, IR_ADD, ir_exact(b, IR_MUL, p->position[1], trips), done),
+                        p->shape.rows);
+}
+
+static void prefetch_output(panel *p, ir_rewriter *r, const ir_node *write) {
+    ir_node **position = ir_mapped_list(r, write->operands, IR_AXES);
+    position[0] = p->columns[0];
+    ahead_below(&p->b, p->known, write->detail.param, position, TILES_AHEAD * p->shape.rows,
+                p->shape.columns);
+}
+
 static bool visit(ir_rewriter *r, const ir_node *node) {
-    const panel *p = r->state;
+    panel *p = r->state;
+    if (node->op == IR_READ)
+        prefetch_batch(p, r, node);
+    if (node->op == IR_WRITE_AT)
+        prefetch_output(p, r, node);
     if (node->op == IR_POSITION)
         return ir_map(r, node, p->position[node->detail.index]);
     const uint32_t count = node->control ? node->control->result_count : 0;
@@ -128,6 +164,7 @@ static ir_node *const *run_block(panel *p, ir_rewriter *r) {
     const ir_region *body = ir_body(p->loop);
     ir_open_for(&p->b, p->block[0], p->block[1], 1, resume(p, r), body->yield_count);
     ir_node *counter = p->b.region->arguments[0];
+    p->counter = counter;
     ir_suggest_name(counter, body->arguments[0]->name);
     ir_map(r, body->arguments[0], narrowed(p, counter));
     ir_map_list(r, body->arguments + 1, p->b.region->arguments + 1, body->yield_count);
@@ -207,22 +244,34 @@ static void build_loops(panel *p) {
         ir_close(b, NULL, 0);
 }
 
-ir_function *pass_panels(const ir_function *source, tile_shape shape, uint32_t register_bytes,
+static bool measure(panel *p) {
+    p->loop = reuse_loop(p->source, p->sets, DEPEND_X, &p->shared);
+    p->step_bytes = bytes_before(p, p->shared.values, p->shared.count);
+    if (!p->loop || p->step_bytes == 0)
+        return false;
+    p->tile_bytes = bytes_before(p, (const ir_node *const *)p->loop->control->results,
+                                 p->loop->control->result_count);
+    p->block_length =
+        PANEL_BYTES / p->step_bytes < LONGEST_BLOCK ? PANEL_BYTES / p->step_bytes : LONGEST_BLOCK;
+    return true;
+}
+
+ir_function *pass_panels(const ir_function *source, const arrays *known, tile_shape shape,
                          uint32_t *scratch_bytes) {
     arena memory = {0};
-    const depend_set *sets = depend_analyse(source, &memory);
-    panel p = {.source = source, .shape = shape, .register_bytes = register_bytes};
-    p.loop = reuse_loop(source, sets, DEPEND_X, &p.shared);
+    panel p = {.source = source,
+               .known = known,
+               .sets = depend_analyse(source, &memory),
+               .shape = shape,
+               .register_bytes = 4 * known->machine->lanes,
+               .prefetched = ARENA_ARRAY(&memory, bool, known->kernel->param_count)};
+    ir_function *result = NULL;
+    if (measure(&p)) {
+        *scratch_bytes = p.block_length * p.step_bytes + TILES_IN_BAND * p.tile_bytes;
+        p.b = ir_builder_start(source->name, true);
+        build_loops(&p);
+        result = ir_builder_finish(&p.b, NULL, 0);
+    }
     arena_release(&memory);
-    p.step_bytes = bytes_before(&p, p.shared.values, p.shared.count);
-    if (!p.loop || p.step_bytes == 0)
-        return NULL;
-    p.tile_bytes = bytes_before(&p, (const ir_node *const *)p.loop->control->results,
-                                p.loop->control->result_count);
-    p.block_length =
-        PANEL_BYTES / p.step_bytes < LONGEST_BLOCK ? PANEL_BYTES / p.step_bytes : LONGEST_BLOCK;
-    *scratch_bytes = p.block_length * p.step_bytes + TILES_IN_BAND * p.tile_bytes;
-    p.b = ir_builder_start(source->name, true);
-    build_loops(&p);
-    return ir_builder_finish(&p.b, NULL, 0);
+    return result;
 }

@@ -2,8 +2,7 @@
 #ifndef STREAMCC_PASSES_TILE_H
 #define STREAMCC_PASSES_TILE_H
 
-#include "ir/build.h"
-#include "ir/module.h"
+#include "passes/arrays.h"
 
 enum { TILE_FOLD_RUN = 16 }; /* the runtime's SK_FOLD_RUN */
 
@@ -35,7 +34,7 @@ ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_
 /* The same for a tile whose loop has values that its columns share, which it packs in scratch. The
  * tile must take any number of rows and columns, and not fold. Returns null if there is no such
  * loop. */
-ir_function *pass_panels(const ir_function *source, tile_shape shape, uint32_t register_bytes,
+ir_function *pass_panels(const ir_function *source, const arrays *known, tile_shape shape,
                          uint32_t *scratch_bytes);
 
 /* ---- What those share ---- */

@@ -8,7 +8,8 @@
 
 static arrays arrays_of(const variant_job *j, bool interior) {
     return (arrays){j->shared->kernel, j->machine, interior ? j->shared->near : NULL,
-                    j->shared->traits.writes_terms};
+                    j->shared->traits.writes_terms,
+                    j->shared->is_running || j->shared->kernel->fold_count > 0};
 }
 
 ir_function *variant_located(const variant_job *j, bool interior) {

@@ -45,7 +45,8 @@ static bool add_panels(variant_job *j, const ir_function *instance) {
         uint32_t scratch = 0;
         ir_function *f = NULL;
         plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_WITHIN_BOX), "pass_jam");
-        ir_function *panels = pass_panels(f, shape, 4 * j->machine->lanes, &scratch);
+        const arrays known = {.kernel = j->shared->kernel, .machine = j->machine};
+        ir_function *panels = pass_panels(f, &known, shape, &scratch);
         if (!panels) {
             ir_function_free(f);
             return false;

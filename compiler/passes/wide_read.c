@@ -1,4 +1,5 @@
 /* Reads across lanes: whole registers where neighbours read neighbours, else gathers. */
+#include "passes/ahead.h"
 #include "passes/wide_access.h"
 
 #include <string.h>
@@ -7,6 +8,8 @@ enum {
     LONGEST_NEAR_SUBSCRIPT = 24,
     FEWEST_PERMUTED = 8,
     CACHE_LINE = 64,
+    AHEAD = 1024,
+    FAR_AHEAD = 4096,
     LARGEST_COLLECTED = 16,
     LARGEST_NEAR = 4
 };
@@ -98,7 +101,8 @@ static bool is_swept(const access *a) {
 static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32_t number,
                      uint32_t bytes) {
     if (load == v->b->region->last && number * bytes % CACHE_LINE < bytes && is_swept(a))
-        ir_make(v->b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, load->operands, 1);
+        ahead_prefetch(v->b, load->operands[0],
+                       ir_int(v->b, IR_I64, v->known->only_reads ? FAR_AHEAD : AHEAD));
 }
 
 /* The field that starts at bit `first` of each lane. */

@@ -8,14 +8,12 @@
 #include "core/integer.h"
 #include "core/layout.h"
 #include "cpu/cache.h"
+#include "cpu/rows.h"
 #include "cpu/running.h"
 #include "cpu/team.h"
 
 /* From this width on, a call of the folding code for each row of a box costs little. */
 #define WIDE_BOX 2048
-
-#define TASKS_PER_THREAD 8
-#define UNEVEN_TASKS_PER_THREAD 64
 
 /* ---- Results ---- */
 
@@ -58,16 +56,21 @@ static bool may_run_again(const launch *call) {
     return !(call->kernel->flags & SK_KERNEL_PRINTS);
 }
 
+static bool has_one_shape(const launch *call) {
+    for (uint32_t fold = 1; fold < call->kernel->fold_count; fold++) {
+        if (!same_shape(call, 0, fold)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool boxes_suit(const launch *call, sk_target_id target) {
     if (call->kernel->running[target].variants == NULL || layout_count(call->regions) == 1) {
         return false;
     }
-    for (uint32_t fold = 1; fold < call->kernel->fold_count; fold++) {
-        if (!same_shape(call, 0, fold)) {
-            return may_run_again(call);
-        }
-    }
-    return call->extent[0] / call->regions[0] < WIDE_BOX;
+    return has_one_shape(call) ? call->extent[0] / call->regions[0] < WIDE_BOX
+                               : may_run_again(call);
 }
 
 static bool has_gaps(const launch *call, uint32_t param) {
@@ -168,8 +171,9 @@ static void write_group(const pass *self, const sk_box *group, uint32_t index, c
     }
     const size_t size = size_of(plan->call, fold->param);
     const int64_t place = layout_index(first, result_extent(plan->call, index));
-    store_cells(fold, self->results[fold->param] + place * (int64_t)size, size, buffers[0],
-                results);
+    char *const to = self->results[fold->param] + place * (int64_t)size;
+    store_cells(fold, to, size, buffers[0], results);
+    cache_prefetch(to, (size_t)results * size, (size_t)results * size); /* for the next group */
 }
 
 static size_t tile_bytes(const running_plan *plan, uint32_t fold) {
@@ -236,9 +240,7 @@ static void join_pieces(const pass *self, int64_t number, uint32_t fold) {
 }
 
 static void share_out(pass *self, int threads) {
-    const bool uneven = self->plan.call->kernel->flags & SK_KERNEL_UNEVEN;
-    const int64_t wanted =
-        threads == 1 ? 1 : (int64_t)threads * (uneven ? UNEVEN_TASKS_PER_THREAD : TASKS_PER_THREAD);
+    const int64_t wanted = team_task_count(self->plan.call, threads);
     const int64_t steps = layout_count(self->plan.tiles.steps);
     self->groups = layout_count(self->plan.tiles.groups);
     const int64_t pieces =
@@ -303,7 +305,8 @@ sk_status boxes_run(const launch *call, sk_target_id target, int threads, sk_fau
     memset(blocks, 0, sizeof blocks);
     fault->site = 0;
     sk_status status = place_results(call, results, blocks);
-    if (status == SK_OK) {
+    if (status == SK_OK && !(has_one_shape(call) && rows_run(call, &call->kernel->code[target],
+                                                             threads, results, fault))) {
         status = run_passes(call, target, threads, results, fault);
     }
     if (status == SK_OK && fault->site == 0) {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define CACHE_LINE 64
+#define LONGEST_PREFETCH 4096
 
 /* A virtual machine may report the sum of caches that no one core can use. */
 #define SMALLEST_LAST_CACHE ((int64_t)4 << 20)
@@ -92,6 +93,13 @@ void cache_finish_streaming(void) {
 #if defined(__x86_64__)
     __builtin_ia32_sfence();
 #endif
+}
+
+void cache_prefetch(const void *address, size_t distance, size_t bytes) {
+    for (size_t at = 0; at < bytes && at < LONGEST_PREFETCH; at += CACHE_LINE) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): C forbids a pointer this far past an array. */
+        __builtin_prefetch((const void *)((uintptr_t)address + distance + at));
+    }
 }
 
 static pthread_key_t scratch_key;

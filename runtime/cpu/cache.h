@@ -21,4 +21,7 @@ void cache_finish_streaming(void);
  * lasts until the next request, and is freed when the thread ends. */
 void *cache_scratch(size_t bytes);
 
+/* Asks for the start of so many bytes at a distance from an address. They need not exist. */
+void cache_prefetch(const void *address, size_t distance, size_t bytes);
+
 #endif

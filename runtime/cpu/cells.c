@@ -24,6 +24,14 @@ static int64_t rows_after_winding(int64_t count, int64_t width, int64_t lanes) {
     return width > 1 ? fewest : integer_min(integer_power_of_two_up(count), lanes);
 }
 
+/* A vector that reaches far into the next run mostly straddles cache lines for nothing. */
+static const cells_functions *narrowest_for(const cells_functions *cells, int64_t bytes) {
+    while (cells->narrower != NULL && cells->narrower->vector_bytes >= bytes) {
+        cells = cells->narrower;
+    }
+    return cells;
+}
+
 void cells_combine_rows(const cells_functions *cells, const sk_fold *fold, char *buffers[2],
                         int64_t groups, int64_t count, int64_t width) {
     const int64_t lanes = cells->vector_bytes / (int64_t)cells_size(fold);
@@ -35,7 +43,8 @@ void cells_combine_rows(const cells_functions *cells, const sk_fold *fold, char 
         }
         const int64_t rows = rows_after_winding(count, width, lanes);
         char *const from = buffers[0];
-        cells->wind(fold, buffers[1], rows * width, (cells_runs){from, groups, count * width});
+        narrowest_for(cells, rows * width * (int64_t)cells_size(fold))
+            ->wind(fold, buffers[1], rows * width, (cells_runs){from, groups, count * width});
         buffers[0] = buffers[1];
         buffers[1] = from;
         count = rows;

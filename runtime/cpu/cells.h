@@ -21,6 +21,7 @@ typedef struct cells_runs {
 
 typedef struct cells_functions {
     int64_t vector_bytes;
+    const struct cells_functions *narrower; /* or null */
     /* Winds each run round `length` cells of `to`: cell i combines the run's cells i, i + length
      * and so on, or is the fold's start if there are none. `to` may be a single run's own start. */
     void (*wind)(const sk_fold *fold, char *to, int64_t length, cells_runs from);

@@ -1,5 +1,5 @@
 /* The functions of cells.h for one width of vector. A file includes this once, after it defines
- * CELLS_NAME, CELLS_BYTES and CELLS_TARGET, and the lists of even and odd lanes. */
+ * CELLS_NAME, CELLS_BYTES, CELLS_NARROWER and CELLS_TARGET, and the lists of even and odd lanes. */
 #include "core/fold.h"
 #include "core/type.h"
 #include "cpu/cells.h"
@@ -157,4 +157,4 @@ CELLS_TARGET static void halve(const sk_fold *fold, char *to, int64_t count, con
     DISPATCH(halve_by, fold, to, count, from);
 }
 
-const cells_functions CELLS_NAME = {CELLS_BYTES, wind, halve};
+const cells_functions CELLS_NAME = {CELLS_BYTES, CELLS_NARROWER, wind, halve};

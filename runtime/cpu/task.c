@@ -8,16 +8,33 @@
 /* From this length on, a row gains more from aligned stores than its ragged start costs. */
 #define LONG_ROW 1024
 
+/* A light fold of a short row spends its time on the sum across lanes that ends each call. */
+#define SHORT_ROW 256
+#define LIGHT_COST 32
+
 typedef struct task {
     const launch *call;
     const sk_variant *last;
     fold_tree *tree; /* null unless the code folds */
     sk_fault *fault;
+    task_outline *outline; /* unless it is null, leaves are noted here and not run */
 } task;
 
 /* ---- Folding ---- */
 
+static bool note_leaf(task_outline *outline, const sk_variant *variant, const sk_box *leaf) {
+    if (outline->count == TASK_MOST_LEAVES) {
+        return false;
+    }
+    outline->functions[outline->count] = variant->run;
+    outline->ends[outline->count++] = leaf->hi[0];
+    return true;
+}
+
 static bool fold_leaf(const task *job, const sk_variant *variant, const sk_box *leaf) {
+    if (job->outline != NULL) {
+        return note_leaf(job->outline, variant, leaf);
+    }
     variant->run(&job->call->frame, leaf, fold_tree_open(job->tree), job->fault);
     fold_tree_close(job->tree);
     return job->fault->site == 0;
@@ -165,7 +182,7 @@ static const sk_variant *first_variant(const launch *call, const sk_code *code) 
 }
 
 bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fault *fault) {
-    const task job = {call, &code->variants[code->variant_count - 1], NULL, fault};
+    const task job = {call, &code->variants[code->variant_count - 1], NULL, fault, NULL};
     fault->site = 0;
     return run_from(&job, first_variant(call, code), box);
 }
@@ -178,7 +195,7 @@ bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cel
     }
     sk_cell stack[FOLD_TREE_DEPTH * width];
     fold_tree tree = {.folds = call->kernel->folds, .width = width, .stack = stack};
-    const task job = {call, &code->variants[code->variant_count - 1], &tree, fault};
+    const task job = {call, &code->variants[code->variant_count - 1], &tree, fault, NULL};
     fault->site = 0;
     if (!run_from(&job, first_variant(call, code), box)) {
         return false;
@@ -188,4 +205,19 @@ bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cel
         partials[cell] = root[cell];
     }
     return true;
+}
+
+bool task_outline_row(const launch *call, const sk_code *code, int64_t length,
+                      task_outline *outline) {
+    const task job = {call, &code->variants[code->variant_count - 1], &(fold_tree){0}, NULL,
+                      outline};
+    const bool one_call = length <= SHORT_ROW && length % code->variants->tile[0] != 0 &&
+                          call->kernel->cost != NULL &&
+                          call->kernel->cost(&call->frame) <= LIGHT_COST;
+    outline->count = 0;
+    const sk_variant *first = first_variant(call, code);
+    while (one_call && first != job.last && first->tile[0] > 1) {
+        first++;
+    }
+    return run_from(&job, first, &(sk_box){{0}, {length, 1, 1, 1}});
 }

@@ -49,6 +49,13 @@ static void share_tasks(team *self, int64_t count, bool uneven) {
     process_leave_floats(floats);
 }
 
+int64_t team_task_count(const launch *call, int threads) {
+    const bool uneven = call->kernel->flags & SK_KERNEL_UNEVEN;
+    return threads == 1
+               ? 1
+               : (int64_t)threads * (uneven ? TEAM_UNEVEN_TASKS_PER_THREAD : TEAM_TASKS_PER_THREAD);
+}
+
 sk_fault team_run(const launch *call, int threads, int64_t count, team_task *run, void *state) {
     team self = {.run = run, .state = state, .fault_lock = ATOMIC_FLAG_INIT};
     atomic_init(&self.failed_task, count);

@@ -1,13 +1,16 @@
-/* A tile's running values stay in the first-level cache, and its rows are as long as that allows.
+/* Tiles grow along x first, and along a later dimension only where they span all earlier ones.
  */
 #include "cpu/tiling.h"
 
 #include "core/integer.h"
 #include "core/layout.h"
 
-/* A tile takes further rows only until a call of the kernel is worth its cost. */
-#define WIDEST_BYTES 16384
-#define ENOUGH_BYTES 4096
+/* The bytes of running values in a tile. Memory is read fastest in long rows, and further rows
+ * join only until a call of the kernel is worth its cost. Where boxes are one row high, each tile
+ * is combined at once, so it should be in the first-level cache. */
+#define WIDEST_BYTES 65536
+#define ENOUGH_BYTES 8192
+#define FLAT_BYTES 12288
 #define FEWEST_CELLS 256
 #define LANES 16
 
@@ -22,8 +25,9 @@ static int64_t cut(int64_t domain, int64_t box, int64_t room) {
 }
 
 tiling tiling_choose(const int64_t domain[4], const int64_t result[4], int64_t bytes) {
-    const int64_t widest = integer_max(WIDEST_BYTES / bytes, FEWEST_CELLS);
-    const int64_t enough = integer_max(ENOUGH_BYTES / sizeof(float), FEWEST_CELLS);
+    const bool is_flat = domain[1] == result[1];
+    const int64_t widest = integer_max((is_flat ? FLAT_BYTES : WIDEST_BYTES) / bytes, FEWEST_CELLS);
+    const int64_t enough = integer_max((is_flat ? FLAT_BYTES : ENOUGH_BYTES) / bytes, FEWEST_CELLS);
     tiling self;
     int64_t cells = 1;
     for (int dimension = 0; dimension < 4; dimension++) {

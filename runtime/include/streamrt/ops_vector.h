@@ -24,9 +24,9 @@
 #endif
 
 /* Some processors do not prefetch by themselves for masked loads, or among gathers. */
-SK_FUNCTION void sk_prefetch_ahead(const void *address) {
+SK_FUNCTION void sk_prefetch(const void *address, int64_t bytes) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): C forbids a pointer this far past an array. */
-    __builtin_prefetch((const void *)((uintptr_t)address + 1024));
+    __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)bytes));
 }
 
 /* Whether the compiler can tell that a condition holds. It costs nothing at run time. */

@@ -1,0 +1,40 @@
+/* Addresses stay inside their arrays, and only the distances from them may lead outside. */
+#include "passes/ahead.h"
+
+#include <stddef.h>
+
+enum { LINE_BYTES = 64, MOST_LINES = 8, LARGEST_PLANE = 384 << 10 };
+
+void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes) {
+    ir_make(b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, IR_LIST(address, bytes));
+}
+
+static void prefetch_elements(ir_builder *b, const arrays *known, uint32_t param,
+                              ir_node *const *subscripts, uint32_t rank, ir_node *bytes,
+                              uint32_t count) {
+    const ir_element *element = known->kernel->params[param].element;
+    ir_node *address = arrays_element(b, known, param, element->fields[0].kind, subscripts, rank);
+    for (uint32_t line = 0; line < MOST_LINES && line * LINE_BYTES < count * element->size; line++)
+        ahead_prefetch(b, address, ir_with_int(b, IR_ADD, bytes, (int64_t)line * LINE_BYTES));
+}
+
+void ahead_in_next_plane(ir_builder *b, const arrays *known, const ir_node *read,
+                         ir_node *const *subscripts, ir_node *first, uint32_t count) {
+    const uint32_t param = read->detail.param;
+    ir_node *plane = ir_launch_input(b, IR_INPUT_STRIDE, param, 2);
+    ir_node *is_small = ir_with_int(b, IR_LE, plane, LARGEST_PLANE);
+    ir_node *zero = ir_int(b, IR_I64, 0);
+    ir_node *size = ir_int(b, IR_I64, known->kernel->params[param].element->size);
+    ir_node *bytes = ir_exact(b, IR_ADD, ir_select(b, is_small, plane, zero),
+                              ir_exact(b, IR_MUL, first, ir_select(b, is_small, size, zero)));
+    ir_node *const start[IR_AXES] = {NULL, NULL, subscripts[2],
+                                     read->operand_count > 3 ? subscripts[3] : NULL};
+    prefetch_elements(b, known, param, start, read->operand_count, bytes, count);
+}
+
+void ahead_below(ir_builder *b, const arrays *known, uint32_t param, ir_node *const *position,
+                 uint32_t rows, uint32_t count) {
+    ir_node *row = ir_launch_input(b, IR_INPUT_STRIDE, param, 1);
+    prefetch_elements(b, known, param, position, IR_AXES,
+                      ir_exact(b, IR_MUL, row, ir_int(b, IR_I64, rows)), count);
+}

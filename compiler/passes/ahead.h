@@ -1,0 +1,20 @@
+/* Prefetches for tiles that go down a panel. Their accesses are too short and too far apart for the
+ * processor to see what comes next. */
+#ifndef STREAMCC_PASSES_AHEAD_H
+#define STREAMCC_PASSES_AHEAD_H
+
+#include "passes/arrays.h"
+
+/* Asks for what lies an i64 number of bytes past an address, which may be outside its array. */
+void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes);
+
+/* Asks for `count` elements of the plane after the one that a READ's subscripts are in, from number
+ * `first` on, if planes are small enough to wait in the cache. */
+void ahead_in_next_plane(ir_builder *b, const arrays *known, const ir_node *read,
+                         ir_node *const *subscripts, ir_node *first, uint32_t count);
+
+/* Asks for `count` elements of a stream, `rows` below a position. */
+void ahead_below(ir_builder *b, const arrays *known, uint32_t param, ir_node *const *position,
+                 uint32_t rows, uint32_t count);
+
+#endif
