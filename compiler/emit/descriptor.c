@@ -30,8 +30,9 @@ void descriptor_variants(source_unit *c, const plan *shared, target_id id, const
 }
 
 static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {
-    static const char *const roles[] = {"VALUE",         "IN",     "OUT",    "INOUT", "GATHER",
-                                        "REDUCE_STREAM", "REDUCE", "DOMAIN", "VOUT",  "PUSH_COUNT"};
+    static const char *const roles[] = {"VALUE",  "IN",      "OUT",           "INOUT",
+                                        "GATHER", "SCATTER", "REDUCE_STREAM", "REDUCE",
+                                        "DOMAIN", "VOUT",    "PUSH_COUNT"};
     const ir_param *param = &kernel->params[index];
     text_format(c->out, "\"%s\", \"%s\", %s, SK_ROLE_%s, %u", param->name,
                 param->element ? param->element->name : "shape",
@@ -49,18 +50,27 @@ static void put_site(source_unit *c, const ir_kernel *kernel, uint32_t index) {
     text_format(c->out, ", %u, %u", site->dimension, site->rank);
 }
 
-static void put_fold(source_unit *c, const ir_kernel *kernel, uint32_t index) {
+const char *descriptor_scalar(ir_kind kind) {
     static const char *const types[IR_KIND_COUNT] = {
         [IR_I32] = "INT",   [IR_U32] = "UINT",   [IR_I64] = "LONG", [IR_U64] = "ULONG",
         [IR_F32] = "FLOAT", [IR_F64] = "DOUBLE", [IR_I8] = "CHAR",  [IR_U8] = "UCHAR",
         [IR_I16] = "SHORT", [IR_U16] = "USHORT"};
+    return types[kind];
+}
+
+const char *descriptor_operator(ir_op op) {
     static const char *const ops[IR_OP_COUNT] = {
         [IR_ADD] = "ADD", [IR_MUL] = "MUL", [IR_AND] = "AND", [IR_OR] = "OR",
         [IR_XOR] = "XOR", [IR_MIN] = "MIN", [IR_MAX] = "MAX", [IR_COMBINED] = "COMBINED"};
+    return ops[op];
+}
+
+static void put_fold(source_unit *c, const ir_kernel *kernel, uint32_t index) {
     const ir_fold *fold = &kernel->folds[index];
     const ir_field *field = &kernel->params[fold->param].element->fields[fold->field];
     text_format(c->out, "%u, %u, SK_%s, SK_FOLD_%s", fold->param, field->offset,
-                field->is_bool ? "BOOL" : types[field->kind], ops[fold->op]);
+                field->is_bool ? "BOOL" : descriptor_scalar(field->kind),
+                descriptor_operator(fold->op));
 }
 
 /* Defines an array of sk_<what>, unless it is empty, and appends its two members of sk_kernel. */
@@ -80,7 +90,8 @@ static void put_table(source_unit *c, const ir_kernel *kernel, const char *what,
     text_format(members, "    .%ss = %s,\n    .%s_count = %u,\n", what, name, what, count);
 }
 
-static void put_flags(text *out, const kernel_traits *traits, bool brook) {
+static void put_flags(text *out, const plan *shared, bool brook) {
+    const kernel_traits *traits = &shared->traits;
     const struct {
         bool holds;
         const char *name;
@@ -91,6 +102,9 @@ static void put_flags(text *out, const kernel_traits *traits, bool brook) {
                  {traits->writes_terms, "WRITES_TERMS"},
                  {traits->uses_double, "USES_DOUBLE"},
                  {traits->prints, "PRINTS"},
+                 {shared->scatters.in_order, "IN_ORDER"},
+                 {shared->scatters.may_tear, "MAY_TEAR"},
+                 {shared->scatters.long_atomics, "UPDATES_LONGS"},
                  {traits->uneven, "UNEVEN"}};
     const char *separator = "    .flags = ";
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
@@ -111,7 +125,7 @@ static void put_exported(source_unit *c, const ir_kernel *kernel, const char *pr
     text_put(c->out, "\n");
     header_prototype(c->out, kernel, prefix, names);
     text_format(c->out, " {\n    return sk_launch(&%s, (void *[]){", descriptor);
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         const ir_role role = kernel->params[i].role;
         text_format(c->out, "%s%s%s", i ? ", " : "",
                     role == IR_ROLE_VALUE || role == IR_ROLE_DOMAIN ? "&"
@@ -129,13 +143,14 @@ void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shar
     put_table(c, kernel, "param", kernel->param_count, put_param, &tables);
     put_table(c, kernel, "site", kernel->site_count, put_site, &tables);
     put_table(c, kernel, "fold", kernel->fold_count, put_fold, &tables);
+    descriptor_scatters(c, shared, &tables);
     const char *name = descriptor_name(c, kernel, "kernel");
     text_format(
         c->out,
         "\nstatic const sk_kernel %s = {\n    .name = \"%s\",\n    .module = &sk_this_module,\n"
         "    .index = %td,\n",
         name, kernel->name, kernel - module->kernels);
-    put_flags(c->out, &shared->traits, module->brook);
+    put_flags(c->out, shared, module->brook);
     if (shared->traits.local_bytes)
         text_format(c->out, "    .local_bytes = %u,\n", shared->traits.local_bytes);
     text_format(c->out, "%s%s};\n", text_string(&tables), members);

@@ -16,6 +16,13 @@ const char *descriptor_name(source_unit *c, const ir_kernel *kernel, const char 
 void descriptor_variants(source_unit *c, const plan *shared, target_id id, const variant *variants,
                          const char *const *names, uint32_t count, text *members);
 
+/* "UCHAR" and "MIN", as in SK_UCHAR and SK_FOLD_MIN. */
+const char *descriptor_scalar(ir_kind kind);
+const char *descriptor_operator(ir_op op);
+
+/* scatter.c: defines the tables of the scatter arrays, and appends their members of sk_kernel. */
+void descriptor_scatters(source_unit *c, const plan *shared, text *members);
+
 /* Defines the sk_kernel, which also has `members`, and the exported function that launches it. */
 void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,
                        const char *prefix, const char *members);

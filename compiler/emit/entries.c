@@ -15,6 +15,7 @@ static const struct {
 } layouts[] = {
     [DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
     [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
+    [DEVICE_ALONE] = {"ALONE", "alone", "one thread takes all in order, each"},
     [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
     [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"},
     [DEVICE_WINDOWS] = {"WINDOWS", "windows", "a group stages its windows, and a thread takes"},

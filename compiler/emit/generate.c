@@ -12,6 +12,7 @@
 /* The text of prelude_<target>.h, followed by those of ops_scalar.h and prelude_group.h. */
 extern const unsigned char emit_cuda_prelude[];
 extern const unsigned char emit_opencl_prelude[];
+extern const unsigned char emit_atomic_prelude[];
 
 typedef struct generator {
     const ir_module *module;
@@ -37,6 +38,14 @@ static bool spans_architectures(const generate_options *options) {
     return false;
 }
 
+static bool has_scatter_arrays(const ir_module *module) {
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        for (uint32_t param = 0; param < module->kernels[i].param_count; param++)
+            if (module->kernels[i].params[param].role == IR_ROLE_SCATTER)
+                return true;
+    return false;
+}
+
 static const char *file_name(const ir_module *module) {
     const char *slash = strrchr(module->path, '/');
     return slash ? slash + 1 : module->path;
@@ -54,6 +63,7 @@ static void start_device(generator *g, target_id id, text *out) {
     put_banner(out, g->module);
     text_put(out, g->options->math == MATH_STRICT ? "#define SK_STRICT\n" : "");
     text_put(out, (const char *)(id == TARGET_CUDA ? emit_cuda_prelude : emit_opencl_prelude));
+    text_put(out, has_scatter_arrays(g->module) ? (const char *)emit_atomic_prelude : "");
 }
 
 static void start_c(generator *g, text *out) {
@@ -79,6 +89,7 @@ static void start_c(generator *g, text *out) {
         text_format(out, "#include <streamrt/ops_%s.h>\n", targets[id].name);
         print_close_guard(&g->c, id, out);
     }
+    text_put(out, has_scatter_arrays(module) ? "#include <streamrt/ops_scatter.h>\n" : "");
     text_put(
         out,
         "\n#include <stdio.h>\n\n#if SK_MODULE_ABI != 1\n"
@@ -185,6 +196,8 @@ static void put_kernel(generator *g, const ir_kernel *kernel) {
     } hosts[] = {
         {shared.check, FUNCTION_CHECK, "check", "The checks that shapes and scalars decide."},
         {shared.fits, FUNCTION_FITS, "fits", "Whether a box is within the interior."},
+        {shared.updates, FUNCTION_COST, "updates_each",
+         "About how many updates an instance makes."},
         {shared.cost, FUNCTION_COST, "cost", "About how many operations an instance takes."}};
     text members = {.owner = &g->memory};
     text_format(g->c.out, "\n/* ======== %s ======== */\n", kernel->name);

@@ -173,6 +173,7 @@ static const char *declaration(arena *owner, const ir_param *param, const char *
         return arena_format(owner, "const sk_stream *%s", name);
     case IR_ROLE_OUT:
     case IR_ROLE_INOUT:
+    case IR_ROLE_SCATTER:
     case IR_ROLE_VOUT:
     case IR_ROLE_REDUCE_STREAM:
         break;
@@ -185,7 +186,7 @@ void header_prototype(text *out, const ir_kernel *kernel, const char *prefix,
     size_t line_start = out->length;
     text_format(out, "sk_status %s%s(", prefix, kernel->name);
     const int indent = (int)(out->length - line_start);
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         const char *parameter = declaration(out->owner, &kernel->params[i], names[i]);
         if (i > 0 && out->length - line_start + strlen(parameter) + strlen(", );") > LINE_LIMIT) {
             line_start = out->length + strlen(",\n");
@@ -200,21 +201,19 @@ void header_prototype(text *out, const ir_kernel *kernel, const char *prefix,
 
 /* The prototype alone does not say what each stream holds. */
 static void put_stream_types(text *out, const ir_kernel *kernel) {
-    static const char *const forms[] = {[IR_ROLE_IN] = "",
-                                        [IR_ROLE_OUT] = "out ",
-                                        [IR_ROLE_GATHER] = "",
-                                        [IR_ROLE_INOUT] = "inout ",
-                                        [IR_ROLE_REDUCE_STREAM] = "reduce ",
-                                        [IR_ROLE_VOUT] = "vout ",
-                                        [IR_ROLE_PUSH_COUNT] = NULL};
+    static const char *const forms[] = {
+        [IR_ROLE_IN] = "",          [IR_ROLE_OUT] = "out ",
+        [IR_ROLE_GATHER] = "",      [IR_ROLE_SCATTER] = "inout ",
+        [IR_ROLE_INOUT] = "inout ", [IR_ROLE_REDUCE_STREAM] = "reduce ",
+        [IR_ROLE_VOUT] = "vout ",   [IR_ROLE_PUSH_COUNT] = NULL};
     bool any = false;
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const ir_param *param = &kernel->params[i];
-        if (!forms[param->role])
+        if (!forms[param->role] || param->hidden)
             continue;
         text_format(out, "%s%s%s %s", any ? ", " : "/* ", forms[param->role], param->element->name,
                     param->name);
-        if (param->role == IR_ROLE_GATHER)
+        if (param->rank > 0)
             text_append(out, "[][][][]", 2 * (size_t)param->rank);
         else
             text_put(out, "<>");

@@ -287,6 +287,10 @@ static void print_effect(printer *p, const ir_node *node) {
     text_put(p->out, ";\n");
 }
 
+static void print_packed_effect(printer *p, const ir_node *node) {
+    (p->machine->device ? print_group_statement : print_scatter_statement)(p, node);
+}
+
 static void print_prefetch(printer *p, const ir_node *node) {
     begin(p);
     text_put(p->out, "sk_prefetch(");
@@ -314,11 +318,14 @@ void print_region(printer *p, const ir_region *region) {
         [IR_LOCAL] = print_local,
         [IR_STORE] = print_effect,
         [IR_SET] = print_effect,
-        [IR_STORE_PACKED] = print_group_statement,
+        [IR_STORE_PACKED] = print_packed_effect,
         [IR_BARRIER] = print_group_statement,
         [IR_TEAM] = print_group_statement,
         [IR_COPY] = print_group_statement,
         [IR_AWAIT] = print_group_statement,
+        [IR_ENQUEUE] = print_scatter_statement,
+        [IR_ATOMIC] = print_scatter_statement,
+        [IR_STORE_LANES] = print_scatter_statement,
         [IR_SCATTER] = print_effect,
         [IR_STORE_WORDS] = print_effect,
         [IR_TRANSPOSE] = print_effect,

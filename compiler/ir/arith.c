@@ -250,3 +250,12 @@ uint64_t ir_evaluate(const ir_node *node, const uint64_t *operands) {
                                 : wrap(kind, evaluate_integer(node->op, kind, a, b));
     }
 }
+
+uint64_t ir_combine(ir_op op, ir_kind kind, uint64_t left, uint64_t right) {
+    ir_node term = {.type = ir_scalar(ir_value_kind(kind))};
+    const ir_node node = {.op = (uint8_t)op,
+                          .type = term.type,
+                          .operand_count = 2,
+                          .operands = (ir_node *[]){&term, &term}};
+    return ir_evaluate(&node, (const uint64_t[]){left, right});
+}

@@ -7,6 +7,9 @@
 /* One lane of a node of class ARITHMETIC, from the bits of its operands. */
 uint64_t ir_evaluate(const ir_node *node, const uint64_t *operands);
 
+/* An operation on two values that memory of this kind holds. */
+uint64_t ir_combine(ir_op op, ir_kind kind, uint64_t left, uint64_t right);
+
 /* Between numbers and their bits. */
 uint64_t ir_bits_of_int(ir_kind kind, int64_t value);
 uint64_t ir_bits_of_real(ir_kind kind, double value);

@@ -174,6 +174,34 @@ static void push_element(const machine *m, const ir_node *node) {
                        operand(m, node, i));
 }
 
+static char *scatter_element(const machine *m, const ir_node *put) {
+    int64_t at[IR_AXES];
+    for (uint32_t axis = 0; axis < IR_AXES; axis++)
+        at[axis] = integer_operand(m, put, axis);
+    return ir_element_at(&m->launch->arrays[put->detail.param], at);
+}
+
+static flow run_put(const machine *m, const ir_node *node) {
+    const ir_element *element = m->kernel->params[node->detail.param].element;
+    for (uint32_t i = 0; i < node->operand_count - IR_AXES; i++)
+        ir_store_field(&element->fields[i % element->field_count],
+                       scatter_element(m, node) +
+                           (size_t)(i / element->field_count) * element->size,
+                       operand(m, node, IR_AXES + i));
+    return FLOW_ON;
+}
+
+static flow run_put_part(const machine *m, const ir_node *node) {
+    const ir_field *field = field_of(m, node->detail.param, node->detail.index);
+    char *element = scatter_element(m, node) + integer_operand(m, node, IR_AXES);
+    const uint64_t value = operand(m, node, IR_AXES + 1);
+    const ir_op op = node->detail.kind;
+    ir_store_field(
+        field, element,
+        op == IR_PUT ? value : ir_combine(op, field->kind, ir_load_field(field, element), value));
+    return FLOW_ON;
+}
+
 static void print_value(text *out, const char *conversion, ir_kind kind, uint64_t bits) {
     if (ir_is_real(kind))
         text_format(out, conversion, ir_real_of_bits(kind, bits));
@@ -335,6 +363,10 @@ static flow run_node(machine *m, const ir_node *node) {
     case IR_FOLD:
         m->terms[node->detail.index] = operand(m, node, 0);
         return FLOW_ON;
+    case IR_PUT:
+        return run_put(m, node);
+    case IR_PUT_PART:
+        return run_put_part(m, node);
     case IR_PRINT:
         print(m, node);
         return FLOW_ON;

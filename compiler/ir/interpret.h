@@ -16,7 +16,8 @@ typedef struct ir_array {
 } ir_array;
 
 /* The caller has checked the shapes, and no destination overlaps another array. An input stream of
- * another extent than the domain's is resized by Brook's rule, which includes broadcasting. */
+ * another extent than the domain's is resized by Brook's rule, which includes broadcasting. A
+ * hidden parameter has a copy of its scatter array, to which instances write in row-major order. */
 typedef struct ir_launch {
     int64_t domain[IR_AXES];
     const ir_array *arrays; /* by parameter */

@@ -263,6 +263,10 @@ static inline bool ir_is_pure(const ir_node *node) {
     return ir_class_of(node) == IR_CLASS_ARITHMETIC || ir_class_of(node) == IR_CLASS_PURE;
 }
 
+static inline bool ir_is_put(const ir_node *node) {
+    return node->op == IR_PUT || node->op == IR_PUT_PART;
+}
+
 static inline ir_region *ir_body(const ir_node *loop) {
     return loop->control->regions[0];
 }

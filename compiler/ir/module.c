@@ -27,6 +27,17 @@ bool ir_kernel_pushes(const ir_kernel *kernel) {
     return false;
 }
 
+uint64_t ir_update_identity(ir_op op, ir_kind kind) {
+    return op == IR_ADD && ir_is_real(kind) ? ir_bits_of_real(kind, -0.0) : ir_fold_start(op, kind);
+}
+
+uint32_t ir_argument_count(const ir_kernel *kernel) {
+    uint32_t count = kernel->param_count;
+    while (count > 0 && kernel->params[count - 1].hidden)
+        count--;
+    return count;
+}
+
 void ir_module_release(ir_module *module) {
     for (uint32_t i = 0; i < module->kernel_count; i++) {
         ir_function_free(module->kernels[i].body);

@@ -40,6 +40,7 @@ typedef enum ir_role {
     IR_ROLE_OUT,
     IR_ROLE_INOUT,
     IR_ROLE_GATHER,
+    IR_ROLE_SCATTER,
     IR_ROLE_REDUCE_STREAM,
     IR_ROLE_REDUCE,
     IR_ROLE_DOMAIN, /* comes first in a kernel with no stream; it has no element */
@@ -51,7 +52,12 @@ typedef struct ir_param {
     const char *name;
     ir_role role;
     const ir_element *element;
-    uint32_t rank; /* of a gather array */
+    uint32_t rank; /* of a gather or scatter array */
+    ir_op update;  /* of a scatter array: IR_PUT for plain stores, or IR_CONST if none is made */
+    /* A kernel reads scatter array `origin` through a gather array of its old values. Those come
+     * last, and take no argument. */
+    bool hidden;
+    uint32_t origin;
 } ir_param;
 
 typedef enum ir_site_kind {
@@ -125,6 +131,12 @@ bool ir_kernel_pushes(const ir_kernel *kernel);
 static inline bool ir_keeps_order(const ir_kernel *kernel) {
     return kernel->combine || kernel->scans || ir_kernel_pushes(kernel);
 }
+
+/* The bits that any term replaces exactly: those of ir_fold_start, but -0 for a sum of reals. */
+uint64_t ir_update_identity(ir_op op, ir_kind kind);
+
+/* How many parameters take an argument. */
+uint32_t ir_argument_count(const ir_kernel *kernel);
 
 /* Frees the module's functions and its memory, and leaves it empty. */
 void ir_module_release(ir_module *module);

@@ -83,6 +83,12 @@ static void print_detail(text *out, const ir_node *node) {
     case IR_WRITE_AT:
         text_format(out, " #%u.%u", detail->param, detail->index);
         break;
+    case IR_PUT:
+        text_format(out, " #%u", detail->param);
+        break;
+    case IR_PUT_PART:
+        text_format(out, " %s #%u.%u", ir_ops[detail->kind].name, detail->param, detail->index);
+        break;
     case IR_BOUNDARY:
         text_format(out, " %s", boundaries[detail->kind]);
         break;

@@ -23,15 +23,6 @@ static const ir_field *field_of(const reducer *r, size_t fold) {
     return &r->kernel->params[own->param].element->fields[own->field];
 }
 
-static uint64_t fold_pair(ir_op op, ir_kind kind, uint64_t left, uint64_t right) {
-    ir_node term = {.type = ir_scalar(ir_value_kind(kind))};
-    const ir_node node = {.op = (uint8_t)op,
-                          .type = term.type,
-                          .operand_count = 2,
-                          .operands = (ir_node *[]){&term, &term}};
-    return ir_evaluate(&node, (const uint64_t[]){left, right});
-}
-
 /* `out` may be either of the others. */
 static void join(reducer *r, uint64_t *out, const uint64_t *left, const uint64_t *right) {
     const ir_fold *folds = r->kernel->folds;
@@ -44,7 +35,7 @@ static void join(reducer *r, uint64_t *out, const uint64_t *left, const uint64_t
     for (size_t i = 0; i < r->width; i++)
         out[i] = folds[i].op == IR_COMBINED
                      ? *combined++
-                     : fold_pair(folds[i].op, field_of(r, i)->kind, left[i], right[i]);
+                     : ir_combine(folds[i].op, field_of(r, i)->kind, left[i], right[i]);
 }
 
 static void store(const reducer *r, uint32_t param, const int64_t *position, const uint64_t *node) {

@@ -109,6 +109,14 @@ static bool subscripts_are_typed(const ir_node *node) {
     return node->operand_count <= IR_AXES;
 }
 
+static bool put_is_typed(const ir_node *node) {
+    const uint32_t integers = IR_AXES + (node->op == IR_PUT_PART);
+    for (uint32_t i = 0; i < integers && i < node->operand_count; i++)
+        if (!is_scalar(node->operands[i], IR_I32))
+            return false;
+    return node->operand_count > integers;
+}
+
 static bool exit_is_typed(const ir_node *node) {
     const ir_node *loop = node->region->owner;
     return loop && ir_is_loop(loop) && is_scalar(node->operands[0], IR_BOOL) &&
@@ -147,6 +155,9 @@ static bool is_typed(const ir_node *node) {
     case IR_READ:
     case IR_LOOKUP:
         return subscripts_are_typed(node);
+    case IR_PUT:
+    case IR_PUT_PART:
+        return put_is_typed(node);
     case IR_GET:
     case IR_SET:
         return operands[0]->op == IR_LOCAL && is_scalar(operands[1], IR_I32) &&

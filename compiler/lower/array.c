@@ -77,31 +77,49 @@ static ir_node **read_element(lowering *l, const expression *e, ir_node *const *
             r = reference_element(l, r, subscripts[axis]);
         return reference_load(l, &r);
     }
+    const uint16_t param = l->params[bound->param].role == IR_ROLE_SCATTER
+                               ? scatter_old_values(l, bound->param)
+                               : (uint16_t)bound->param;
     return scalar_read_fields(l, e->type,
                               (ir_node){.op = IR_READ,
-                                        .detail.param = (uint16_t)bound->param,
+                                        .detail.param = param,
                                         .operands = (ir_node **)subscripts,
                                         .operand_count = rank});
 }
 
-ir_node **lower_gather(lowering *l, const expression *e) {
+/* A write that is clamped or wrapped still has nowhere to go in an empty array. */
+static ir_node *takes_place(lowering *l, gather_mode mode, bool writes, ir_node *index,
+                            ir_node *extent) {
+    if (mode == MODE_ZERO || mode == MODE_DROP)
+        return ir_binary(&l->b, IR_INSIDE, index, extent);
+    return writes && mode != MODE_NONE
+               ? ir_unary(&l->b, IR_LIKELY, ir_with_int(&l->b, IR_NE, extent, 0))
+               : NULL;
+}
+
+ir_node *lower_element(lowering *l, const expression *e, bool writes, ir_node **subscripts) {
     const uint32_t rank = e->variable->rank;
     const gather_mode *modes = l->frame->bindings[e->variable->number].modes;
     ir_node *indices[IR_AXES];
-    ir_node *subscripts[IR_AXES];
     ir_node *inside = NULL;
     lower_indices(l, e, indices);
     for (uint32_t i = 0; i < rank; i++) {
-        const bool clamps = modes[i] == MODE_NONE && l->unit->module->brook;
+        const bool clamps = modes[i] == MODE_NONE && l->unit->module->brook && !writes;
         const subscript how = {clamps ? MODE_CLAMP : modes[i], e, i, rank};
         ir_node *index = as_integer(l, indices[i]);
         ir_node *extent = extent_of(l, e, rank - 1 - i);
-        subscripts[rank - 1 - i] = lower_subscript(l, how, index, extent);
-        if (how.mode == MODE_ZERO) {
-            ir_node *here = ir_binary(&l->b, IR_INSIDE, index, extent);
-            inside = inside ? ir_binary(&l->b, IR_AND, inside, here) : here;
-        }
+        const bool drops = writes && (how.mode == MODE_ZERO || how.mode == MODE_DROP);
+        subscripts[rank - 1 - i] =
+            drops ? ir_convert(&l->b, IR_I32, index) : lower_subscript(l, how, index, extent);
+        ir_node *here = takes_place(l, how.mode, writes, index, extent);
+        inside = inside && here ? ir_binary(&l->b, IR_AND, inside, here) : here ? here : inside;
     }
+    return inside;
+}
+
+ir_node **lower_gather(lowering *l, const expression *e) {
+    ir_node *subscripts[IR_AXES];
+    ir_node *inside = lower_element(l, e, false, subscripts);
     ir_node **value = read_element(l, e, subscripts);
     for (uint32_t i = 0; inside && i < e->type->scalar_count; i++)
         value[i] = ir_select(&l->b, inside, value[i], ir_const(&l->b, value[i]->type, 0));

@@ -50,7 +50,7 @@ static binding bind(lowering *l, const variable *parameter, const expression *ar
     if (variable_is_output(parameter) || parameter->role == IR_ROLE_VOUT ||
         argument->type->form == TYPE_ARRAY)
         bound.storage = lower_reference(l, argument);
-    else if (parameter->role != IR_ROLE_GATHER)
+    else if (!variable_is_array(parameter))
         bound.storage = reference_holding(l, parameter->type, token_text(parameter->name),
                                           lower_value(l, argument));
     return bound;

@@ -13,12 +13,17 @@ static void describe_params(lower_unit *unit, const function *f, ir_kernel *kern
     for (uint32_t i = 0; i < f->parameter_count; i++) {
         const variable *v = f->parameters[i];
         const ir_role role = f->scans && variable_is_reduced(v) ? IR_ROLE_OUT : v->role;
-        const ir_param param = {token_text(v->name), role, layout_element(unit, v->type), v->rank};
+        const ir_param param = {.name = token_text(v->name),
+                                .role = role,
+                                .element = layout_element(unit, v->type),
+                                .rank = v->rank};
         ARENA_PUSH(memory, params, kernel->param_count, param);
         if (role == IR_ROLE_VOUT)
-            ARENA_PUSH(memory, params, kernel->param_count,
-                       ((ir_param){arena_format(memory, "%s_count", param.name), IR_ROLE_PUSH_COUNT,
-                                   layout_element(unit, type_numeric(SCALAR_ULONG, 1)), 0}));
+            ARENA_PUSH(
+                memory, params, kernel->param_count,
+                ((ir_param){.name = arena_format(memory, "%s_count", param.name),
+                            .role = IR_ROLE_PUSH_COUNT,
+                            .element = layout_element(unit, type_numeric(SCALAR_ULONG, 1))}));
     }
     kernel->params = params;
 }
@@ -77,7 +82,7 @@ static reference declare_term(lowering *l, const variable *v) {
 static binding bind_parameter(lowering *l, const variable *v, uint16_t param) {
     binding bound = {.param = param};
     memcpy(bound.modes, v->modes, sizeof bound.modes);
-    if (v->role != IR_ROLE_GATHER)
+    if (!variable_is_array(v))
         bound.storage =
             reference_holding(l, v->type, token_text(v->name), first_value(l, v, param));
     if (variable_is_reduced(v))
@@ -110,6 +115,7 @@ void lower_kernel(lower_unit *unit, const function *f) {
     describe_params(unit, f, &kernel);
     lowering l = lowering_start(unit, kernel.name);
     l.check = unit->check;
+    l.kernel = &kernel;
     l.params = kernel.params;
     l.b.place = kernel.place;
 

@@ -81,7 +81,9 @@ typedef struct lowering {
     lower_unit *unit;
     ir_builder b;
     frame *frame;
+    ir_kernel *kernel; /* null in the library, and for a constant */
     const ir_param *params;
+    struct scatter_use *scatters; /* by parameter, or null */
     ir_site *sites;
     uint32_t site_count;
     ir_slot *slots; /* of a pipeline */
@@ -119,6 +121,8 @@ reference reference_declare(lowering *l, ir_region *home, const type *t, const c
 reference reference_holding(lowering *l, const type *t, const char *name, ir_node *const *value);
 reference reference_to_constant(lowering *l, variable *v);
 reference reference_element(lowering *l, reference array, ir_node *subscript);
+ir_node *lower_local_subscript(lowering *l,
+                               const expression *e); /* checked, of an array or vector */
 reference lower_reference(lowering *l, const expression *e);
 ir_node **reference_load(lowering *l, const reference *r);
 void reference_store(lowering *l, const reference *r, ir_node *const *value);
@@ -171,8 +175,20 @@ typedef struct subscript {
 } subscript;
 
 ir_node *lower_subscript(lowering *l, subscript how, ir_node *index, ir_node *extent);
+
+/* Finds the subscripts of an element of a gather or scatter array, x first. Gives whether the
+ * access takes place, or null if it always does. */
+ir_node *lower_element(lowering *l, const expression *e, bool writes, ir_node **subscripts);
 ir_node **lower_gather(lowering *l, const expression *e);
 ir_node **lower_position(lowering *l, const expression *e); /* instance, indexof or extent */
+
+/* ---- scatter.c ---- */
+
+ir_node **lower_put(lowering *l, const expression *e);
+ir_node **lower_identity(lowering *l, const expression *e);
+
+/* The hidden parameter through which a scatter array is read. The first read adds it. */
+uint16_t scatter_old_values(lowering *l, int param);
 
 /* ---- builtin.c and call.c ---- */
 

@@ -89,11 +89,17 @@ static subscript describe_subscript(const expression *e) {
     return how;
 }
 
+ir_node *lower_local_subscript(lowering *l, const expression *e) {
+    const type *whole = e->operands[0]->type;
+    ir_node *index = lower_value(l, e->operands[1])[0];
+    ir_node *extent =
+        ir_int(&l->b, IR_I32, whole->form == TYPE_ARRAY ? whole->length : whole->lanes);
+    return lower_subscript(l, describe_subscript(e), index, extent);
+}
+
 static reference subscripted(lowering *l, reference whole, const expression *e) {
     const bool is_array = whole.type->form == TYPE_ARRAY;
-    ir_node *index = lower_value(l, e->operands[1])[0];
-    ir_node *extent = ir_int(&l->b, IR_I32, is_array ? whole.type->length : whole.type->lanes);
-    ir_node *inside = lower_subscript(l, describe_subscript(e), index, extent);
+    ir_node *inside = lower_local_subscript(l, e);
     return is_array ? reference_element(l, whole, inside) : component_of(whole, e->type, inside);
 }
 

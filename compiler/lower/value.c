@@ -153,6 +153,8 @@ ir_node **lower_value(lowering *l, const expression *e) {
         [EXPRESSION_GATHER] = lower_gather,
         [EXPRESSION_ASSIGN] = lower_assignment,
         [EXPRESSION_OLD_VALUE] = lower_old_value,
+        [EXPRESSION_PUT] = lower_put,
+        [EXPRESSION_IDENTITY] = lower_identity,
         [EXPRESSION_CALL] = lower_call,
         [EXPRESSION_BUILTIN] = lower_builtin,
         [EXPRESSION_STEP] = lower_step,

@@ -40,6 +40,9 @@ static depend_set own_set(const analysis *a, const ir_node *node) {
     case IR_PUSH:
     case IR_ZIP:
     case IR_UNZIP:
+    case IR_PUT:
+    case IR_PUT_PART:
+    case IR_ENQUEUE:
     case IR_UPDATE:
     case IR_FETCH:
     case IR_STASH:
@@ -157,11 +160,15 @@ bool depend_steps_by_one(const depend_set *sets, const ir_node *node, depend_set
 }
 
 access_kind depend_access(const depend_set *sets, const ir_node *read, depend_set along) {
-    if (!(sets[read->id] & along))
+    const uint32_t count = ir_is_put(read) ? IR_AXES : read->operand_count;
+    depend_set set = ir_is_put(read) ? 0 : sets[read->id];
+    for (uint32_t i = 0; i < count; i++)
+        set |= sets[read->operands[i]->id];
+    if (!(set & along))
         return ACCESS_SAME;
     if (read->operand_count == 0)
         return along == DEPEND_X ? ACCESS_CONTIGUOUS : ACCESS_SCATTERED;
-    for (uint32_t i = 1; i < read->operand_count; i++)
+    for (uint32_t i = 1; i < count; i++)
         if (sets[read->operands[i]->id] & along)
             return ACCESS_SCATTERED;
     return depend_steps_by_one(sets, read->operands[0], along) ? ACCESS_CONTIGUOUS

@@ -30,7 +30,8 @@ static inline bool depend_on_launch_only(depend_set set) {
 /* Whether an integer that varies along an axis or a loop goes up by one with each step. */
 bool depend_steps_by_one(const depend_set *sets, const ir_node *node, depend_set along);
 
-/* How a READ or LOOKUP moves through memory along an axis or a loop. */
+/* How a READ, a LOOKUP or a write to a scatter array moves through memory along an axis or a loop.
+ */
 typedef enum access_kind { ACCESS_SAME, ACCESS_CONTIGUOUS, ACCESS_SCATTERED } access_kind;
 
 access_kind depend_access(const depend_set *sets, const ir_node *read, depend_set along);

@@ -2,6 +2,7 @@
 #include "ir/rewrite.h"
 #include "passes/accumulate.h"
 #include "passes/depend.h"
+#include "passes/scatter.h"
 #include "passes/schedule.h"
 
 enum { MOST_SUMS = 16, DEEPEST = 32 };
@@ -19,10 +20,21 @@ static bool keeps_order(const ir_node *node) {
            node->op == IR_LOCAL || node->op == IR_GET || node->op == IR_SET;
 }
 
+static void count_store(const ir_node *node, void *count) {
+    *(uint32_t *)count += ir_is_put(node) && !scatter_updates_of(node);
+}
+
+/* Lanes keep the order of one store's iterations, but not that of two stores'. */
+static bool has_several_stores(const ir_node *loop) {
+    uint32_t count = 0;
+    ir_walk(ir_body(loop), count_store, &count);
+    return count > 1;
+}
+
 bool schedule_can_cross(const ir_node *loop, math_mode math, bool *scratch) {
     if (loop->op != IR_FOR || loop->detail.index != 1 || loop->operands[0]->type.kind != IR_I32 ||
         loop->region->depth > DEEPEST || loop->control->result_count > MOST_SUMS ||
-        ir_contains(ir_body(loop), keeps_order))
+        ir_contains(ir_body(loop), keeps_order) || has_several_stores(loop))
         return false;
     for (uint32_t i = 0; i < loop->control->result_count; i++)
         if ((math == MATH_STRICT && ir_is_real(loop->control->results[i]->type.kind)) ||

@@ -33,7 +33,8 @@ typedef struct launch_interior {
 launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
                                      const ir_function *typical, arena *memory);
 
-/* A function that yields the weight of one instance, as an f32. */
-ir_function *launch_cost(const ir_function *source);
+/* A function that yields the weight of all that one instance runs, as an f32. */
+typedef uint32_t launch_weigher(const ir_node *node);
+ir_function *launch_cost(const ir_function *source, launch_weigher *weigh);
 
 #endif

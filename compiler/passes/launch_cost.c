@@ -1,7 +1,6 @@
 /* Estimates an instance's work, by which the runtime decides on threads. */
 #include "passes/launch.h"
 #include "passes/range.h"
-#include "passes/weight.h"
 
 enum { UNKNOWN_TRIPS = 32 };
 
@@ -16,14 +15,14 @@ static ir_node *trips_of(range_analysis *a, const ir_node *loop) {
                       ir_with_int(b, IR_ADD, ir_with_int(b, IR_DIV, span, loop->detail.index), 1));
 }
 
-static ir_node *cost_of(range_analysis *a, const ir_region *region) {
+static ir_node *cost_of(range_analysis *a, const ir_region *region, launch_weigher *weigh) {
     ir_builder *b = &a->b;
     ir_node *within = 0;
     int64_t weight = 0;
     IR_EACH (node, region) {
-        weight += weight_of(node);
+        weight += weigh(node);
         for (uint32_t i = 0; node->control && i < node->control->region_count; i++) {
-            ir_node *cost = cost_of(a, node->control->regions[i]);
+            ir_node *cost = cost_of(a, node->control->regions[i], weigh);
             cost = ir_is_loop(node) ? ir_binary(b, IR_MUL, cost, trips_of(a, node)) : cost;
             within = within ? ir_binary(b, IR_ADD, within, cost) : cost;
         }
@@ -31,8 +30,8 @@ static ir_node *cost_of(range_analysis *a, const ir_region *region) {
     return within ? ir_with_int(b, IR_ADD, within, weight) : ir_int(b, IR_F32, weight);
 }
 
-ir_function *launch_cost(const ir_function *source) {
+ir_function *launch_cost(const ir_function *source, launch_weigher *weigh) {
     range_analysis a;
     range_start(&a, source, true);
-    return range_finish(&a, cost_of(&a, source->body));
+    return range_finish(&a, cost_of(&a, source->body, weigh));
 }

@@ -55,7 +55,7 @@ static void require_near(splitter *s, uint32_t index) {
     }
 }
 
-static void assume_for_read(splitter *s, const ir_node *node) {
+static void assume_for_access(splitter *s, const ir_node *node) {
     ir_builder *b = &s->ranges.b;
     const uint32_t param = node->detail.param;
     if (s->kernel->params[param].role == IR_ROLE_IN) {
@@ -69,8 +69,8 @@ static void assume(const ir_node *node, void *state) {
     splitter *s = state;
     if (node->op == IR_SUBSCRIPT || node->op == IR_BOUNDARY || node->op == IR_INSIDE) {
         assume_inside(s, node);
-    } else if (node->op == IR_READ) {
-        assume_for_read(s, node);
+    } else if (node->op == IR_READ || node->op == IR_PUT) {
+        assume_for_access(s, node);
     } else if (node->op == IR_LIKELY && range_value(&s->ranges, node->operands[0])) {
         require(s, range_value(&s->ranges, node->operands[0]));
         s->assumed[node->id] = s->result.drops_checks = true;

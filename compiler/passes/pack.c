@@ -4,6 +4,7 @@
 #include "ir/rewrite.h"
 #include "passes/arrays.h"
 #include "passes/device.h"
+#include "passes/scatter.h"
 #include "passes/sum.h"
 
 #include <stdlib.h>
@@ -46,16 +47,22 @@ static const ir_element *element_of(const packer *p, const ir_node *node) {
 
 static access describe(const packer *p, const ir_node *node, uint32_t rank, uint32_t index) {
     const ir_element *element = element_of(p, node);
-    const ir_field *field = &element->fields[index];
-    const int64_t size = ir_kind_size(field->kind);
+    const int64_t later = index / element->field_count;
+    const ir_field *field = &element->fields[index %= element->field_count];
+    const ir_kind kind = node->op == IR_PUT ? scatter_stored_kind(element, index) : field->kind;
+    const int64_t size = ir_kind_size(kind);
     const sum root = sum_of(node->operands[0], FARTHEST_OFFSET / element->size, SUM_EXACT);
-    const int64_t offset = (field->offset + root.constant * element->size) / size;
-    return (access){node, rank, field->kind, root, offset, NULL};
+    const int64_t offset = (field->offset + (root.constant + later) * element->size) / size;
+    return (access){node, rank, kind, root, offset, NULL};
+}
+
+static bool writes(const ir_node *node) {
+    return node->op == IR_WRITE_AT || node->op == IR_PUT;
 }
 
 static void collect(const ir_node *node, void *state) {
     packer *p = state;
-    if (node->op != IR_READ && node->op != IR_WRITE_AT)
+    if (node->op != IR_READ && !writes(node))
         return;
     const bool reads = node->op == IR_READ;
     const uint32_t count = reads ? 1 : node->operand_count - IR_AXES;
@@ -71,11 +78,17 @@ static int order_of(int64_t x, int64_t y) {
     return (x > y) - (x < y);
 }
 
+/* Stores to a scatter array keep their order, so each has windows of its own. */
+static int64_t sequence_of(const access *at) {
+    return at->node->op == IR_PUT ? at->node->id : 0;
+}
+
 /* Zero for two accesses that differ in nothing but their offsets. */
 static int compare_places(const access *x, const access *y) {
     const int64_t keys[][2] = {{(intptr_t)x->node->region, (intptr_t)y->node->region},
                                {x->node->op, y->node->op},
                                {x->node->detail.param, y->node->detail.param},
+                               {sequence_of(x), sequence_of(y)},
                                {x->kind, y->kind},
                                {x->root.count, y->root.count},
                                {x->root.negative, y->root.negative}};
@@ -246,13 +259,14 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     }
     if (node->op == IR_COPY)
         return copy_from_memory(r, node);
-    for (uint32_t i = IR_AXES; node->op == IR_WRITE_AT && i < node->operand_count; i++, at++) {
+    for (uint32_t i = IR_AXES; writes(node) && i < node->operand_count; i++, at++) {
         window *shared = at->shared;
-        shared->values[at->offset - shared->offset] = ir_mapped(r, node->operands[i]);
+        shared->values[at->offset - shared->offset] =
+            ir_bitcast(r->b, ir_value_kind(at->kind), ir_mapped(r, node->operands[i]));
         if (++shared->filled == shared->count)
             pack_store(r->b, address_of(r, at), shared->count, shared->values);
     }
-    return node->op == IR_WRITE_AT;
+    return writes(node);
 }
 
 ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, ir_kind kind,

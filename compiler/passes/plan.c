@@ -6,6 +6,7 @@
 #include "passes/depend.h"
 #include "passes/launch.h"
 #include "passes/passes.h"
+#include "passes/weight.h"
 
 #include <stddef.h>
 
@@ -61,7 +62,7 @@ static void observe(const ir_node *node, void *state) {
     observer *o = state;
     const bool extent = node->op == IR_INPUT && node->detail.kind != IR_INPUT_VALUE;
     const bool of_gather = extent && node->detail.kind == IR_INPUT_EXTENT &&
-                           o->kernel->params[node->detail.param].role == IR_ROLE_GATHER;
+                           o->kernel->params[node->detail.param].rank > 0;
     o->traits.knows_position |= node->op == IR_POSITION || (extent && !of_gather);
     o->traits.int_extents |= node->op == IR_POSITION || extent;
     o->traits.float_positions |= node->op == IR_INDEXOF;
@@ -138,6 +139,10 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan shared = {.kernel = kernel, .general = optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
 
+    shared.scatters = scatter_analyse(kernel, shared.general, p->math, p->memory);
+    shared.traits.writes_terms |=
+        kernel->fold_count > 0 && (shared.scatters.in_order || shared.scatters.may_tear);
+
     const launch_split checked = launch_check(shared.general);
     shared.check = unless_trivial(plan_for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
@@ -146,14 +151,16 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan_find_interior(p, &shared, shared.typical.kernel);
     PLAN_RUN(p, &shared.general, pass_check_early);
     PLAN_RUN(p, &shared.general, pass_dead);
-    shared.cost = plan_for_host(p, launch_cost(shared.interior));
+    shared.cost = plan_for_host(p, launch_cost(shared.interior, weight_of));
+    if (shared.scatters.queue_count > 0)
+        shared.updates = plan_for_host(p, launch_cost(shared.general, scatter_updates_of));
     return shared;
 }
 
 void plan_release(plan *shared) {
-    ir_function *const all[] = {shared->general,     shared->interior, shared->check,
-                                shared->fits,        shared->cost,     shared->typical.kernel,
-                                shared->typical.host};
+    ir_function *const all[] = {shared->general,      shared->interior, shared->check,
+                                shared->fits,         shared->cost,     shared->typical.kernel,
+                                shared->typical.host, shared->updates};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         ir_function_free(all[i]);
 }

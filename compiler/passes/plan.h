@@ -4,6 +4,7 @@
 
 #include "passes/launch.h"
 #include "passes/library.h"
+#include "passes/scatter.h"
 #include "passes/tile.h"
 
 typedef struct planner {
@@ -34,6 +35,7 @@ typedef struct kernel_traits {
 typedef struct plan {
     const ir_kernel *kernel;
     kernel_traits traits;
+    scatter_plan scatters;
     ir_function *general;
     launch_split typical; /* the general code without its own edge tests, and where that holds */
     ir_function *interior;
@@ -44,6 +46,7 @@ typedef struct plan {
     ir_function *check;
     ir_function *fits;
     ir_function *cost;
+    ir_function *updates; /* yields how many an instance makes; null if it makes none */
 } plan;
 
 plan plan_kernel(planner *p, const ir_kernel *kernel);
@@ -58,6 +61,7 @@ typedef enum device_layout {
     DEVICE_BLOCK,
     DEVICE_TEAMS_X,
     DEVICE_TEAMS_Y,
+    DEVICE_ALONE,
     DEVICE_WINDOWS,
     DEVICE_BOXES
 } device_layout;

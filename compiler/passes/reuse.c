@@ -93,7 +93,7 @@ static bool resists_blocking(const ir_node *node) {
     for (uint32_t i = 0; ir_is_loop(node) && i < node->control->result_count; i++)
         if (node->control->results[i]->type.kind == IR_BOOL && !node->region->owner)
             return true;
-    return node->op == IR_LOCAL || node->op == IR_PRINT;
+    return node->op == IR_LOCAL || node->op == IR_PRINT || ir_is_put(node);
 }
 
 const ir_node *reuse_loop(const ir_function *kernel, const depend_set *sets, depend_set along,

@@ -72,7 +72,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
 }
 
 plan running_plan(planner *p, const plan *shared) {
-    if (!has_use_for_it(shared))
+    if (!has_use_for_it(shared) || shared->scatters.writes)
         return (plan){0};
     plan map = {.kernel = with_running_values(shared->kernel, p->memory),
                 .traits = shared->traits,

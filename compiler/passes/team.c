@@ -31,7 +31,7 @@ static bool is_shared(const ir_node *node, math_mode math, bool *scratch) {
 
 /* An open-ended loop might never end on the sum that a failed thread leaves its team with. */
 static bool needs_one_thread(const ir_node *node) {
-    return node->op == IR_LOOP || node->op == IR_LOCAL || node->op == IR_PRINT ||
+    return node->op == IR_LOOP || node->op == IR_LOCAL || ir_is_put(node) || node->op == IR_PRINT ||
            node->op == IR_FOLD;
 }
 

@@ -23,12 +23,21 @@ ir_function *variant_located(const variant_job *j, bool interior) {
     return f;
 }
 
+void variant_join(const variant_job *j, ir_function **f) {
+    if (ir_has((*f)->body, IR_PUT))
+        PLAN_RUN_WITH(j->p, f, pass_join, j->shared->kernel);
+}
+
 ir_function *variant_instance(const variant_job *j, bool interior) {
     planner *p = j->p;
     ir_function *f = variant_located(j, interior);
     if (j->chosen.lanes_in_loops)
         PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes, j->chosen.loop_vectors);
     PLAN_RUN(p, &f, pass_expand);
+    const arrays known = arrays_of(j, interior);
+    if (j->shared->scatters.queue_count > 0)
+        PLAN_RUN_WITH(p, &f, pass_enqueue, &known, &j->shared->scatters);
+    variant_join(j, &f);
     PLAN_RUN(p, &f, pass_dead);
     return f;
 }
@@ -43,6 +52,8 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     if (j->machine->lanes > 1)
         PLAN_RUN_WITH(p, &f, pass_vectorize, &known);
     PLAN_RUN(p, &f, pass_promote);
+    if (j->shared->scatters.writes)
+        PLAN_RUN_WITH(p, &f, pass_puts, &known);
     PLAN_RUN_WITH(p, &f, pass_address, &known);
     PLAN_RUN(p, &f, pass_dead);
     j->variants[j->count] = (variant){.code = f, .tile = {columns, rows}, .interior = interior};
@@ -52,7 +63,7 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
 uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants) {
     variant_job j = {
         .p = p, .shared = shared, .id = id, .machine = &targets[id], .variants = variants};
-    if (!j.machine->device)
+    if (!j.machine->device && !shared->scatters.in_order)
         j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed);
     if (shared->is_running) { /* its boxes are mostly single rows */
         j.chosen.rows = 1;

@@ -21,6 +21,9 @@ ir_function *variant_located(const variant_job *j, bool interior);
 /* The same for a CPU, with its checks spelled out. */
 ir_function *variant_instance(const variant_job *j, bool interior);
 
+/* Joins the neighbouring stores to scatter arrays, if there are any. */
+void variant_join(const variant_job *j, ir_function **f);
+
 /* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */
 variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t rows,
                      bool interior);

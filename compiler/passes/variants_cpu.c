@@ -15,6 +15,7 @@ static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape
         plan_replace(j->p, &f, pass_jam(instance, 0, shape.columns, JAM_NEIGHBOURS), "pass_jam");
     } else if (shape.rows > 1) {
         plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_NEIGHBOURS), "pass_jam");
+        variant_join(j, &f);
         PLAN_RUN(j->p, &f, pass_order);
     }
     plan_replace(j->p, &f, pass_nest(f ? f : instance, j->shared->kernel, shape), "pass_nest");
@@ -127,7 +128,17 @@ static bool meets_thin_boxes(const variant_job *j) {
            !ir_contains(body, is_long);
 }
 
+static void add_in_order(variant_job *j) {
+    ir_function *general = variant_instance(j, false);
+    add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false);
+    ir_function_free(general);
+}
+
 void variants_for_cpu(variant_job *j) {
+    if (j->shared->scatters.in_order) {
+        add_in_order(j);
+        return;
+    }
     if (j->machine->lanes > 1)
         add_interior(j);
     ir_function *general = variant_instance(j, false);

@@ -29,6 +29,7 @@ static ir_function *with_checks(planner *p, ir_function *f) {
 static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t rows,
                       device_entry entry) {
     planner *p = e->j->p;
+    variant_join(e->j, &f);
     PLAN_RUN(p, &f, pass_dead);
     PLAN_RUN_WITH(p, &f, pass_pack, e->kernel, entry.near ? IR_I32 : IR_I64, entry.alignments);
     variant_add(e->j, f, columns, rows, false)->entry = entry;
@@ -117,7 +118,18 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
     ir_function_free(column);
 }
 
+static void add_alone(variant_job *j) {
+    entry_job e = {.j = j, .kernel = j->shared->kernel};
+    ir_function *f = with_checks(j->p, variant_located(j, false));
+    PLAN_RUN_WITH(j->p, &f, pass_nest, e.kernel, ((tile_shape){1, 1, 1, false, IR_TAIL_NONE}));
+    add_entry(&e, f, 1, 1, (device_entry){.layout = DEVICE_ALONE});
+}
+
 void variants_for_device(variant_job *j) {
+    if (j->shared->scatters.in_order || j->shared->scatters.may_tear) {
+        add_alone(j);
+        return;
+    }
     arena memory = {0};
     entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
                    with_checks(j->p, variant_located(j, false))};

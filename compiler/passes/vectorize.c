@@ -183,6 +183,13 @@ static void vectorize_varying(vectorizer *v, const ir_node *node) {
     case IR_WRITE_AT:
         wide_write(v, node);
         break;
+    case IR_PUT:
+    case IR_PUT_PART:
+        wide_put(v, node);
+        break;
+    case IR_ENQUEUE:
+        wide_enqueue(v, node);
+        break;
     case IR_LOCAL:
     case IR_GET:
     case IR_SET:

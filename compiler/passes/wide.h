@@ -135,6 +135,11 @@ void wide_write(vectorizer *v, const ir_node *node);
 /* Offsets are as wide as the lanes of the type that they serve, unless they need 64 bits. */
 ir_node **wide_offsets(vectorizer *v, wide offsets, ir_type type);
 
+/* ---- wide_put.c ---- */
+
+void wide_put(vectorizer *v, const ir_node *node); /* a PUT, or a PUT_PART that stores */
+void wide_enqueue(vectorizer *v, const ir_node *node);
+
 /* ---- wide_private.c ---- */
 
 void wide_local(vectorizer *v, const ir_node *node);   /* a LOCAL, a GET or a SET */

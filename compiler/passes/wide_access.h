@@ -45,6 +45,9 @@ uint32_t access_word_bytes(const vectorizer *v, const access *a);
 /* Whether it moves whole registers of narrow scalars, which 16-bit lanes can do. */
 bool access_is_of_shorts(const vectorizer *v, const access *a);
 
+/* wide_write.c: stores `size` old values for each instance, where those fill a stretch of a row. */
+void access_write_dense(vectorizer *v, const access *a, ir_node *const *values);
+
 /* wide_rows.c: reads where each instance goes along a row of its own. Returns false for others. */
 bool access_read_rows(vectorizer *v, const access *a, wide *result);
 

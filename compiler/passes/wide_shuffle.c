@@ -78,7 +78,7 @@ static ir_node *interleave(ir_builder *b, ir_node *const *fields, uint32_t count
 }
 
 void wide_pack(ir_builder *b, ir_node **fields, uint32_t count) {
-    ir_node *from[WIDE_MOST_PACKED] = {0};
+    ir_node *from[IR_MOST_LANES] = {0};
     if (count % 2) {
         memcpy((void *)from, (void *)fields, count * sizeof(ir_node *));
         for (uint32_t i = 0; count > 1 && i < count; i++)

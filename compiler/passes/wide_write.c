@@ -1,4 +1,5 @@
 /* Writes across lanes: whole registers where the elements have no gaps, else scatters. */
+#include "passes/scatter.h"
 #include "passes/wide_access.h"
 
 #include <stddef.h>
@@ -11,14 +12,6 @@ static void scatter(vectorizer *v, const access *a, wide value) {
     for (uint32_t i = 0; i < wide_count(v, a->type.lanes); i++)
         ir_make(v->b, IR_SCATTER, ir_scalar(IR_VOID), IR_NO_DETAIL,
                 IR_LIST(base, masks[i], offsets[i], parts[i]));
-}
-
-/* Whether an element is fields of one size with no padding between them. */
-static bool is_dense(const ir_element *element) {
-    for (uint32_t i = 0; i < element->field_count; i++)
-        if (ir_kind_size(element->fields[i].kind) * element->field_count != element->size)
-            return false;
-    return true;
 }
 
 static void store_all(vectorizer *v, const access *a, ir_node *const *packed, bool past_cache) {
@@ -74,21 +67,25 @@ static void write_packed(vectorizer *v, const access *a, ir_node *const *values)
         ir_close(v->b, NULL, 0);
 }
 
+void access_write_dense(vectorizer *v, const access *a, ir_node *const *values) {
+    if (access_is_of_shorts(v, a))
+        write_shorts(v, a, wide_shorts(v, wide_of(v, values[0])));
+    else if (access_word_bytes(v, a))
+        write_words(v, a, values, access_word_bytes(v, a));
+    else
+        write_packed(v, a, values);
+}
+
 void wide_write(vectorizer *v, const ir_node *node) {
     const ir_element *element = v->known->kernel->params[node->detail.param].element;
     ir_node *const *values = node->operands + IR_AXES;
     const access a = access_of(v, node, 0, IR_AXES);
-    if (!access_is_packed(v, &a) || !is_dense(element)) {
+    if (!access_is_packed(v, &a) || !scatter_is_dense(element)) {
         for (uint32_t i = 0; i < element->field_count; i++) {
             const access field = access_of(v, node, i, IR_AXES);
             scatter(v, &field, wide_of(v, values[i]));
         }
         return;
     }
-    if (access_is_of_shorts(v, &a))
-        write_shorts(v, &a, wide_shorts(v, wide_of(v, values[0])));
-    else if (access_word_bytes(v, &a))
-        write_words(v, &a, values, access_word_bytes(v, &a));
-    else
-        write_packed(v, &a, values);
+    access_write_dense(v, &a, values);
 }

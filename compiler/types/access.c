@@ -137,7 +137,7 @@ static expression *refuse_subscript(checker *c, token_range where, const express
     const bool named = whole->kind == EXPRESSION_VARIABLE || whole->kind == EXPRESSION_GATHER;
     const variable *v = named ? whole->variable : NULL;
     const char *name = v ? token_text(v->name) : "";
-    if (v && v->role == IR_ROLE_GATHER)
+    if (v && variable_is_array(v))
         diagnose_error(c->diagnostics, where, "too many subscripts: '%s' has rank %u", name,
                        v->rank);
     else if (v && v->role == IR_ROLE_IN)
@@ -147,8 +147,9 @@ static expression *refuse_subscript(checker *c, token_range where, const express
                        name, name);
     else if (v && variable_is_output(v))
         diagnose_error(c->diagnostics, where,
-                       "each instance writes its own element of '%s', which takes no subscript",
-                       name);
+                       "each instance writes its own element of '%s', which takes no subscript; to "
+                       "write others, declare it as a scatter array, '%s[]'",
+                       name, name);
     else
         diagnose_error(c->diagnostics, where, "a '%s' is not an array, and takes no subscript",
                        whole->type->name);

@@ -44,7 +44,7 @@ static expression *gather_argument(checker *c, const ast_expression *source,
     if (e && !fits_gather(e, parameter))
         return CHECK_FAIL(c, e->where, "'%s' takes a whole array of '%s' with rank %u",
                           token_text(parameter->name), parameter->type->name, parameter->rank);
-    return e;
+    return !e || parameter->role == IR_ROLE_GATHER || scatter_may_bind(c, e, parameter) ? e : NULL;
 }
 
 expression *check_output_argument(checker *c, const ast_expression *source,
@@ -54,7 +54,7 @@ expression *check_output_argument(checker *c, const ast_expression *source,
         return CHECK_FAIL(c, e->where,
                           "the output '%s' must be bound to a variable of type '%s', not '%s'",
                           token_text(parameter->name), parameter->type->name, e->type->name);
-    return e && check_writable(c, e) ? e : NULL;
+    return e && check_writable(c, e) && scatter_may_bind(c, e, parameter) ? e : NULL;
 }
 
 /* The stream itself, which a called kernel or `push` appends to. */
@@ -71,7 +71,7 @@ static expression *check_argument(checker *c, const ast_expression *source,
                                   const variable *parameter) {
     const uint32_t earlier_errors = c->diagnostics->error_count;
     expression *e = NULL;
-    if (parameter->role == IR_ROLE_GATHER)
+    if (variable_is_array(parameter))
         e = gather_argument(c, source, parameter);
     else if (parameter->role == IR_ROLE_VOUT)
         e = vout_argument(c, source, token_text(parameter->name))

@@ -108,6 +108,22 @@ void check_call_graph(checker *c);
 void fold_note_statement(checker *c, const expression *e);
 void fold_finish(checker *c);
 
+/* ---- update.c and scatter.c ---- */
+
+#define UPDATE_NONE IR_CONST
+
+/* The operator that joins the terms of a value, with IR_ADD for a difference; or UPDATE_NONE. */
+ir_op update_operator(const expression *value);
+
+/* The first of the terms that `op` joins which is the target of the assignment, or null. */
+expression *update_find_target(const expression *value, const expression *target, ir_op op);
+
+/* Makes an assignment to a scatter array an EXPRESSION_PUT, and leaves any other alone. */
+expression *scatter_classify(checker *c, expression *e);
+
+/* Whether an argument that the callee writes is a scatter array just where the parameter is. */
+bool scatter_may_bind(checker *c, const expression *argument, const variable *parameter);
+
 /* ---- statement.c ---- */
 
 statement *statement_new(checker *c, statement_kind kind, const token *at);

@@ -37,7 +37,7 @@ static expression *use_variable(checker *c, variable *v, token_range where) {
             "'%s' is a whole stream, whose elements only a kernel can use; pass it to "
             "one, or to 'swap' or 'assign'",
             token_text(v->name));
-    const bool gathers = v->role == IR_ROLE_GATHER;
+    const bool gathers = variable_is_array(v);
     expression *e = expression_new(c, gathers ? EXPRESSION_GATHER : EXPRESSION_VARIABLE,
                                    gathers ? &type_gather : v->type, where, NULL, 0);
     e->variable = v;
@@ -101,7 +101,8 @@ static void report_missing_subscripts(checker *c, const expression *e) {
     const char *name = token_text(v->name);
     static const char *const examples[IR_AXES] = {"[i]", "[y][x]", "[z][y][x]", "[w][z][y][x]"};
     diagnose_error(c->diagnostics, e->where,
-                   "the gather array '%s' needs %u subscript%s, as in '%s%s'%s", name, v->rank,
+                   "the %s array '%s' needs %u subscript%s, as in '%s%s'%s",
+                   v->role == IR_ROLE_GATHER ? "gather" : "scatter", name, v->rank,
                    v->rank == 1 ? "" : "s", name, examples[v->rank - 1],
                    e->operand_count > 0
                        ? ""
@@ -118,6 +119,11 @@ expression *require_value(checker *c, expression *e) {
         diagnose_error(c->diagnostics, e->where,
                        "this is an array, of type '%s'; use its elements one at a time",
                        e->type->name);
+    else if (e->kind == EXPRESSION_PUT)
+        diagnose_error(
+            c->diagnostics, e->where,
+            "an update of a scatter array has no value, since other instances make theirs at the "
+            "same time; to hand out places, use a 'scan' or a 'vout' stream");
     else
         diagnose_error(c->diagnostics, e->where, "this is 'void', and has no value to use");
     return NULL;
@@ -152,7 +158,7 @@ static bool repeats_component(const expression *target) {
 
 static const char *why_read_only(const checker *c, const variable *v) {
     if (v->role == IR_ROLE_GATHER)
-        return "a gather array is read-only; write to an 'out' stream";
+        return "a gather array is read-only; declare it 'out' or 'inout' to scatter to it";
     if (v->is_const)
         return "it is 'const'";
     if (v->role == IR_ROLE_IN && c->language != DIALECT_BROOK)

@@ -2,55 +2,7 @@
  * with one operator for each of its scalars. Any other is a combiner. */
 #include "types/checker.h"
 
-static const ir_op no_op = IR_CONST;
-
-static const expression *without_conversions(const expression *e) {
-    while (e->kind == EXPRESSION_CONVERT && e->implicit)
-        e = e->operands[0];
-    return e;
-}
-
-static bool same_place(const expression *a, const expression *b) {
-    if (a->kind != b->kind || a->type != b->type)
-        return false;
-    if (a->kind == EXPRESSION_VARIABLE || a->kind == EXPRESSION_LITERAL)
-        return a->bits == b->bits;
-    if (!expression_selects_part(a) && !(a->kind == EXPRESSION_OPERATION && a->op == b->op) &&
-        a->kind != EXPRESSION_CONVERT)
-        return false;
-    for (uint32_t i = 0; i < a->operand_count; i++)
-        if (!same_place(a->operands[i], b->operands[i]))
-            return false;
-    return a->bits == b->bits;
-}
-
-/* The operator that the node folds with, or no_op. */
-static ir_op operator_of(const expression *e) {
-    ir_op op = no_op;
-    if (e->kind == EXPRESSION_OPERATION || (e->kind == EXPRESSION_LOGICAL && e->cheap))
-        op = e->op == IR_SUB ? IR_ADD : e->op;
-    else if (e->kind == EXPRESSION_BUILTIN && e->builtin->recipe == RECIPE_OPERATION)
-        op = e->builtin->op;
-    const bool folds = op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR ||
-                       op == IR_XOR || op == IR_MIN || op == IR_MAX;
-    return folds ? op : no_op;
-}
-
-/* Looks for the target among the terms that `op` joins, and marks the first. */
-static bool find_target(const expression *value, const expression *target, ir_op op) {
-    const expression *e = without_conversions(value);
-    if (e->kind == EXPRESSION_OLD_VALUE)
-        return true;
-    if (same_place(e, target)) {
-        expression_root(e)->folded = true;
-        return true;
-    }
-    if (operator_of(e) != op)
-        return false;
-    const bool subtracts = e->kind == EXPRESSION_OPERATION && e->op == IR_SUB;
-    return find_target(e->operands[0], target, op) ||
-           (!subtracts && find_target(e->operands[1], target, op));
-}
+static const ir_op no_op = UPDATE_NONE;
 
 /* A bool is folded as 0 or 1, and a product, unlike IR_AND, starts from 1. */
 static ir_op for_scalar(ir_op op, scalar_kind scalar) {
@@ -112,9 +64,11 @@ void fold_note_statement(checker *c, const expression *e) {
     expression *root = expression_root(target);
     if (!variable_is_reduced(root->variable))
         return;
-    const ir_op op = operator_of(without_conversions(e->operands[1]));
-    root->folded = op != no_op && find_target(e->operands[1], target, op) &&
-                   record_operator(c, root->variable, target, op);
+    const ir_op op = update_operator(e->operands[1]);
+    const expression *old = op == no_op ? NULL : update_find_target(e->operands[1], target, op);
+    if (old)
+        expression_root(old)->folded = true;
+    root->folded = old && record_operator(c, root->variable, target, op);
 }
 
 /* A scalar that nothing updates keeps the identity of the first operator, where it can have it. */

@@ -2,7 +2,7 @@
 #include "base/spelling.h"
 #include "types/checker.h"
 
-static const char *const mode_names[MODE_COUNT] = {"", "clamp", "wrap", "mirror", "zero"};
+static const char *const mode_names[MODE_COUNT] = {"", "clamp", "wrap", "mirror", "zero", "drop"};
 
 static const uint32_t parameter_qualifiers =
     QUALIFIER_BIT(CONST) | QUALIFIER_BIT(IN) | QUALIFIER_BIT(ITER) | QUALIFIER_BIT(OUT) |
@@ -24,7 +24,7 @@ static gather_mode mode_named(checker *c, const token *name) {
     diagnose_error(c->diagnostics, token_alone(name), "unknown boundary mode '%s'; %s",
                    token_text(name),
                    search.best ? arena_format(c->memory, "did you mean '%s'?", search.best)
-                               : "a gather array takes 'clamp', 'wrap', 'mirror' or 'zero'");
+                               : "an array takes 'clamp', 'wrap', 'mirror', 'zero' or 'drop'");
     return MODE_NONE;
 }
 
@@ -32,9 +32,9 @@ static void take_modes(checker *c, variable *v, ast_words modes) {
     if (modes.count == 0)
         return;
     const token_range where = {modes.items[0], modes.items[0], modes.items[modes.count - 1]};
-    if (v->role != IR_ROLE_GATHER)
+    if (!variable_is_array(v))
         diagnose_error(c->diagnostics, where,
-                       "only a gather array, such as '%s[]', has a boundary mode",
+                       "only a gather or scatter array, such as '%s[]', has a boundary mode",
                        token_text(v->name));
     else if (modes.count != 1 && modes.count != v->rank)
         diagnose_error(
@@ -44,6 +44,12 @@ static void take_modes(checker *c, variable *v, ast_words modes) {
     else
         for (uint32_t i = 0; i < v->rank; i++)
             v->modes[i] = mode_named(c, modes.items[modes.count == 1 ? 0 : i]);
+    bool drops = false;
+    for (uint32_t i = 0; i < v->rank; i++)
+        drops = drops || v->modes[i] == MODE_DROP;
+    if (drops && v->role == IR_ROLE_GATHER)
+        diagnose_error(c->diagnostics, where,
+                       "'drop' is for the writes to a scatter array; a gather array takes 'zero'");
 }
 
 /* The one word among `in`, `out` and the like, or null. */
@@ -62,7 +68,7 @@ static const token *direction_of(checker *c, const specified *kind) {
 
 static ir_role role_of(const token *direction, const ast_declarator *source) {
     if (source->lengths.count > 0)
-        return IR_ROLE_GATHER;
+        return direction && token_is_any(direction, "out inout") ? IR_ROLE_SCATTER : IR_ROLE_GATHER;
     if (direction && token_is(direction, "reduce"))
         return source->stream ? IR_ROLE_REDUCE_STREAM : IR_ROLE_REDUCE;
     if (direction && token_is(direction, "vout"))
@@ -80,12 +86,11 @@ static const char *parameter_fault(const specified *kind, const token *direction
         return "only a stream can be pushed to; write 'vout T a<>'";
     if (source->lengths.count > 0 && source->stream)
         return "a parameter is either a stream 'a<>' or a gather array 'a[]'";
-    if (source->lengths.count > 0 && writes)
-        return token_is(direction, "reduce")
-                   ? "a reduction's result is written 'reduce T r' or 'reduce T r<>'"
-                   : "scatter arrays are not supported yet; write to an 'out T a<>' stream";
+    if (source->lengths.count > 0 && writes && token_is(direction, "reduce"))
+        return "a reduction's result is written 'reduce T r' or 'reduce T r<>'";
     if (source->lengths.count > IR_AXES)
-        return "a gather array has at most 4 dimensions";
+        return writes ? "a scatter array has at most 4 dimensions"
+                      : "a gather array has at most 4 dimensions";
     if (source->shape.count > 0)
         return "a stream parameter takes its shape from the caller; leave '<>' empty";
     if (writes && kind->qualifiers[QUALIFIER_CONST])

@@ -148,7 +148,7 @@ static expression *update(checker *c, token_range where, size_t sign_length, exp
     expression *e = assignment(c, where, target, convert_to(c, value, target->type, ""));
     if (e)
         e->updates = true;
-    return e;
+    return scatter_classify(c, e);
 }
 
 expression *check_assignment(checker *c, const ast_expression *source) {
@@ -158,8 +158,9 @@ expression *check_assignment(checker *c, const ast_expression *source) {
     if (!token_is(sign, "="))
         return update(c, source->where, sign->symbol->length - 1, target, check_value(c, given));
     if (target)
-        return assignment(c, source->where, target,
-                          check_initialiser(c, given, target->type, "in an assignment"));
+        return scatter_classify(
+            c, assignment(c, source->where, target,
+                          check_initialiser(c, given, target->type, "in an assignment")));
     if (given->kind != AST_BRACES)
         check_expression(c, given);
     return NULL;

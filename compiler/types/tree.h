@@ -17,6 +17,7 @@ typedef enum gather_mode {
     MODE_WRAP,
     MODE_MIRROR,
     MODE_ZERO,
+    MODE_DROP,
     MODE_COUNT
 } gather_mode;
 
@@ -54,10 +55,12 @@ typedef enum expression_kind {
     EXPRESSION_GATHER,    /* `variable`, at one vector, or at one scalar for each dimension */
     EXPRESSION_ASSIGN,    /* target, value */
     EXPRESSION_OLD_VALUE, /* of the target of the innermost `updates` assignment */
-    EXPRESSION_CALL,      /* `callee` */
-    EXPRESSION_BUILTIN,   /* `builtin` */
-    EXPRESSION_STEP,      /* `step`, in a pipeline */
-    EXPRESSION_PRINT      /* `format` */
+    EXPRESSION_PUT,      /* part of a scatter array, and the value or term that `op` writes there */
+    EXPRESSION_IDENTITY, /* of `op`; it stands for the element in the term of a PUT */
+    EXPRESSION_CALL,     /* `callee` */
+    EXPRESSION_BUILTIN,  /* `builtin` */
+    EXPRESSION_STEP,     /* `step`, in a pipeline */
+    EXPRESSION_PRINT     /* `format` */
 } expression_kind;
 
 /* Its operands are values, streams and shapes, in the order of the source. */
@@ -175,6 +178,10 @@ static inline bool function_has_domain(const function *f) {
         if (f->parameters[i]->role == IR_ROLE_IN || variable_is_output(f->parameters[i]))
             return true;
     return f->scans;
+}
+
+static inline bool variable_is_array(const variable *v) {
+    return v->role == IR_ROLE_GATHER || v->role == IR_ROLE_SCATTER;
 }
 
 static inline bool expression_selects_part(const expression *e) {

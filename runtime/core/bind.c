@@ -58,7 +58,7 @@ static sk_status check_stream(const sk_kernel *kernel, const sk_param *param,
                          "no extent above 2^31 - 1",
                          param->name, stream_describe_shape(stream).text);
     }
-    return param->role == SK_ROLE_GATHER ? check_gather(param, stream) : SK_OK;
+    return launch_role_is_array(param->role) ? check_gather(param, stream) : SK_OK;
 }
 
 static sk_status bind_argument(launch *call, uint32_t index) {
@@ -226,7 +226,8 @@ static overlap_span span_of(const launch *call, uint32_t param) {
 static bool is_in_place(const launch *call, uint32_t source, uint32_t destination) {
     const sk_array *const from = &call->arrays[source];
     const sk_array *const to = &call->arrays[destination];
-    return call->kernel->params[source].role == SK_ROLE_IN && from->data == to->data &&
+    return call->kernel->params[source].role == SK_ROLE_IN &&
+           call->kernel->params[destination].role != SK_ROLE_SCATTER && from->data == to->data &&
            size_of(call, source) == size_of(call, destination) &&
            same_four(from->extent, to->extent) && same_four(from->stride, to->stride);
 }
@@ -276,11 +277,27 @@ static sk_status check_overlap(launch *call, uint32_t destination) {
     return SK_OK;
 }
 
+/* A queue's offsets have 32 bits. Devices have the same limit, so that all targets agree. */
+static sk_status check_updates(const launch *call) {
+    for (uint32_t index = 0; index < call->kernel->update_count; index++) {
+        const sk_update *const update = &call->kernel->updates[index];
+        const sk_stream *const stream = call->operands[update->param].stream;
+        if (route_bytes(&stream->way) > UINT32_MAX * sk_type_size(update->type)) {
+            return ERROR_SET(SK_ERROR_SHAPE,
+                             "'%s' has shape %s, but a scatter array that is updated holds fewer "
+                             "than 2^32 scalars",
+                             name_of(call, update->param), stream_describe_shape(stream).text);
+        }
+    }
+    return SK_OK;
+}
+
 sk_status launch_bind(launch *call) {
     const sk_kernel *const kernel = call->kernel;
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         ERROR_TRY(bind_argument(call, param));
     }
+    ERROR_TRY(check_updates(call));
     ERROR_TRY(find_domain(call));
     ERROR_TRY(check_domain(call));
     memcpy(call->extent, call->frame.extent, sizeof call->extent);
@@ -288,7 +305,7 @@ sk_status launch_bind(launch *call) {
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         const sk_role role = kernel->params[param].role;
         ERROR_TRY(match_shape(call, param));
-        if (launch_role_is_output(role) || launch_role_is_result(role)) {
+        if (launch_role_is_written(role) || launch_role_is_result(role)) {
             ERROR_TRY(check_overlap(call, param));
         }
     }

@@ -56,6 +56,17 @@ sk_status launch_stage(launch *call, uint32_t param) {
     return SK_OK;
 }
 
+void launch_deliver(const launch *call, uint32_t param, bool succeeded) {
+    const launch_operand *const operand = &call->operands[param];
+    if (operand->staged && succeeded && operand->stream->count > 0) {
+        const sk_array *const layout = &operand->stream->layout;
+        const size_t size = sk_type_size(operand->stream->type);
+        const sk_array staged = layout_packed(operand->scratch.data, layout->extent, size);
+        layout_copy(layout, &staged, size);
+    }
+    stream_wrote_on_host(operand->stream);
+}
+
 static sk_status check_in_advance(const launch *call) {
     if (call->kernel->check == NULL) {
         return SK_OK;
@@ -103,14 +114,32 @@ static sk_status run_with_profile(launch *call) {
     return SK_OK;
 }
 
+/* Gives the arguments of all the parameters. It uses `all` where some are hidden. */
+static void *const *add_old_values(const sk_kernel *kernel, void *const *args, void **all) {
+    uint32_t given = kernel->param_count;
+    for (uint32_t index = 0; index < kernel->scatter_count; index++) {
+        const sk_scatter *const scatter = &kernel->scatters[index];
+        if (scatter->old_values != 0) {
+            all[scatter->old_values] = args[scatter->param];
+            given--;
+        }
+    }
+    return given == kernel->param_count
+               ? args
+               : memcpy((void *)all, (const void *)args, given * sizeof *args);
+}
+
 sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
+    void *all_args[kernel->param_count + 1];
     sk_array arrays[kernel->param_count + 1];
     launch_operand operands[kernel->param_count + 1];
     /* The rest is set on the way. Zeroing it all would double the time of a small call. */
     launch call;
     call.kernel = kernel;
     call.frame.arrays = call.arrays = arrays;
-    call.frame.args = args;
+    call.frame.args = add_old_values(kernel, args, all_args);
+    call.scatters = NULL;
+    call.one_thread = false;
     call.operands = operands;
     call.frame.streaming = call.past_cache = call.has_scratch = false;
     call.must_wait = call.may_stand_in = call.has_large_grid = false;

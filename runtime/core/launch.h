@@ -32,6 +32,8 @@ typedef struct launch {
     sk_box interior;      /* accepted by `fits`, or empty */
     struct device *owner; /* set for a launch on a device */
     bool must_wait;       /* a stand-in is to be copied to the caller's memory */
+    struct scatter_state *scatters; /* on a CPU, until a task has been given its queues */
+    bool one_thread;
     bool may_stand_in;
     bool has_large_grid;
     bool has_scratch;
@@ -44,6 +46,16 @@ static inline bool launch_role_is_source(sk_role role) {
 
 static inline bool launch_role_is_output(sk_role role) {
     return role == SK_ROLE_OUT || role == SK_ROLE_INOUT;
+}
+
+/* Whether it is reached by subscripts, and so has a shape of its own. */
+static inline bool launch_role_is_array(sk_role role) {
+    return role == SK_ROLE_GATHER || role == SK_ROLE_SCATTER;
+}
+
+/* Whether the code writes to the stream itself as it runs. */
+static inline bool launch_role_is_written(sk_role role) {
+    return launch_role_is_output(role) || role == SK_ROLE_SCATTER;
 }
 
 static inline bool launch_role_is_result(sk_role role) {
@@ -66,5 +78,9 @@ sk_status launch_bind(launch *call);
 /* Moves a parameter's array to packed host scratch that lasts as long as the launch. The scratch
  * holds what the kernel may read: the stream, resized if need be, or zeros if it is empty. */
 sk_status launch_stage(launch *call, uint32_t param);
+
+/* Ends a CPU's writing of a stream. If it was staged, it changes only after a run that succeeded.
+ */
+void launch_deliver(const launch *call, uint32_t param, bool succeeded);
 
 #endif

@@ -21,7 +21,7 @@ static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_rol
         (uintptr_t)stream->layout.data | (uintptr_t)(stride[1] | stride[2] | stride[3]);
     return (bits & (alignment - 1)) == 0 &&
            (stream->packed || (stride[0] == (int64_t)size &&
-                               (role == SK_ROLE_GATHER || !domain_needs_packing(call))));
+                               (launch_role_is_array(role) || !domain_needs_packing(call))));
 }
 
 static bool is_needed(const launch *call, uint32_t param, const device *owner) {

@@ -15,7 +15,7 @@
 #define SMALLEST_LAST_CACHE ((int64_t)4 << 20)
 #define LARGEST_LAST_CACHE ((int64_t)32 << 20)
 
-static int64_t last_cache_size(void) {
+int64_t cache_last_size(void) {
     static atomic_int_fast64_t known;
     int64_t size = atomic_load_explicit(&known, memory_order_relaxed);
     if (size == 0) {
@@ -48,7 +48,7 @@ bool cache_is_exceeded(const launch *call) {
         }
         bytes += stream ? (int64_t)stream->count * (int64_t)sk_type_size(stream->type) : 0;
     }
-    return bytes >= last_cache_size();
+    return bytes >= cache_last_size();
 }
 
 /* How far past the start of a line the rows are at a column, or -1 if they differ. */

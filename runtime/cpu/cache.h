@@ -4,6 +4,9 @@
 
 #include "core/launch.h"
 
+/* The bytes of the last cache that one core can count on. */
+int64_t cache_last_size(void);
+
 /* Whether the launch's outputs would leave the last cache before anything could read them. */
 bool cache_is_exceeded(const launch *call);
 

@@ -13,6 +13,7 @@
 #include "cpu/cache.h"
 #include "cpu/features.h"
 #include "cpu/positions.h"
+#include "cpu/scatter.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
 
@@ -68,8 +69,8 @@ static bool needs_staging(const launch *call, uint32_t param) {
         return false;
     }
     return stream->layout.stride[0] != (int64_t)sk_type_size(stream->type) ||
-           (call->kernel->params[param].role == SK_ROLE_GATHER ? runs_backwards(&stream->layout)
-                                                               : domain_needs_packing(call));
+           (launch_role_is_array(call->kernel->params[param].role) ? runs_backwards(&stream->layout)
+                                                                   : domain_needs_packing(call));
 }
 
 static sk_status place_array(launch *call, uint32_t param) {
@@ -92,17 +93,9 @@ static sk_status place_array(launch *call, uint32_t param) {
 
 static void deliver_outputs(const launch *call, bool succeeded) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        const launch_operand *const operand = &call->operands[param];
-        if (!launch_role_is_output(call->kernel->params[param].role)) {
-            continue;
+        if (launch_role_is_output(call->kernel->params[param].role)) {
+            launch_deliver(call, param, succeeded);
         }
-        if (operand->staged && succeeded) {
-            const sk_array *const layout = &operand->stream->layout;
-            const size_t size = sk_type_size(operand->stream->type);
-            const sk_array staged = layout_packed(operand->scratch.data, layout->extent, size);
-            layout_copy(layout, &staged, size);
-        }
-        stream_wrote_on_host(operand->stream);
     }
 }
 
@@ -117,7 +110,7 @@ static int64_t estimate_work(const launch *call, sk_target_id target) {
 
 static int count_threads(const launch *call, int64_t work) {
     /* One thread keeps the lines of a printing kernel in the same order on every run. */
-    if (process_lost_threads() || (call->kernel->flags & SK_KERNEL_PRINTS)) {
+    if (call->one_thread || process_lost_threads() || (call->kernel->flags & SK_KERNEL_PRINTS)) {
         return 1;
     }
     return (int)integer_clamp(work / WORK_PER_THREAD, 1, omp_get_max_threads());
@@ -272,6 +265,13 @@ static sk_status run_by_boxes(launch *call, sk_target_id target) {
     return end_run(call, &fault);
 }
 
+static sk_status run_code(launch *call, const sk_code *code, int64_t work) {
+    call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
+    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
+               ? run_as_one_task(call, code)
+               : run_as_tasks(call, code, work);
+}
+
 static bool has_use_for_interior(const launch *call, const sk_code *code) {
     for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
         const sk_variant *const variant = &code->variants[index];
@@ -299,8 +299,7 @@ sk_status cpu_launch(launch *call, sk_target_id target) {
         call->interior = (sk_box){{0}, {0}};
     }
     const int64_t work = estimate_work(call, target);
-    call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
-    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
-               ? run_as_one_task(call, code)
-               : run_as_tasks(call, code, work);
+    return call->kernel->scatter_count > 0
+               ? scatter_run(call, code, work, (scatter_runner){count_threads, run_code})
+               : run_code(call, code, work);
 }

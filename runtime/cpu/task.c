@@ -4,6 +4,7 @@
 #include "core/fold.h"
 #include "core/integer.h"
 #include "cpu/cache.h"
+#include "cpu/scatter.h"
 
 /* From this length on, a row gains more from aligned stores than its ragged start costs. */
 #define LONG_ROW 1024
@@ -190,6 +191,9 @@ bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fau
 bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
               sk_fault *fault) {
     const uint32_t width = launch_cell_count(call->kernel);
+    if (call->scatters != NULL) {
+        return scatter_run_task(call, code, box, partials, fault);
+    }
     if (width == 0) {
         return task_map(call, code, box, fault);
     }

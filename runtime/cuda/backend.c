@@ -69,6 +69,7 @@ static sk_status describe(const cuda_device *cuda, int architecture, device_info
     ERROR_TRY(QUERY(cuda, cuDeviceGetName, name, sizeof name, cuda->handle));
     *info = (device_info){.has_addresses = true,
                           .has_doubles = true,
+                          .has_long_atomics = true,
                           .has_ieee_floats = true,
                           .rounds_correctly = true,
                           .unit_count = attribute(cuda, CUDA_DEVICE_MULTIPROCESSORS),

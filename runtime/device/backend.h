@@ -16,6 +16,7 @@ typedef struct device_info {
     bool has_addresses; /* a buffer is an address, and not a handle */
     bool caches_itself; /* its binaries cost far more than a compile, which its driver caches */
     bool has_doubles;
+    bool has_long_atomics;
     bool has_ieee_floats;  /* subnormals, infinities, NaN, and rounding to nearest */
     bool rounds_correctly; /* in float division and square roots */
     int64_t unit_count;    /* of multiprocessors or cores */

@@ -29,7 +29,7 @@ static bool array_suits(const device *owner, const sk_device_entry *entry, const
 /* Merging dimensions moves a stream's strides and leaves its extents, so the domain's stand in. */
 static sk_array array_as_run(const launch *call, uint32_t param) {
     sk_array array = call->arrays[param];
-    if (call->kernel->params[param].role != SK_ROLE_GATHER) {
+    if (!launch_role_is_array(call->kernel->params[param].role)) {
         for (int dimension = 0; dimension < 4; dimension++) {
             array.extent[dimension] = call->extent[dimension];
         }

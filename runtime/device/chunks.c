@@ -41,7 +41,8 @@ bool chunks_select(launch *call, const device *owner) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         bytes += can_be_chunked(call, param) ? call->count * size_of(call, param) : 0;
     }
-    const bool pays = bytes > integer_min(SMALLEST_CHUNKED, largest_chunk(owner));
+    const bool is_alone = call->kernel->code[owner->target].entries->layout == SK_LAYOUT_ALONE;
+    const bool pays = !is_alone && bytes > integer_min(SMALLEST_CHUNKED, largest_chunk(owner));
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         call->operands[param].chunked = pays && can_be_chunked(call, param);
     }

@@ -119,6 +119,8 @@ sk_status device_check_kernel(const device *owner, const sk_kernel *kernel) {
     const char *lack = NULL;
     if ((kernel->flags & SK_KERNEL_USES_DOUBLE) && !info->has_doubles) {
         lack = "has no doubles, which the kernel uses";
+    } else if ((kernel->flags & SK_KERNEL_UPDATES_LONGS) && !info->has_long_atomics) {
+        lack = "has no 64-bit atomics, which updates of longs and doubles in a scatter array need";
     } else if (kernel->module->math == SK_MATH_STRICT && !info->rounds_correctly) {
         lack = "does not round division and square roots correctly, as -strict needs";
     } else if (kernel->module->math != SK_MATH_FAST && !info->has_ieee_floats) {

@@ -33,7 +33,7 @@ static bool is_staged_on_host(const launch *call, uint32_t param) {
     const launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
     return launch_writes_terms(call->kernel, role) || operand->resized ||
-           (role == SK_ROLE_GATHER && operand->stream->count == 0);
+           (launch_role_is_array(role) && operand->stream->count == 0);
 }
 
 /* Gives an array a buffer of its own, for the elements that the route has on the host. */
@@ -144,8 +144,8 @@ static sk_status collect_partials(job *work, const grid_part *part) {
 
 static void mark_owned_outputs(const launch *call, uint64_t channels) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        if (launch_role_is_output(call->kernel->params[param].role) &&
-            call->operands[param].stream->storage != NULL) {
+        if (launch_role_is_written(call->kernel->params[param].role) &&
+            !call->operands[param].staged && call->operands[param].stream->storage != NULL) {
             residence_wrote(call->operands[param].stream, channels);
         }
     }
@@ -182,7 +182,7 @@ static sk_status queue_grids(job *work) {
 /* ---- Results ---- */
 
 static bool is_wrapped_output(const launch *call, uint32_t param) {
-    return launch_role_is_output(call->kernel->params[param].role) &&
+    return launch_role_is_written(call->kernel->params[param].role) &&
            call->operands[param].stream->storage == NULL;
 }
 
@@ -215,7 +215,7 @@ static sk_status deliver(job *work) {
     }
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const launch_operand *const operand = &call->operands[param];
-        if (is_wrapped_output(call, param) && !operand->chunked) {
+        if (is_wrapped_output(call, param) && !operand->chunked && !operand->staged) {
             const device_place place = {call->arrays[param].data, 0};
             ERROR_TRY(transfer_read(work->owner, place, &operand->stream->way));
         }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define MOST_PLATFORMS 16
+#define LONGEST_EXTENSIONS 16384
 #define MOST_DIMENSIONS 16
 
 typedef struct opencl_device {
@@ -86,6 +87,12 @@ static sk_status pick_device(opencl_device *opencl, device_info *info) {
     return ERROR_SET(SK_ERROR_TARGET, "no OpenCL driver has a device with a compiler");
 }
 
+static bool has_extension(const opencl_device *opencl, const char *name) {
+    char extensions[LONGEST_EXTENSIONS] = "";
+    ask(opencl, OPENCL_DEVICE_EXTENSIONS, extensions, sizeof extensions - 1);
+    return strstr(extensions, name) != NULL;
+}
+
 static void describe(const opencl_device *opencl, device_info *info) {
     const uint64_t ieee = OPENCL_FP_DENORM | OPENCL_FP_INF_NAN | OPENCL_FP_ROUND_TO_NEAREST;
     uint64_t floats = 0;
@@ -102,6 +109,7 @@ static void describe(const opencl_device *opencl, device_info *info) {
     ask(opencl, OPENCL_DEVICE_NAME, name, sizeof name);
     snprintf(info->name, sizeof info->name, "%s (OpenCL)", name);
     info->has_doubles = doubles != 0;
+    info->has_long_atomics = has_extension(opencl, "cl_khr_int64_base_atomics");
     info->has_ieee_floats = (floats & ieee) == ieee;
     info->rounds_correctly = (floats & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     info->unit_count = unit_count;

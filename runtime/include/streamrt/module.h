@@ -35,6 +35,25 @@ typedef struct sk_box {
     int64_t hi[4];
 } sk_box;
 
+/* A thread's updates of a scatter array, which the runtime has yet to make. Generated code appends
+ * up to 16 at a time, and calls `drain` once there are SK_QUEUE_LENGTH or more. */
+#define SK_QUEUE_LENGTH 256
+
+typedef struct sk_queue {
+    __attribute__((aligned(64))) uint32_t offsets[SK_QUEUE_LENGTH + 16]; /* in scalars */
+    union {
+        int32_t i32[SK_QUEUE_LENGTH + 16]; /* for narrower integers too */
+        uint32_t u32[SK_QUEUE_LENGTH + 16];
+        float f32[SK_QUEUE_LENGTH + 16];
+        int64_t i64[SK_QUEUE_LENGTH + 16];
+        uint64_t u64[SK_QUEUE_LENGTH + 16];
+        double f64[SK_QUEUE_LENGTH + 16];
+    } terms;
+    uint32_t count;
+    void (*drain)(struct sk_queue *queue);
+    void *state; /* the runtime's */
+} sk_queue;
+
 typedef struct sk_frame {
     int64_t extent[4];      /* the domain, as it is before any dimensions are merged */
     const sk_array *arrays; /* by parameter; entries of values are not read */
@@ -42,6 +61,7 @@ typedef struct sk_frame {
     void *scratch;          /* as much as the variant asks for, aligned to 64 bytes */
     /* Whether to store outputs past the cache. Each row of the box then starts on a cache line. */
     bool streaming;
+    sk_queue *queues; /* on a CPU: one for each of the kernel's updates */
 } sk_frame;
 
 /* The first failed check. Device code has the same layout, and claims it by swapping `site`. */
@@ -71,6 +91,7 @@ typedef enum sk_role {
     SK_ROLE_OUT,           /* every element is written, none is read */
     SK_ROLE_INOUT,         /* every element is read, then written */
     SK_ROLE_GATHER,        /* any element may be read */
+    SK_ROLE_SCATTER,       /* any element may be written */
     SK_ROLE_REDUCE_STREAM, /* each element takes the fold of one box of the domain */
     SK_ROLE_REDUCE,        /* the argument points at the result */
     SK_ROLE_DOMAIN,        /* the argument points at the sk_shape of a kernel with no stream */
@@ -83,7 +104,7 @@ typedef struct sk_param {
     const char *type_name; /* as the kernel spells it */
     sk_type type;
     sk_role role;
-    uint8_t rank; /* of a gather array: its extents past this many are 1 */
+    uint8_t rank; /* of a gather or scatter array: its extents past this many are 1 */
 } sk_param;
 
 typedef enum sk_site_kind {
@@ -125,6 +146,22 @@ typedef struct sk_fold {
     sk_fold_op op;
 } sk_fold;
 
+/* A scatter array. If the kernel reads it, it does so through a gather array that is bound to the
+ * same stream. Such parameters come last, and sk_launch takes no arguments for them. */
+typedef struct sk_scatter {
+    uint16_t param;
+    uint16_t old_values; /* that parameter, or 0 */
+    bool stores;         /* it takes plain stores, not updates */
+} sk_scatter;
+
+/* The updates of all the scalars of one type in a scatter array. */
+typedef struct sk_update {
+    uint16_t param;
+    sk_type type; /* a scalar type, not bool */
+    sk_fold_op op;
+    bool counts; /* each term is 1, and is left out of the queue */
+} sk_update;
+
 enum sk_kernel_flag {
     /* No instance knows its position, so dimensions that are contiguous in every stream may be
      * merged. Faults of such a kernel must still be reported in the caller's dimensions. */
@@ -141,6 +178,11 @@ enum sk_kernel_flag {
     SK_KERNEL_WRITES_TERMS = 1 << 4,
     SK_KERNEL_USES_DOUBLE = 1 << 5,
     SK_KERNEL_PRINTS = 1 << 6,
+    /* Instances must run one at a time, in row-major order. */
+    SK_KERNEL_IN_ORDER = 1 << 16,
+    /* The CPU's code stores an element of a scatter array in pieces, so it needs one thread. */
+    SK_KERNEL_MAY_TEAR = 1 << 17,
+    SK_KERNEL_UPDATES_LONGS = 1 << 18, /* or doubles */
     /* Instances may differ widely in cost. */
     SK_KERNEL_UNEVEN = 1 << 7
 };
@@ -217,6 +259,8 @@ typedef enum sk_layout {
     SK_LAYOUT_TEAMS_X,
     /* gx positions of a row, each run by a team of gy threads. */
     SK_LAYOUT_TEAMS_Y,
+    /* The whole box, in one thread. */
+    SK_LAYOUT_ALONE,
     /* Tiles, in a group of `threads` that is SK_WINDOW_COLUMNS positions wide. The entry has an
      * interior of its own. */
     SK_LAYOUT_WINDOWS,
@@ -309,6 +353,11 @@ typedef struct sk_kernel {
     uint32_t site_count;
     const sk_fold *folds;
     uint32_t fold_count;
+    const sk_scatter *scatters;
+    uint32_t scatter_count;
+    const sk_update *updates;
+    uint32_t update_count;
+    float (*updates_each)(const sk_frame *frame); /* about how many an instance makes */
     const sk_order *order; /* null unless the kernel keeps one: see order.h */
     /* The next three run on the host, read no array's data, and may be null.
      * `check` makes the checks that shapes and scalars decide, before anything is written. */

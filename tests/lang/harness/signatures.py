@@ -23,6 +23,7 @@ class Role(Enum):
     OUT = auto()
     INOUT = auto()
     GATHER = auto()
+    SCATTER = auto()
     REDUCE = auto()
     REDUCE_STREAM = auto()
 
@@ -74,7 +75,7 @@ def read_members(body: str, elements: dict[str, Element]) -> tuple[Element, ...]
 
 def role_of(words: list[str], brackets: str) -> Role:
     if brackets.startswith("["):
-        return Role.GATHER
+        return Role.SCATTER if {"out", "inout"} & set(words) else Role.GATHER
     if "reduce" in words:
         return Role.REDUCE_STREAM if brackets else Role.REDUCE
     if "out" in words:

@@ -1,0 +1,94 @@
+/* What is printed for scatter arrays: their statements, and their tables for the runtime. */
+#include "emit/descriptor.h"
+#include "emit/printer.h"
+
+/* ---- Statements ---- */
+
+static void print_enqueue(printer *p, const ir_node *node) {
+    const uint32_t lanes = node->operands[0]->type.lanes;
+    const ir_node *last = node->operands[node->operand_count - 1];
+    if (node->operand_count == (lanes > 1 ? 2U : 1U))
+        text_put(p->out, "sk_count");
+    else
+        text_format(p->out, "sk_update_%s", ir_kind_name(last->type.kind));
+    if (lanes > 1)
+        text_format(p->out, node->operand_count == 2 ? "_x%u" : "x%u", lanes);
+    text_format(p->out, "(&frame->queues[%u], ", node->detail.index);
+}
+
+static void print_head(printer *p, const ir_node *node) {
+    const ir_type first = node->operands[0]->type;
+    if (node->op == IR_ENQUEUE) {
+        print_enqueue(p, node);
+    } else if (node->op == IR_ATOMIC) {
+        text_format(p->out, "sk_%s_%s_%s(", first.space == IR_SHARED ? "shared" : "atomic",
+                    ir_ops[node->detail.kind].name, ir_kind_name(first.kind));
+    } else if (node->op == IR_STORE_PACKED) {
+        text_format(p->out, "sk_store_whole(%s, ", print_kind_name(first.kind));
+    } else {
+        const uint32_t lanes = node->operands[1]->type.lanes;
+        text_format(p->out, "sk_store_lanes(m%ux%u, %u, ", lanes == p->machine->lanes ? 32 : 64,
+                    lanes, lanes);
+    }
+}
+
+void print_scatter_statement(printer *p, const ir_node *node) {
+    const ir_kind kind = node->operands[0]->type.kind;
+    text_format(p->out, "%*s", p->indent, "");
+    print_head(p, node);
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        const bool narrows = node->op == IR_STORE_PACKED && node->operands[i]->type.kind != kind;
+        text_put(p->out, i ? ", " : "");
+        if (narrows)
+            text_format(p->out, "(%s)(", print_kind_name(kind));
+        print_value(p, node->operands[i]);
+        text_put(p->out, narrows ? ")" : "");
+    }
+    text_put(p->out, ");\n");
+}
+
+/* ---- Tables ---- */
+
+static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
+    for (uint32_t i = ir_argument_count(kernel); i < kernel->param_count; i++)
+        if (kernel->params[i].origin == param)
+            return i;
+    return 0;
+}
+
+static void put_arrays(const ir_kernel *kernel, text *rows) {
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        const ir_param *param = &kernel->params[i];
+        if (param->role == IR_ROLE_SCATTER)
+            text_format(rows, "    {%u, %u, %s},\n", i, old_values_of(kernel, i),
+                        param->update == IR_PUT ? "true" : "false");
+    }
+}
+
+static void put_queues(const scatter_plan *plan, text *rows) {
+    for (uint32_t i = 0; i < plan->queue_count; i++) {
+        const scatter_queue *queue = &plan->queues[i];
+        text_format(rows, "    {%u, SK_%s, SK_FOLD_%s, %s},\n", queue->param,
+                    descriptor_scalar(queue->kind), descriptor_operator(queue->op),
+                    queue->counts ? "true" : "false");
+    }
+}
+
+static void put_table(source_unit *c, const ir_kernel *kernel, const char *what, const text *rows,
+                      text *members) {
+    if (rows->length == 0)
+        return;
+    const char *name = descriptor_name(c, kernel, arena_format(c->names.memory, "%ss", what));
+    text_format(c->out, "\nstatic const sk_%s %s[] = {\n%s};\n", what, name, text_string(rows));
+    text_format(members, "    .%ss = %s,\n    .%s_count = sizeof %s / sizeof(sk_%s),\n", what, name,
+                what, name, what);
+}
+
+void descriptor_scatters(source_unit *c, const plan *shared, text *members) {
+    text scatters = {.owner = c->names.memory};
+    text updates = {.owner = c->names.memory};
+    put_arrays(shared->kernel, &scatters);
+    put_queues(&shared->scatters, &updates);
+    put_table(c, shared->kernel, "scatter", &scatters, members);
+    put_table(c, shared->kernel, "update", &updates, members);
+}

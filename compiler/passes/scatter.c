@@ -1,0 +1,81 @@
+/* What a kernel's writes to scatter arrays ask of the targets and of the runtime. */
+#include "passes/scatter.h"
+
+enum { WIDEST_STORE = 16, MOST_SCALARS_IN_STORE = 4 };
+
+bool scatter_is_dense(const ir_element *element) {
+    for (uint32_t i = 0; i < element->field_count; i++)
+        if (ir_kind_size(element->fields[i].kind) * element->field_count != element->size)
+            return false;
+    return true;
+}
+
+bool scatter_is_indivisible(const ir_element *element) {
+    return scatter_is_dense(element) && element->field_count <= MOST_SCALARS_IN_STORE &&
+           element->size <= WIDEST_STORE && (element->size & (element->size - 1)) == 0;
+}
+
+ir_kind scatter_stored_kind(const ir_element *element, uint32_t field) {
+    return element->fields[scatter_is_dense(element) ? 0 : field].kind;
+}
+
+ir_node *scatter_offset(ir_builder *b, const ir_kernel *kernel, const ir_node *node,
+                        ir_node *const *operands, ir_node *const *strides) {
+    const ir_param *array = &kernel->params[node->detail.param];
+    const ir_field *field = &array->element->fields[node->detail.index];
+    const uint32_t size = ir_kind_size(field->kind);
+    ir_node *offset = ir_with_int(b, IR_SHR, operands[IR_AXES], __builtin_ctz(size));
+    for (uint32_t axis = array->rank; axis-- > 0;)
+        offset = ir_binary(b, IR_ADD, offset, ir_binary(b, IR_MUL, operands[axis], strides[axis]));
+    return ir_with_int(b, IR_ADD, offset, field->offset / size);
+}
+
+uint32_t scatter_updates_of(const ir_node *node) {
+    return node->op == IR_PUT_PART && node->detail.kind != IR_PUT;
+}
+
+typedef struct analyser {
+    const ir_kernel *kernel;
+    math_mode math;
+    arena *memory;
+    scatter_queue *queues;
+    scatter_plan plan;
+} analyser;
+
+static void note_update(analyser *a, const ir_node *node, ir_kind kind) {
+    const ir_node *term = node->operands[IR_AXES + 1];
+    const scatter_queue own = {node->detail.param, kind, node->detail.kind,
+                               node->detail.kind == IR_ADD && !ir_is_real(kind) &&
+                                   ir_is_const(term) && term->detail.bits == 1};
+    a->plan.long_atomics |= ir_kind_size(kind) == 8;
+    for (uint32_t i = 0; i < a->plan.queue_count; i++) {
+        scatter_queue *known = &a->queues[i];
+        if (known->param == own.param && known->kind == own.kind && known->op == own.op) {
+            known->counts &= own.counts;
+            return;
+        }
+    }
+    ARENA_PUSH(a->memory, a->queues, a->plan.queue_count, own);
+}
+
+/* Integers combine to the same bits in any order. */
+static void note(const ir_node *node, void *state) {
+    analyser *a = state;
+    if (!ir_is_put(node))
+        return;
+    const ir_param *array = &a->kernel->params[node->detail.param];
+    const ir_kind kind = array->element->fields[node->detail.index].kind;
+    a->plan.writes = true;
+    a->plan.in_order |= a->math == MATH_STRICT && (array->update == IR_PUT || ir_is_real(kind));
+    a->plan.may_tear |= node->op == IR_PUT && !scatter_is_indivisible(array->element);
+    if (array->update != IR_PUT)
+        note_update(a, node, kind);
+}
+
+scatter_plan scatter_analyse(const ir_kernel *kernel, const ir_function *code, math_mode math,
+                             arena *memory) {
+    analyser a = {.kernel = kernel, .math = math, .memory = memory};
+    ir_walk(code->body, note, &a);
+    a.plan.queues = a.queues;
+    return a.plan;
+}

@@ -1,0 +1,233 @@
+/* Writes to scatter arrays across lanes. The fields of a store are shuffled into the order of
+ * memory, and go there as whole registers wherever the lanes' elements allow it. A later lane
+ * always stores after an earlier one. */
+#include "passes/scatter.h"
+#include "passes/wide_access.h"
+
+#include <stddef.h>
+
+/* Shuffles grow with the square of a count's odd factor. */
+enum { LARGEST_ODD_FACTOR = 7 };
+
+/* Scalars that each instance stores side by side. */
+typedef struct run {
+    access at;
+    wide further; /* an i32: the scalars from the access's element to the first of them */
+    ir_node *const *values;
+    uint32_t count;
+} run;
+
+static ir_node *number(vectorizer *v, int64_t value) {
+    return ir_int(v->b, IR_I32, value);
+}
+
+/* ---- From fields to registers ---- */
+
+static ir_node **registers_of(vectorizer *v, const run *r, uint32_t part) {
+    const ir_type type = r->at.type;
+    ir_node **registers = ARENA_ARRAY(&v->memory, ir_node *, r->count);
+    for (uint32_t i = 0; i < r->count; i++)
+        registers[i] =
+            ir_bitcast(v->b, type.kind, wide_parts(v, wide_of(v, r->values[i]), type.lanes)[part]);
+    if (r->at.kind == type.kind) {
+        wide_pack(v->b, registers, r->count);
+        return registers;
+    }
+    const uint32_t bits = 8 * ir_kind_size(r->at.kind);
+    const uint32_t each = 32 / bits;
+    for (uint32_t i = 0; i < r->count; i++) {
+        ir_node *cut =
+            r->count > 1 ? ir_with_int(v->b, IR_AND, registers[i], (1 << bits) - 1) : registers[i];
+        cut = ir_with_int(v->b, IR_SHL, cut, (int64_t)(i % each) * bits);
+        registers[i / each] = i % each ? ir_binary(v->b, IR_OR, registers[i / each], cut) : cut;
+    }
+    wide_pack(v->b, registers, (r->count + each - 1) / each);
+    return registers;
+}
+
+static ir_node *spill(vectorizer *v, ir_node *const *registers, uint32_t count, const char *name) {
+    ir_builder *b = v->b;
+    ir_node *local = ir_local(b, registers[0]->type, count, name);
+    local->detail.kind = IR_UNSET;
+    for (uint32_t i = 0; i < count; i++)
+        ir_make(b, IR_SET, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                IR_LIST(local, number(v, i), registers[i]));
+    return ir_make(b, IR_ADDRESS, (ir_type){local->type.kind, 1, IR_PRIVATE}, IR_NO_DETAIL,
+                   IR_LIST(local));
+}
+
+/* ---- The ways to store one part ---- */
+
+static ir_node *address_of_lane(vectorizer *v, const run *r, uint32_t instance) {
+    const uint32_t lanes = r->at.type.lanes;
+    ir_node *subscripts[IR_AXES];
+    for (uint32_t axis = 0; axis < r->at.rank; axis++)
+        subscripts[axis] = wide_extract(v, r->at.subscripts[axis], instance / lanes * lanes,
+                                        number(v, instance % lanes));
+    return ir_binary(v->b, IR_OFFSET,
+                     arrays_element(v->b, v->known, r->at.node->detail.param, r->at.kind,
+                                    subscripts, r->at.rank),
+                     r->further.base);
+}
+
+static void store_by_lane(vectorizer *v, const run *r, uint32_t part, ir_node *const *registers) {
+    const access *a = &r->at;
+    const uint32_t bytes = r->count * ir_kind_size(a->kind);
+    const uint32_t lane_bytes = ir_kind_size(a->type.kind);
+    const uint32_t count = (bytes + lane_bytes - 1) / lane_bytes;
+    ir_node *base = access_base(v, a);
+    wide offsets = access_offsets(v, a);
+    if (wide_is_uniform(r->further))
+        base = ir_binary(v->b, IR_OFFSET, base, r->further.base);
+    else
+        offsets = wide_binary(v, IR_ADD, wide_convert(v, IR_I64, offsets),
+                              wide_convert(v, IR_I64, r->further));
+    ir_node **parts = wide_offsets(v, offsets, a->type);
+    const uint32_t each = a->type.lanes / parts[0]->type.lanes;
+    ir_node *places = spill(v, parts + (size_t)each * part, each, "offsets");
+    ir_node *elements = spill(v, registers, count, "elements");
+    ir_make(v->b, IR_STORE_LANES, ir_scalar(IR_VOID), IR_NO_DETAIL,
+            IR_LIST(base, wide_parts(v, v->mask, a->type.lanes)[part], places, elements,
+                    number(v, (int64_t)count * lane_bytes), number(v, bytes)));
+}
+
+static bool has_linear_subscripts(const access *a) {
+    for (uint32_t axis = 0; axis < a->rank; axis++)
+        if (!a->subscripts[axis].base)
+            return false;
+    return true;
+}
+
+/* Subscripts that come from arithmetic on the position, as those of an FFT's pass do, often step
+ * evenly for as long as a register lasts. */
+static bool may_be_adjacent(const vectorizer *v, const run *r) {
+    const ir_node *x = r->at.node->operands[0];
+    while (x->op == IR_PROVEN)
+        x = x->operands[0];
+    return r->count == r->at.node->operand_count - IR_AXES && r->at.node->op == IR_PUT &&
+           access_is_in_row(&r->at) && !r->at.subscripts[0].base && !(v->sets[x->id] & DEPEND_DATA);
+}
+
+static void store_if_adjacent(vectorizer *v, const run *r, uint32_t part,
+                              ir_node *const *registers) {
+    ir_builder *b = v->b;
+    const uint32_t lanes = r->at.type.lanes;
+    ir_node *x = wide_offsets(v, r->at.subscripts[0], r->at.type)[part];
+    ir_node *first = wide_extract(v, r->at.subscripts[0], part * lanes, number(v, 0));
+    ir_node *steps = ir_with_int(b, IR_MUL, ir_make(b, IR_LANES, x->type, IR_NO_DETAIL, NULL, 0),
+                                 r->count / r->at.size);
+    ir_node *start =
+        ir_make(b, IR_SPLAT, x->type, IR_NO_DETAIL, IR_LIST(ir_convert(b, x->type.kind, first)));
+    ir_open_if(b, ir_unary(b, IR_ANY, ir_binary(b, IR_NE, ir_binary(b, IR_SUB, x, steps), start)));
+    store_by_lane(v, r, part, registers);
+    ir_else(b, NULL, 0);
+    ir_node *address = address_of_lane(v, r, part * lanes);
+    for (uint32_t i = 0; i < r->count; i++)
+        ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                IR_LIST(arrays_offset(b, address, (int64_t)i * lanes), registers[i]));
+    ir_close(b, NULL, 0);
+}
+
+static void store_run(vectorizer *v, const run *r) {
+    const uint32_t lanes = r->at.type.lanes;
+    const bool in_registers = wide_all_active(v) && r->at.kind == r->at.type.kind;
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
+        ir_node **registers = registers_of(v, r, part);
+        if (in_registers && r->count == lanes && has_linear_subscripts(&r->at)) {
+            for (uint32_t lane = 0; lane < lanes; lane++)
+                ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                        IR_LIST(address_of_lane(v, r, part * lanes + lane), registers[lane]));
+        } else if (in_registers && may_be_adjacent(v, r)) {
+            store_if_adjacent(v, r, part, registers);
+        } else {
+            store_by_lane(v, r, part, registers);
+        }
+    }
+}
+
+/* ---- Cutting a store into runs ---- */
+
+static run run_of(vectorizer *v, const ir_node *node, uint32_t field) {
+    const ir_param *array = &v->known->kernel->params[node->detail.param];
+    const uint32_t bytes = field / array->element->field_count * array->element->size +
+                           array->element->fields[field % array->element->field_count].offset;
+    const uint32_t like = scatter_is_dense(array->element) ? 0 : field;
+    run r = {.at = access_of(v, node, like, array->rank), .count = 1};
+    r.further = wide_uniform(number(v, bytes / ir_kind_size(r.at.kind)));
+    return r;
+}
+
+static bool packs_well(uint32_t count) {
+    return count >> __builtin_ctz(count) <= LARGEST_ODD_FACTOR;
+}
+
+/* As many of the `left` scalars as a register holds. A run ends between elements, unless not even
+ * one fits it. */
+static uint32_t run_length(const run *r, const ir_element *element, uint32_t left) {
+    if (!scatter_is_dense(element))
+        return 1;
+    const uint32_t fields = element->field_count;
+    uint32_t most = r->at.type.lanes * ir_kind_size(r->at.type.kind) / ir_kind_size(r->at.kind);
+    most = most < IR_MOST_LANES ? most : IR_MOST_LANES;
+    const uint32_t unit = fields <= most && packs_well(fields) ? fields : 1;
+    left = unit == fields || left % fields == 0 ? (unit == fields ? left : fields) : left % fields;
+    uint32_t count = (left < most ? left : most) / unit * unit;
+    while (!packs_well(count))
+        count -= unit;
+    return count;
+}
+
+/* Whether the instances fill a stretch of a row between them. SSE2 and narrow memory take a mask
+ * one scalar at a time, which another thread could come between. */
+static bool fills_row(const vectorizer *v, const run *r, uint32_t count) {
+    const access *a = &r->at;
+    const bool stays_whole =
+        wide_all_active(v) || a->size == 1 || (v->lanes > 4 && a->kind == a->type.kind);
+    return access_walks_row(v, a) && a->subscripts[0].stride * a->size == count && stays_whole &&
+           (count < a->type.lanes || count <= WIDE_MOST_PACKED) && packs_well(count);
+}
+
+static void put_whole(vectorizer *v, const ir_node *node) {
+    const ir_element *element = v->known->kernel->params[node->detail.param].element;
+    const uint32_t count = node->operand_count - IR_AXES;
+    run r = run_of(v, node, 0);
+    if (scatter_is_dense(element) && fills_row(v, &r, count)) {
+        r.at.size = count;
+        r.at.subscripts[0].stride = 1;
+        access_write_dense(v, &r.at, node->operands + IR_AXES);
+        return;
+    }
+    for (uint32_t done = 0; done < count; done += r.count) {
+        r = run_of(v, node, done);
+        r.values = node->operands + IR_AXES + done;
+        r.count = run_length(&r, element, count - done);
+        store_run(v, &r);
+    }
+}
+
+void wide_put(vectorizer *v, const ir_node *node) {
+    if (node->op == IR_PUT) {
+        put_whole(v, node);
+        return;
+    }
+    run r = run_of(v, node, node->detail.index);
+    const wide shift = wide_uniform(number(v, __builtin_ctz(ir_kind_size(r.at.kind))));
+    r.further = wide_binary(v, IR_ADD, r.further,
+                            wide_binary(v, IR_SHR, wide_of(v, node->operands[IR_AXES]), shift));
+    r.values = node->operands + IR_AXES + 1;
+    store_run(v, &r);
+}
+
+/* ---- Updates ---- */
+
+void wide_enqueue(vectorizer *v, const ir_node *node) {
+    const bool has_terms = node->operand_count > 1;
+    const ir_type type = wide_type(v, has_terms ? node->operands[1]->type.kind : IR_I32);
+    ir_node **masks = wide_parts(v, v->mask, type.lanes);
+    ir_node **offsets = wide_offsets(v, wide_of(v, node->operands[0]), type);
+    ir_node **terms =
+        has_terms ? wide_parts(v, wide_of(v, node->operands[1]), type.lanes) : offsets;
+    for (uint32_t i = 0; i < wide_count(v, type.lanes); i++)
+        ir_make(v->b, IR_ENQUEUE, node->type, node->detail,
+                (ir_node *[]){masks[i], offsets[i], terms[i]}, node->operand_count + 1);
+}

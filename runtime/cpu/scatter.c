@@ -1,0 +1,255 @@
+/* Where the updates of each queue go.
+ *
+ * An array that is small beside the number of updates has private copies, which are merged into it
+ * at the end. Threads share any other by atomic instructions, or leave it to one of them where that
+ * is quicker. */
+#include "cpu/scatter.h"
+
+#include "core/error.h"
+#include "core/integer.h"
+#include "core/layout.h"
+#include "cpu/cache.h"
+#include "cpu/drain.h"
+#include "cpu/task.h"
+#include "cpu/team.h"
+
+#include <omp.h>
+
+#define CACHE_LINE 64
+/* A thread's copies should stay in its first cache. */
+#define CLOSE_BYTES 32768
+/* The updates for each scalar of a further copy from which clearing and merging it pays. */
+#define UPDATES_PER_COPIED_SCALAR 16
+/* In vector operations: */
+#define PLAIN_UPDATE 3
+#define ATOMIC_UPDATE 40
+#define COPIED_SCALAR 1
+#define MOST_UPDATES 1e15F
+#define BYTES_PER_MERGE_TASK 65536
+
+typedef struct sink {
+    const drain_loops *loops;
+    char *array;
+    int64_t scalar_size;
+    int64_t bytes;  /* of the array, if it were packed */
+    int copy_count; /* for each seat; 0 where all update the array itself */
+    int64_t copy_size;
+    memory_block copies;
+} sink;
+
+/* A task takes a seat for as long as it runs, and with it one set of copies. */
+typedef struct seat {
+    _Alignas(CACHE_LINE) atomic_bool taken;
+    bool used;
+} seat;
+
+typedef struct scatter_state {
+    sink *sinks;
+    uint32_t sink_count;
+    seat *seats;
+    int seat_count;
+} scatter_state;
+
+/* Where each seat has one copy, the first seat's is the array. */
+static char *copy_of(const sink *own, int seat_number, int copy) {
+    const int number = seat_number * own->copy_count + copy;
+    return own->copy_count == 0 || number == 0
+               ? own->array
+               : (char *)own->copies.data + (number - 1) * own->copy_size;
+}
+
+/* ---- Tasks ---- */
+
+static int take_seat(const scatter_state *state) {
+    int number = state->seat_count > 1 ? omp_get_thread_num() % state->seat_count : 0;
+    while (state->seat_count > 1 && atomic_exchange(&state->seats[number].taken, true)) {
+        number = (number + 1) % state->seat_count;
+    }
+    for (uint32_t index = 0; !state->seats[number].used && index < state->sink_count; index++) {
+        const sink *const own = &state->sinks[index];
+        for (int copy = number == 0; copy < own->copy_count; copy++) {
+            own->loops->clear(copy_of(own, number, copy), own->bytes / own->scalar_size);
+        }
+    }
+    state->seats[number].used = true;
+    return number;
+}
+
+static void open_queue(const launch *call, const sink *own, int seat_number, sk_queue *queue,
+                       drain_target *target) {
+    const int last = own->copy_count > 0 ? own->copy_count - 1 : 0;
+    for (int copy = 0; copy < DRAIN_MOST_COPIES; copy++) {
+        target->copies[copy] = copy_of(own, seat_number, copy & last);
+    }
+    target->keeps_order = (call->kernel->flags & SK_KERNEL_IN_ORDER) != 0;
+    const bool is_shared = own->copy_count == 0 && call->scatters->seat_count > 1;
+    queue->count = 0;
+    queue->drain = is_shared ? own->loops->atomic : own->loops->plain;
+    queue->state = target;
+}
+
+bool scatter_run_task(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
+                      sk_fault *fault) {
+    const scatter_state *const state = call->scatters;
+    const int seat_number = take_seat(state);
+    sk_queue queues[state->sink_count];
+    drain_target targets[state->sink_count];
+    for (uint32_t index = 0; index < state->sink_count; index++) {
+        open_queue(call, &state->sinks[index], seat_number, &queues[index], &targets[index]);
+    }
+    launch own = *call;
+    own.frame.queues = queues;
+    own.scatters = NULL;
+    const bool succeeded = task_run(&own, code, box, partials, fault);
+    for (uint32_t index = 0; index < state->sink_count; index++) {
+        queues[index].drain(&queues[index]);
+    }
+    atomic_store_explicit(&state->seats[seat_number].taken, false, memory_order_release);
+    return succeeded;
+}
+
+/* ---- Merging ---- */
+
+typedef struct merger {
+    const scatter_state *state;
+    const sink *own;
+} merger;
+
+static bool merge_stretch(void *data, int64_t task, int thread, sk_fault *fault) {
+    (void)thread, (void)fault;
+    const merger *const job = data;
+    const sink *const own = job->own;
+    const int64_t start = task * BYTES_PER_MERGE_TASK;
+    const int64_t count = integer_min(own->bytes - start, BYTES_PER_MERGE_TASK) / own->scalar_size;
+    for (int number = 0; number < job->state->seat_count; number++) {
+        for (int copy = number == 0; job->state->seats[number].used && copy < own->copy_count;
+             copy++) {
+            own->loops->merge(own->array + start, copy_of(own, number, copy) + start, count);
+        }
+    }
+    return true;
+}
+
+/* ---- Planning ---- */
+
+/* A store of a whole element is indivisible only within a cache line. */
+static bool could_tear(const launch *call) {
+    for (uint32_t index = 0; index < call->kernel->scatter_count; index++) {
+        const sk_scatter *const scatter = &call->kernel->scatters[index];
+        const sk_array *const array = &call->arrays[scatter->param];
+        const size_t size = sk_type_size(call->kernel->params[scatter->param].type);
+        const uintptr_t bits = (uintptr_t)array->data |
+                               (uintptr_t)(array->stride[1] | array->stride[2] | array->stride[3]);
+        if (scatter->stores && (bits & ((size & -size) - 1)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int count_copies(const sink *own, int64_t updates, int threads) {
+    const int64_t scalars = own->bytes / own->scalar_size;
+    const int64_t each = updates / threads;
+    int count = 1;
+    while (count < DRAIN_MOST_COPIES && 2 * count * own->bytes <= CLOSE_BYTES &&
+           each >= 2 * count * (scalars + CACHE_LINE) * UPDATES_PER_COPIED_SCALAR) {
+        count *= 2;
+    }
+    const bool pays = threads > 1 && each * PLAIN_UPDATE >= scalars * COPIED_SCALAR &&
+                      (threads - 1) * own->bytes <= cache_last_size();
+    return count > 1 || pays ? count : 0;
+}
+
+/* Returns how many threads should run. */
+static int plan_sinks(const launch *call, sink *sinks, int64_t work, int64_t updates, int threads) {
+    const uint32_t count = call->kernel->update_count;
+    int64_t shared = work;
+    for (uint32_t index = 0; index < count; index++) {
+        const sk_update *const update = &call->kernel->updates[index];
+        sink *const own = &sinks[index];
+        own->loops = drain_loops_for(update);
+        own->scalar_size = (int64_t)sk_type_size(update->type);
+        own->bytes = layout_count(call->arrays[update->param].extent) *
+                     (int64_t)sk_type_size(call->kernel->params[update->param].type);
+        own->copies.data = NULL;
+        own->copy_count = updates < SK_QUEUE_LENGTH || (call->kernel->flags & SK_KERNEL_IN_ORDER)
+                              ? 0
+                              : count_copies(own, updates / count, threads);
+        shared += own->copy_count == 0 ? updates / count * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
+    }
+    return threads == 1 || shared / threads < work ? threads
+                                                   : plan_sinks(call, sinks, work, updates, 1);
+}
+
+/* Copies have the array's strides, and offsets have 32 bits. */
+static sk_status place_sink(launch *call, uint32_t index, sink *own, int threads) {
+    const uint32_t param = call->kernel->updates[index].param;
+    const launch_operand *const operand = &call->operands[param];
+    const overlap_span span = operand->stream->span;
+    if (!operand->staged && !operand->stream->packed &&
+        (own->copy_count > 0 || (int64_t)(span.end - span.start) > UINT32_MAX * own->scalar_size)) {
+        ERROR_TRY(launch_stage(call, param));
+    }
+    /* An odd number of lines keeps the same scalar of each copy in a set of its own. */
+    own->copy_size = (integer_divide_up(own->bytes, CACHE_LINE) | 1) * CACHE_LINE;
+    return own->copy_count == 0
+               ? SK_OK
+               : memory_allocate(&own->copies, (size_t)(threads * own->copy_count - 1),
+                                 (size_t)own->copy_size);
+}
+
+static sk_status run_with_sinks(launch *call, const sk_code *code, int64_t work,
+                                scatter_runner runner, scatter_state *state) {
+    for (uint32_t index = 0; index < state->sink_count; index++) {
+        ERROR_TRY(place_sink(call, index, &state->sinks[index], state->seat_count));
+    }
+    for (uint32_t index = 0; index < state->sink_count; index++) {
+        state->sinks[index].array = call->arrays[call->kernel->updates[index].param].data;
+    }
+    call->scatters = state;
+    const sk_status status = runner.run(call, code, work);
+    call->scatters = NULL;
+    for (uint32_t index = 0; index < state->sink_count && status == SK_OK; index++) {
+        merger job = {state, &state->sinks[index]};
+        if (job.own->copy_count > 0) {
+            team_run(call, state->seat_count,
+                     integer_divide_up(job.own->bytes, BYTES_PER_MERGE_TASK), merge_stretch, &job);
+        }
+    }
+    return status;
+}
+
+static sk_status run_updates(launch *call, const sk_code *code, int64_t work,
+                             scatter_runner runner) {
+    const float estimate = (float)call->count * call->kernel->updates_each(&call->frame);
+    const int64_t updates = (int64_t)(estimate < MOST_UPDATES ? estimate : MOST_UPDATES);
+    work += updates * PLAIN_UPDATE;
+    sink sinks[call->kernel->update_count];
+    const int threads = plan_sinks(call, sinks, work, updates, runner.count_threads(call, work));
+    call->one_thread = threads == 1;
+    seat seats[threads];
+    for (int number = 0; number < threads; number++) {
+        atomic_init(&seats[number].taken, false);
+        seats[number].used = false;
+    }
+    scatter_state state = {sinks, call->kernel->update_count, seats, threads};
+    const sk_status status = run_with_sinks(call, code, work, runner, &state);
+    for (uint32_t index = 0; index < state.sink_count; index++) {
+        if (sinks[index].copies.data != NULL) {
+            memory_release(&sinks[index].copies);
+        }
+    }
+    return status;
+}
+
+sk_status scatter_run(launch *call, const sk_code *code, int64_t work, scatter_runner runner) {
+    const sk_kernel *const kernel = call->kernel;
+    call->one_thread =
+        (kernel->flags & (SK_KERNEL_IN_ORDER | SK_KERNEL_MAY_TEAR)) != 0 || could_tear(call);
+    const sk_status status = kernel->update_count > 0 ? run_updates(call, code, work, runner)
+                                                      : runner.run(call, code, work);
+    for (uint32_t index = 0; index < kernel->scatter_count; index++) {
+        launch_deliver(call, kernel->scatters[index].param, status == SK_OK);
+    }
+    return status;
+}

@@ -1,0 +1,127 @@
+/* What generated code for a CPU calls to write to scatter arrays. It comes after the headers of the
+ * instruction sets. */
+#ifndef STREAMRT_OPS_SCATTER_H
+#define STREAMRT_OPS_SCATTER_H
+
+#include "ops_scalar.h"
+
+/* ---- Stores ---- */
+
+/* Stores two or four scalars in one instruction, so that no other thread's come between them. */
+#define sk_store_whole(T, to, ...)                                                                 \
+    do {                                                                                           \
+        typedef T sk_whole                                                                         \
+            __attribute__((vector_size(sizeof((T[]){__VA_ARGS__})), aligned(1), may_alias));       \
+        *(volatile sk_whole *)(to) = (sk_whole){__VA_ARGS__};                                      \
+    } while (0)
+
+/* Stores `size` bytes of each active lane, which lie `apart` bytes from the last lane's. Loading
+ * them costs less than taking vectors apart, which the compiler would do if it saw them. */
+#define sk_store_lanes(M, lanes, to, mask, offsets, elements, apart, size)                         \
+    do {                                                                                           \
+        __typeof__(*(to)) *const sk_to = (to);                                                     \
+        const __typeof__(*(offsets)) *sk_at = (offsets);                                           \
+        const char *sk_from = (const char *)(elements);                                            \
+        unsigned sk_left = sk_bits_##M(mask);                                                      \
+        __asm__("" : "+r"(sk_at), "+r"(sk_from) : : "memory");                                     \
+        if (sk_left == (1U << (lanes)) - 1) {                                                      \
+            _Pragma("GCC unroll 16") for (int sk_lane = 0; sk_lane < (lanes); sk_lane++)           \
+                __builtin_memcpy(sk_to + sk_at[sk_lane], sk_from + sk_lane * (apart), size);       \
+            sk_left = 0;                                                                           \
+        }                                                                                          \
+        for (; sk_left; sk_left &= sk_left - 1)                                                    \
+            __builtin_memcpy(sk_to + sk_at[__builtin_ctz(sk_left)],                                \
+                             sk_from + __builtin_ctz(sk_left) * (apart), size);                    \
+    } while (0)
+
+/* ---- Updates ---- */
+
+SK_FUNCTION void sk_queue_grow(sk_queue *queue, uint32_t count) {
+    queue->count = count;
+    if (__builtin_expect(count >= SK_QUEUE_LENGTH, 0))
+        queue->drain(queue);
+}
+
+SK_FUNCTION void sk_count(sk_queue *queue, int32_t offset) {
+    const uint32_t count = queue->count;
+    queue->offsets[count] = (uint32_t)offset;
+    sk_queue_grow(queue, count + 1);
+}
+
+#define SK_DEFINE_UPDATE(T, S)                                                                     \
+    SK_FUNCTION void sk_update_##T(sk_queue *queue, int32_t offset, S term) {                      \
+        queue->terms.T[queue->count] = term;                                                       \
+        sk_count(queue, offset);                                                                   \
+    }
+
+SK_DEFINE_UPDATE(i32, int32_t)
+SK_DEFINE_UPDATE(u32, uint32_t)
+SK_DEFINE_UPDATE(f32, float)
+SK_DEFINE_UPDATE(i64, int64_t)
+SK_DEFINE_UPDATE(u64, uint64_t)
+SK_DEFINE_UPDATE(f64, double)
+
+/* Stores the active lanes side by side, and may write as far as all lanes would reach. */
+#define SK_APPEND_BY_LANE(lanes, to, bits, vector)                                                 \
+    do {                                                                                           \
+        __builtin_memcpy(to, &(vector), sizeof(vector));                                           \
+        for (unsigned sk_lane = 0, sk_next = 0;                                                    \
+             (bits) != (1U << (lanes)) - 1 && sk_lane < (lanes);                                   \
+             sk_next += (bits) >> sk_lane++ & 1U)                                                  \
+            (to)[sk_next] = (to)[sk_lane];                                                         \
+    } while (0)
+
+#define SK_APPEND_COMPRESSED(lanes, to, bits, vector)                                              \
+    do {                                                                                           \
+        __m512i sk_all = {0};                                                                      \
+        __builtin_memcpy(&sk_all, &(vector), sizeof(vector));                                      \
+        if (!SK_KNOWN((bits) == (1U << (lanes)) - 1))                                              \
+            sk_all = sizeof *(to) == 4 ? _mm512_maskz_compress_epi32((__mmask16)(bits), sk_all)    \
+                                       : _mm512_maskz_compress_epi64((__mmask8)(bits), sk_all);    \
+        __builtin_memcpy(to, &sk_all, sizeof(vector));                                             \
+    } while (0)
+
+#define SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, T, width, lanes)                                   \
+    SK_INLINE TARGET void sk_update_##T##x##lanes(sk_queue *queue, sk_m##width##x##lanes mask,     \
+                                                  sk_i##width##x##lanes offsets,                   \
+                                                  sk_##T##x##lanes terms) {                        \
+        const unsigned bits = sk_bits_m##width##x##lanes(mask);                                    \
+        APPEND(lanes, queue->terms.T + queue->count, bits, terms);                                 \
+        sk_count_x##lanes##_of_##width(queue, mask, offsets);                                      \
+    }
+
+#define SK_DEFINE_UPDATES_OF(TARGET, APPEND, width, lanes)                                         \
+    SK_INLINE TARGET void sk_count_x##lanes##_of_##width(                                          \
+        sk_queue *queue, sk_m##width##x##lanes mask, sk_i##width##x##lanes offsets) {              \
+        typedef uint32_t words __attribute__((vector_size(4 * (lanes))));                          \
+        const words narrow = __builtin_convertvector(offsets, words);                              \
+        const unsigned bits = sk_bits_m##width##x##lanes(mask);                                    \
+        const uint32_t count = queue->count;                                                       \
+        APPEND(lanes, queue->offsets + count, bits, narrow);                                       \
+        sk_queue_grow(queue, count + (uint32_t)__builtin_popcount(bits));                          \
+    }                                                                                              \
+    SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, i##width, width, lanes)                                \
+    SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, u##width, width, lanes)                                \
+    SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, f##width, width, lanes)
+
+#define SK_DEFINE_UPDATES(TARGET, APPEND, N, H)                                                    \
+    SK_DEFINE_UPDATES_OF(TARGET, APPEND, 32, N)                                                    \
+    SK_DEFINE_UPDATES_OF(TARGET, APPEND, 64, H)                                                    \
+    SK_INLINE TARGET void sk_count_x##N(sk_queue *queue, sk_m32x##N mask, sk_i32x##N offsets) {    \
+        sk_count_x##N##_of_32(queue, mask, offsets);                                               \
+    }
+
+#ifdef SK_SSE
+SK_DEFINE_UPDATES(SK_SSE, SK_APPEND_BY_LANE, 4, 2)
+#endif
+#ifdef SK_NEON
+SK_DEFINE_UPDATES(SK_NEON, SK_APPEND_BY_LANE, 4, 2)
+#endif
+#ifdef SK_AVX2
+SK_DEFINE_UPDATES(SK_AVX2, SK_APPEND_BY_LANE, 8, 4)
+#endif
+#ifdef SK_AVX512
+SK_DEFINE_UPDATES(SK_AVX512, SK_APPEND_COMPRESSED, 16, 8)
+#endif
+
+#endif
