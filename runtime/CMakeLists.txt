@@ -13,7 +13,7 @@ add_library(streamrt_objects OBJECT
   cpu/drain.c cpu/scatter.c
   device/buffers.c device/cache.c device/choice.c device/chunks.c device/device.c device/faults.c
   device/grid.c device/helpers.c device/launch.c device/loader.c device/residence.c
-  device/transfer.c helpers_source.c
+  device/results.c device/transfer.c helpers_source.c
   cuda/backend.c cuda/compile.c cuda/interop.c
   opencl/backend.c)
 target_include_directories(streamrt_objects PRIVATE . include)

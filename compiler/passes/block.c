@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-enum { LONGEST_TILE = 16, WARP_WIDTH = 8, WARP_HEIGHT = 4 };
+enum { LONGEST_TILE = 16, WARP_WIDTH = 8 };
 
 typedef struct blocker blocker;
 
@@ -187,21 +187,39 @@ static ir_node **run_block(blocker *k, ir_node *block, ir_node *trips, ir_node *
     return ir_close(b, gather(k, body->yields, body->yield_count), count)->control->results;
 }
 
-static void fetch_block(blocker *k, ir_node *block) {
+static ir_node **run_whole_block(blocker *k, ir_node *block, ir_node *const *carried) {
+    const stage_group *g = &k->group;
+    if (!g->shape.by_warps)
+        return run_block(k, block, ir_int(&k->b, IR_U32, g->shape.depth), carried);
+    return stage_multiply(g, k->panels, k->place, ir_with_int(&k->b, IR_AND, block, 1), carried);
+}
+
+/* Starts to bring a block in, for the panels that are filled by copies or for the others. */
+static void fetch_block(blocker *k, ir_node *block, bool copies) {
     for (uint32_t i = 0; i < k->panel_count; i++)
-        stage_fetch(&k->group, &k->panels[i],
-                    ir_with_int(&k->b, IR_MUL, block, k->group.shape.depth));
+        if (k->panels[i].copies == copies)
+            stage_fetch(&k->group, &k->panels[i], block);
+    k->b.place = NULL;
+}
+
+static void await_copies(blocker *k) {
+    if (k->group.shape.copies)
+        ir_make(&k->b, IR_AWAIT, ir_scalar(IR_VOID), IR_NO_DETAIL, NULL, 0);
 }
 
 /* Stores a block that has been fetched, and fetches the one after it. With the barrier in between,
- * a driver's compiler cannot put off those loads until they are needed. */
+ * a driver's compiler cannot put off those loads until they are needed. Copies go straight to the
+ * other half, which is free only past the barrier. */
 static void store_block(blocker *k, ir_node *block) {
+    ir_node *next = ir_with_int(&k->b, IR_ADD, block, 1);
     k->b.place = NULL;
     for (uint32_t i = 0; i < k->panel_count; i++)
-        stage_store(&k->group, &k->panels[i], ir_with_int(&k->b, IR_AND, block, 1));
-    fetch_block(k, ir_with_int(&k->b, IR_ADD, block, 1));
-    k->b.place = NULL;
+        if (!k->panels[i].copies)
+            stage_store(&k->group, &k->panels[i], ir_with_int(&k->b, IR_AND, block, 1));
+    fetch_block(k, next, false);
+    await_copies(k);
     ir_make(&k->b, IR_BARRIER, ir_scalar(IR_VOID), IR_NO_DETAIL, NULL, 0);
+    fetch_block(k, next, true);
 }
 
 /* The loop has `trips` iterations, and at least one. Returns its results. */
@@ -209,16 +227,18 @@ static ir_node **run_blocks(blocker *k, ir_node *trips, ir_node *const *initials
     ir_builder *b = &k->b;
     const uint32_t depth = k->group.shape.depth;
     ir_node *whole = ir_with_int(b, IR_SHR, trips, __builtin_ctz(depth));
-    fetch_block(k, ir_int(b, IR_U32, 0));
+    fetch_block(k, ir_int(b, IR_U32, 0), false);
+    fetch_block(k, ir_int(b, IR_U32, 0), true);
     store_block(k, ir_int(b, IR_U32, 0));
     ir_open_for(b, ir_int(b, IR_I32, 0), ir_convert(b, IR_I32, whole), 1, initials, count)
         ->detail.param = 1;
     ir_node *const *arguments = b->region->arguments;
     arguments[0]->name = "block";
     ir_node *block = ir_convert(b, IR_U32, arguments[0]);
-    ir_node **carried = run_block(k, block, ir_int(b, IR_U32, depth), arguments + 1);
+    ir_node **carried = run_whole_block(k, block, arguments + 1);
     store_block(k, ir_with_int(b, IR_ADD, block, 1));
     carried = ir_close(b, carried, count)->control->results;
+    await_copies(k);
     return run_block(k, whole, ir_with_int(b, IR_AND, trips, depth - 1), carried);
 }
 
@@ -239,7 +259,7 @@ static void run_loop(blocker *k, const ir_node *loop) {
 /* ---- The group ---- */
 
 /* A warp is 8 by 4 threads. Those that read the same unit of a panel are a lane or two apart, where
- * one access to shared memory serves them both. */
+ * one access to shared memory serves them both. For WARP_PRODUCT it is 4 by 8, in plain order. */
 static void place_thread(blocker *k) {
     ir_builder *b = &k->b;
     const block_shape shape = k->group.shape;
@@ -252,14 +272,18 @@ static void place_thread(blocker *k) {
     if (shape.threads[1] == 1)
         return;
     ir_node *warp = ir_with_int(b, IR_DIV, thread, DEVICE_WARP);
-    const uint32_t across = shape.threads[0] / WARP_WIDTH;
-    ir_node *column = ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, thread, 1), WARP_WIDTH - 1);
-    ir_node *row = ir_binary(b, IR_OR, ir_with_int(b, IR_AND, thread, 1),
-                             ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, thread, 3), 2));
-    k->place[0] = grid_advance(b, column, ir_with_int(b, IR_REM, warp, across),
-                               ir_int(b, IR_U32, WARP_WIDTH));
-    k->place[1] =
-        grid_advance(b, row, ir_with_int(b, IR_DIV, warp, across), ir_int(b, IR_U32, WARP_HEIGHT));
+    const uint32_t width = shape.by_warps ? DEVICE_PRODUCT_DEPTH : WARP_WIDTH;
+    const uint32_t across = shape.threads[0] / width;
+    ir_node *column =
+        ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, thread, !shape.by_warps), width - 1);
+    ir_node *row = shape.by_warps
+                       ? ir_with_int(b, IR_DIV, ir_with_int(b, IR_REM, thread, DEVICE_WARP), width)
+                       : ir_binary(b, IR_OR, ir_with_int(b, IR_AND, thread, 1),
+                                   ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, thread, 3), 2));
+    k->place[0] =
+        grid_advance(b, column, ir_with_int(b, IR_REM, warp, across), ir_int(b, IR_U32, width));
+    k->place[1] = grid_advance(b, row, ir_with_int(b, IR_DIV, warp, across),
+                               ir_int(b, IR_U32, DEVICE_WARP / width));
     ir_suggest_name(k->place[0], "thread_column");
     ir_suggest_name(k->place[1], "thread_row");
 }
@@ -271,14 +295,8 @@ static void set_up(blocker *k) {
     for (uint32_t i = 0; i < k->panel_count; i++)
         stage_declare(g, &k->panels[i]);
     k->sums = tile_start_folds(b, k->kernel, g->staged->instance);
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        g->origin[axis] =
-            grid_advance(b, grid_input(b, IR_I32, IR_INPUT_BOX_LO, axis),
-                         grid_input(b, IR_I32, IR_INPUT_GROUP, axis),
-                         ir_int(b, IR_I32, g->shape.threads[axis] * g->shape.tile[axis]));
-        ir_suggest_name(g->origin[axis], axis ? "block_y" : "block_x");
-    }
-    grid_find_plane(b, IR_I32, g->origin);
+    grid_find_origin(b, g->shape.threads[0] * g->shape.tile[0],
+                     g->shape.threads[1] * g->shape.tile[1], g->origin);
     place_thread(k);
     k->instance_count = g->shape.tile[0] * g->shape.tile[1];
     k->instances = ARENA_ARRAY(&b->function->memory, instance, k->instance_count);
@@ -302,7 +320,7 @@ static void finish_instance(instance *self, const ir_node *loop) {
 
 ir_function *pass_block(const block_loop *staged, const ir_kernel *kernel, block_shape shape) {
     blocker k = {.b = ir_builder_start(staged->instance->name, true), .kernel = kernel};
-    k.group = (stage_group){.b = &k.b, .staged = staged, .shape = shape};
+    k.group = (stage_group){.b = &k.b, .kernel = kernel, .staged = staged, .shape = shape};
     set_up(&k);
     for (const ir_node *node = staged->instance->body->first; node != staged->loop;
          node = node->next)

@@ -10,7 +10,8 @@
 enum {
     DEVICE_WIDEST_ACCESS = 16, /* bytes */
     DEVICE_MOST_PACKED = 4,    /* scalars in one access */
-    DEVICE_WARP = 32
+    DEVICE_WARP = 32,
+    DEVICE_PRODUCT_DEPTH = 4 /* the iterations of one WARP_PRODUCT */
 };
 
 /* ---- grid.c: a thread for each tile ---- */
@@ -42,6 +43,9 @@ ir_node *grid_advance(ir_builder *b, ir_node *x, ir_node *y, ir_node *z);
 /* Sets a position's z and w to those of the group's plane. */
 void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position);
 
+/* The i32 position at which the group starts, if each covers so many columns and rows. */
+void grid_find_origin(ir_builder *b, uint32_t columns, uint32_t rows, ir_node **origin);
+
 /* ---- block.c: a group for each tile, which stages what its threads share ---- */
 
 typedef struct block_shape {
@@ -49,6 +53,8 @@ typedef struct block_shape {
     uint32_t tile[2];    /* of a thread */
     uint32_t depth;      /* the iterations that are staged at a time */
     uint32_t unroll;     /* of those */
+    bool copies;         /* what is staged as it is read goes there by COPY */
+    bool by_warps;       /* the loop is run by WARP_PRODUCT */
 } block_shape;
 
 /* A loop of an instance, and what is staged of it. */
@@ -62,6 +68,10 @@ typedef struct block_loop {
 
 /* Gives a null loop if nothing can be staged. */
 block_loop block_find_loop(const ir_function *instance, arena *memory);
+
+/* Whether all that the loop does is what WARP_PRODUCT can. That takes an even tile, and a depth
+ * that DEVICE_PRODUCT_DEPTH divides. */
+bool block_suits_warps(const block_loop *staged);
 
 uint32_t block_shared_bytes(const block_loop *staged, block_shape shape);
 
@@ -81,6 +91,17 @@ ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, 
 
 /* A function for the host that yields about how many iterations the loop has, as an f32. */
 ir_function *team_trips(const ir_function *kernel, const ir_node *loop);
+
+/* ---- boxes.c: a team for each piece of what a result's element folds ---- */
+
+bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel);
+
+/* A thread takes `round` instances at a time. */
+ir_function *pass_boxes(const ir_function *instance, const ir_kernel *kernel, uint32_t round);
+
+/* ---- subscripts.c ---- */
+
+ir_function *pass_subscripts(const ir_function *source);
 
 /* ---- rounds.c ---- */
 

@@ -23,13 +23,27 @@ static bool is_costly(const ir_node *node) {
     return node->op == IR_CALL || node->op == IR_DIV || node->op == IR_REM || node->op == IR_SQRT;
 }
 
+/* On a GPU these are subroutines, which take far longer on just the operands that a branch keeps
+ * from them. */
+static bool is_subroutine(const ir_node *node) {
+    return node->op == IR_SQRT || (node->op == IR_DIV && ir_is_real(node->type.kind));
+}
+
+static bool either_side_has(const ir_node *branch, bool (*test)(const ir_node *node)) {
+    return ir_contains(branch->control->regions[0], test) ||
+           ir_contains(branch->control->regions[1], test);
+}
+
+typedef struct policy {
+    int32_t budget;
+    bool keeps_subroutines;
+} policy;
+
 static bool visit(ir_rewriter *r, const ir_node *node) {
-    if (node->op != IR_IF || node->detail.kind == IR_FENCE)
-        return false;
-    const int32_t budget = *(const int32_t *)r->state;
-    if (spend(node, budget) < 0 ||
-        (spend(node, BUDGET) < 0 && (ir_contains(node->control->regions[0], is_costly) ||
-                                     ir_contains(node->control->regions[1], is_costly))))
+    const policy *rule = r->state;
+    if (node->op != IR_IF || node->detail.kind == IR_FENCE || spend(node, rule->budget) < 0 ||
+        (spend(node, BUDGET) < 0 && either_side_has(node, is_costly)) ||
+        (rule->keeps_subroutines && either_side_has(node, is_subroutine)))
         return false;
     ir_node *condition = ir_mapped(r, node->operands[0]);
     ir_node **then = ir_rewrite_region(r, node->control->regions[0]);
@@ -39,10 +53,14 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
-ir_function *pass_flatten_within(const ir_function *source, int32_t budget) {
-    return ir_rewrite(source, visit, &budget);
+ir_function *pass_flatten(const ir_function *source) {
+    return ir_rewrite(source, visit, &(policy){BUDGET, false});
 }
 
-ir_function *pass_flatten(const ir_function *source) {
+ir_function *pass_flatten_within(const ir_function *source, int32_t budget) {
+    return ir_rewrite(source, visit, &(policy){budget, true});
+}
+
+ir_function *pass_flatten_cheap(const ir_function *source) {
     return pass_flatten_within(source, BUDGET);
 }

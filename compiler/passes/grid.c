@@ -35,6 +35,16 @@ void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
     }
 }
 
+void grid_find_origin(ir_builder *b, uint32_t columns, uint32_t rows, ir_node **origin) {
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        origin[axis] = grid_advance(b, grid_input(b, IR_I32, IR_INPUT_BOX_LO, axis),
+                                    grid_input(b, IR_I32, IR_INPUT_GROUP, axis),
+                                    ir_int(b, IR_I32, axis ? rows : columns));
+        ir_suggest_name(origin[axis], axis ? "block_y" : "block_x");
+    }
+    grid_find_plane(b, IR_I32, origin);
+}
+
 static ir_node *input(thread *t, ir_input which, uint32_t axis) {
     return grid_input(&t->b, t->kind, which, axis);
 }

@@ -13,7 +13,10 @@ ir_function *pass_dead(const ir_function *source);
 /* Runs both sides of a short IF, and selects. */
 ir_function *pass_flatten(const ir_function *source);
 
-/* The same up to a greater weight, where that is of reads and plain arithmetic. */
+/* The same, unless it takes a root or divides reals. That suits every target. */
+ir_function *pass_flatten_cheap(const ir_function *source);
+
+/* Like that up to a greater weight, where that is of reads and plain arithmetic. */
 ir_function *pass_flatten_within(const ir_function *source, int32_t budget);
 
 /* Turns each LOOP that counts up into a FOR. */

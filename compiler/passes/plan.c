@@ -36,14 +36,14 @@ static ir_function *optimise(planner *p, const ir_kernel *kernel, const ir_funct
     PLAN_RUN(p, &f, pass_dead);
     /* Unrolling a loop can settle the bounds of another, and the subscripts of an array. */
     for (uint32_t round = 0; round < 2 && ir_contains(f->body, ir_is_loop); round++) {
-        PLAN_RUN(p, &f, pass_flatten);
+        PLAN_RUN(p, &f, pass_flatten_cheap);
         PLAN_RUN(p, &f, pass_dead);
         PLAN_RUN(p, &f, pass_count);
         PLAN_RUN(p, &f, pass_unroll);
         PLAN_RUN(p, &f, pass_promote);
         PLAN_RUN(p, &f, pass_dead);
     }
-    PLAN_RUN(p, &f, pass_flatten);
+    PLAN_RUN(p, &f, pass_flatten_cheap);
     PLAN_RUN(p, &f, pass_integers);
     PLAN_RUN_WITH(p, &f, pass_bounded, kernel);
     PLAN_RUN(p, &f, pass_dead);
@@ -118,7 +118,7 @@ void plan_find_interior(planner *p, plan *shared, const ir_function *typical) {
     shared->near = split.near;
     shared->drops_checks = split.drops_checks;
     if (shared->drops_checks)
-        PLAN_RUN(p, &shared->interior, pass_flatten);
+        PLAN_RUN(p, &shared->interior, pass_flatten_cheap);
     PLAN_RUN(p, &shared->interior, pass_check_early);
     PLAN_RUN(p, &shared->interior, pass_dead);
 }

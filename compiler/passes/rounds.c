@@ -5,8 +5,6 @@
 
 #include <stddef.h>
 
-enum { SHORT_ROUND = DEVICE_MOST_PACKED };
-
 bool rounds_can_take(const ir_node *loop) {
     return loop->op == IR_FOR && loop->detail.index == 1 &&
            loop->operands[0]->type.kind == IR_I32 && ir_exit_count(loop) == 0 &&
@@ -30,7 +28,7 @@ static ir_node *run_rounds(ir_rewriter *r, const ir_node *loop, ir_node *start, 
     return ir_close(b, carried, body->yield_count);
 }
 
-/* What is left over goes in shorter rounds, and at last one by one. */
+/* What is left over goes in rounds of half the length, and so on. */
 static bool visit(ir_rewriter *r, const ir_node *node) {
     if (!rounds_can_take(node))
         return false;
@@ -40,8 +38,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
         ir_binary(b, IR_SUB, ir_binary(b, IR_MAX, operands[0], operands[1]), operands[0]);
     ir_node *start = operands[0];
     ir_node **carried = operands + 2;
-    for (uint32_t length = *(const uint32_t *)r->state;;
-         length = length > SHORT_ROUND ? SHORT_ROUND : 1) {
+    for (uint32_t length = *(const uint32_t *)r->state;; length /= 2) {
         ir_node *stop =
             ir_binary(b, IR_ADD, operands[0], ir_with_int(b, IR_AND, trips, -(int64_t)length));
         carried = run_rounds(r, node, start, stop, length, carried)->control->results;

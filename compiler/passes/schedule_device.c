@@ -17,8 +17,9 @@ enum {
     SLOW_WORK = 60,       /* of a function or a division that has no instruction of its own */
     LIGHT_WEIGHT = 32,    /* past this, arithmetic hides the latency of memory */
     BYTES_IN_FLIGHT = 64, /* that a thread should load at once to keep memory busy */
-    LOCAL_BUDGET = 64,    /* the bytes of local arrays up to which a tile may copy them */
-    FOLD_SCRATCH = 256 * 8, /* the bytes of shared memory that a group folds in */
+    WINDOW_BYTES = 26 << 10, /* which leaves room for 8 groups on a multiprocessor */
+    LOCAL_BUDGET = 64,       /* the bytes of local arrays up to which a tile may copy them */
+    FOLD_SCRATCH = 256 * 8,  /* the bytes of shared memory that a group folds in */
     /* Threads for each multiprocessor: */
     FULL_LOAD = 1024,
     TILE_LOAD = 512,
@@ -150,7 +151,8 @@ static void add_block(const scheduler *c, device_schedule *chosen, block_shape s
 /* The group's tile is about square. With large tiles, small groups wait less at their barriers. */
 static block_shape square_block(uint32_t instances) {
     const uint32_t columns = 1U << __builtin_ctz(instances) / 2;
-    return (block_shape){{16, instances > 16 ? 8 : 16}, {columns, instances / columns}, 16, 0};
+    return (block_shape){
+        {16, instances > 16 ? 8 : 16}, {columns, instances / columns}, 16, 0, false, false};
 }
 
 typedef struct read_search {
@@ -186,8 +188,9 @@ static void choose_blocks(const scheduler *c, device_schedule *chosen) {
         return;
     const uint32_t columns = block_room(c, staged, 4);
     if (columns > 1)
-        add_block(c, chosen, (block_shape){{128, 1}, {columns, 1}, 256, 0}, ROW_BLOCK_LOAD);
-    add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128, 0}, TILE_LOAD);
+        add_block(c, chosen, (block_shape){{128, 1}, {columns, 1}, 256, 0, false, false},
+                  ROW_BLOCK_LOAD);
+    add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128, 0, false, false}, TILE_LOAD);
 }
 
 /* ---- Teams ---- */
@@ -263,6 +266,19 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     }
 }
 
+/* ---- Windows ---- */
+
+static void choose_windows(const scheduler *c, device_schedule *chosen) {
+    const window_set *found = &chosen->windows;
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < found->count; i++)
+        bytes += ir_kind_size(found->windows[i].kind);
+    const uint32_t room = found->count > 1 ? c->machine->shared_bytes : WINDOW_BYTES;
+    const tile_choice tiles = in_rounds(c, (thread_tile){8, 1, found->count > 1 ? 1 : 2}, 8);
+    chosen->window = (window_shape){128, tiles.tile, room / bytes / 4 * 4, tiles.round, false};
+    chosen->window_load = ROW_BLOCK_LOAD;
+}
+
 /* ---- At random ---- */
 
 /* A power of two from `least` to `most`. */
@@ -282,7 +298,18 @@ static void draw_block(scheduler *c, device_schedule *chosen) {
         shape.tile[1] = draw(c, 1, power_within(room / shape.tile[0], 8));
         shape.depth = power_within(shape.depth, 8);
     }
+    shape.copies = draw(c, 1, 2) > 1;
     add_block(c, chosen, shape, 0);
+}
+
+static void draw_windows(scheduler *c, device_schedule *chosen) {
+    thread_tile tile = {.neighbours = draw(c, 1, 8), .runs = 1};
+    tile.rows = draw(c, 1, 2);
+    chosen->window = (window_shape){.tile = within_budget(c, tile)};
+    chosen->window.capacity = 4096 / chosen->windows.count;
+    chosen->window.threads = draw(c, DEVICE_WARP, 2 * DEVICE_WARP);
+    chosen->window.round = draw(c, 1, 2);
+    chosen->window.copies = draw(c, 1, 2) > 1;
 }
 
 static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
@@ -299,6 +326,8 @@ static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
 static void draw_all(scheduler *c, device_schedule *chosen, const ir_node *team_loop) {
     if (chosen->staged.loop && draw(c, 1, 8) > 1)
         draw_block(c, chosen);
+    if (chosen->windows.count && !c->s.folds && draw(c, 1, c->s.hot->owner ? 8 : 2) > 1)
+        draw_windows(c, chosen);
     if (team_loop && draw(c, 1, 8) > 1) {
         chosen->team = (team_choice){.loop = team_loop, .axis = draw(c, 1, 2) - 1};
         chosen->team.unroll = draw(c, 1, 4);
@@ -317,7 +346,13 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
                    .has_borders = survey_has_borders(shared->general),
                    .widest_element = 1};
     ir_walk(shared->interior->body, note_node, &c);
-    device_schedule chosen = {.staged = block_find_loop(instance, memory)};
+    device_schedule chosen = {.staged = block_find_loop(instance, memory),
+                              .windows =
+                                  window_find(shared->typical.kernel, shared->kernel, memory)};
+    if (boxes_can_take(shared->general, shared->kernel)) {
+        chosen.box_round = power_within(TILE_BUDGET / 8 / (1 + c.s.weight), c.s.hot->owner ? 1 : 4);
+        chosen.box_load = p->schedule_seed ? 0 : FULL_LOAD;
+    }
     const ir_node *team_loop = team_find_loop(shared->general, p->math);
     if (p->schedule_seed) {
         c.dice = (p->schedule_seed + c.s.weight) * UINT64_C(0x9e3779b97f4a7c15);
@@ -328,6 +363,8 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
         chosen.team = choose_team(&c, team_loop);
     if (chosen.staged.loop && !c.has_borders)
         choose_blocks(&c, &chosen);
+    if (chosen.windows.slides[0] && !c.s.folds)
+        choose_windows(&c, &chosen);
     if (!c.s.hot->owner)
         choose_straight_tiles(&c, &chosen);
     else

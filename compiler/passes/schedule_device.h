@@ -2,8 +2,8 @@
 #ifndef STREAMCC_PASSES_SCHEDULE_DEVICE_H
 #define STREAMCC_PASSES_SCHEDULE_DEVICE_H
 
-#include "passes/device.h"
 #include "passes/plan.h"
+#include "passes/window.h"
 
 enum { DEVICE_MOST_BLOCKS = 2 };
 
@@ -30,6 +30,11 @@ typedef struct tile_choice {
 
 /* In the order of the entries. One more, with a thread for each instance, always follows. */
 typedef struct device_schedule {
+    uint32_t box_round; /* 0 for no boxes */
+    uint32_t box_load;
+    window_set windows;  /* which the caller releases */
+    window_shape window; /* with no threads for no such entry */
+    uint32_t window_load;
     block_loop staged;
     block_choice blocks[DEVICE_MOST_BLOCKS];
     uint32_t block_count;

@@ -19,6 +19,7 @@ typedef struct panel {
     uint32_t units;  /* of one iteration */
     uint32_t pitch;  /* the scalars from one iteration to the next */
     bool loop_first; /* neighbouring threads fill neighbouring iterations, not units */
+    bool copies;     /* it is filled by COPY, a scalar at a time */
     ir_node *array;
     ir_node **fetched; /* `lanes` variables for each unit that this thread fills */
 } panel;
@@ -26,6 +27,7 @@ typedef struct panel {
 /* What filling needs to know of the group. */
 typedef struct stage_group {
     ir_builder *b;
+    const ir_kernel *kernel;
     const block_loop *staged;
     block_shape shape;
     ir_node *thread;          /* u32: its number in the group */
@@ -42,8 +44,8 @@ void stage_declare(const stage_group *g, panel *self);
 /* The i64 position of the `index`th instance of a thread, brought back into the box. */
 ir_node *stage_position(const stage_group *g, uint32_t axis, ir_node *thread, ir_node *index);
 
-/* Makes this thread's share of the block that starts `offset` iterations into the loop. */
-void stage_fetch(const stage_group *g, const panel *self, ir_node *offset);
+/* Makes this thread's share of a block, or starts to copy it to the block's half. */
+void stage_fetch(const stage_group *g, const panel *self, ir_node *block);
 
 /* Stores that share in half 0 or 1. */
 void stage_store(const stage_group *g, const panel *self, ir_node *half);
@@ -52,5 +54,16 @@ void stage_store(const stage_group *g, const panel *self, ir_node *half);
  * panel's axis. The last three numbers are u32. */
 void stage_load(const stage_group *g, const panel *self, ir_node *thread, ir_node *half,
                 ir_node *iteration, ir_node **values);
+
+/* The address of a unit of an iteration. */
+ir_node *stage_address(const stage_group *g, const panel *self, ir_node *half, ir_node *iteration,
+                       ir_node *unit);
+
+/* ---- stage_product.c ---- */
+
+/* Runs a whole block by WARP_PRODUCT, for the thread at `place` along x and y. `panels` are the one
+ * along x and the one along y. Takes and returns the sums of the thread's tile, row by row. */
+ir_node **stage_multiply(const stage_group *g, const panel *panels, ir_node *const *place,
+                         ir_node *half, ir_node *const *sums);
 
 #endif

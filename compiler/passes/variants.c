@@ -60,7 +60,7 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     return &j->variants[j->count++];
 }
 
-uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants) {
+static uint32_t make_variants(planner *p, const plan *shared, target_id id, variant *variants) {
     variant_job j = {
         .p = p, .shared = shared, .id = id, .machine = &targets[id], .variants = variants};
     if (!j.machine->device && !shared->scatters.in_order)
@@ -71,4 +71,18 @@ uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *va
     }
     (j.machine->device ? variants_for_device : variants_for_cpu)(&j);
     return j.count;
+}
+
+/* Lanes would run both sides of a branch with a root or a division anyway. */
+uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants) {
+    if (targets[id].device)
+        return make_variants(p, shared, id, variants);
+    plan flat = *shared;
+    flat.general = flat.interior = NULL;
+    plan_replace(p, &flat.general, pass_flatten(shared->general), "pass_flatten");
+    plan_replace(p, &flat.interior, pass_flatten(shared->interior), "pass_flatten");
+    const uint32_t count = make_variants(p, &flat, id, variants);
+    ir_function_free(flat.general);
+    ir_function_free(flat.interior);
+    return count;
 }

@@ -1,4 +1,5 @@
 /* The entries for a GPU, from the one that gains most to the one that takes any launch. */
+#include "ir/rewrite.h"
 #include "passes/passes.h"
 #include "passes/schedule_device.h"
 #include "passes/survey.h"
@@ -82,6 +83,15 @@ static void add_teams(entry_job *e, team_choice chosen) {
                        .trips = plan_for_host(p, team_trips(e->j->shared->general, chosen.loop))});
 }
 
+static void add_boxes(entry_job *e, uint32_t round, uint32_t load) {
+    planner *p = e->j->p;
+    ir_function *f = NULL;
+    plan_replace(p, &f, pass_boxes(e->general, e->kernel, round), "pass_boxes");
+    PLAN_RUN(p, &f, pass_promote);
+    PLAN_RUN_WITH(p, &f, pass_flatten_within, FLATTEN_BUDGET);
+    add_entry(e, f, 1, 1, (device_entry){.layout = DEVICE_BOXES, .near = true, .load = load});
+}
+
 static ir_function *jammed(planner *p, const ir_function *instance, thread_tile tile) {
     ir_function *f = NULL;
     plan_replace(p, &f, pass_jam(instance, 0, tile.neighbours, JAM_NEIGHBOURS), "pass_jam");
@@ -90,6 +100,52 @@ static ir_function *jammed(planner *p, const ir_function *instance, thread_tile 
     if (tile.rows > 1)
         PLAN_RUN_WITH(p, &f, pass_jam, 1, tile.rows, JAM_NEIGHBOURS);
     return f;
+}
+
+static ir_function *in_rounds(planner *p, const ir_function *instance, thread_tile tile,
+                              uint32_t round) {
+    ir_function *f = jammed(p, instance, tile);
+    if (round > 1)
+        PLAN_RUN_WITH(p, &f, pass_rounds, round);
+    PLAN_RUN(p, &f, pass_subscripts);
+    return f;
+}
+
+static void add_window_entry(entry_job *e, const device_schedule *chosen, const ir_function *whole,
+                             const ir_function *fits, uint8_t *alignments) {
+    planner *p = e->j->p;
+    const window_shape shape = chosen->window;
+    ir_function *f = NULL;
+    plan_replace(p, &f,
+                 pass_grid((thread_code){whole, NULL, e->general}, e->kernel, shape.tile, IR_I32),
+                 "pass_grid");
+    PLAN_RUN_WITH(p, &f, pass_window, &chosen->windows, e->kernel, shape);
+    PLAN_RUN(p, &f, pass_expand);
+    add_entry(e, f, shape.tile.neighbours, shape.tile.rows,
+              (device_entry){.layout = DEVICE_WINDOWS,
+                             .near = true,
+                             .threads = shape.threads,
+                             .load = chosen->window_load,
+                             .alignments = alignments,
+                             .accepts = plan_for_host(p, window_accepts(&chosen->windows, shape)),
+                             .fits = fits ? ir_rewrite(fits, NULL, NULL) : NULL});
+}
+
+/* The windows take over the modes of their arrays, which leaves a wider interior. */
+static void add_windows(entry_job *e, const device_schedule *chosen) {
+    planner *p = e->j->p;
+    plan widened = *e->j->shared;
+    plan_find_interior(p, &widened, chosen->windows.kernel);
+    variant_job job = *e->j;
+    job.shared = &widened;
+    ir_function *instance = with_checks(p, variant_located(&job, true));
+    ir_function *whole = in_rounds(p, instance, chosen->window.tile, chosen->window.round);
+    add_window_entry(e, chosen, whole, widened.fits,
+                     ARENA_ARRAY(p->memory, uint8_t, e->kernel->param_count));
+    add_window_entry(e, chosen, whole, widened.fits, NULL);
+    ir_function *const made[] = {widened.interior, widened.fits, instance, whole};
+    for (size_t i = 0; i < COUNT_OF(made); i++)
+        ir_function_free(made[i]);
 }
 
 /* A warp with one thread on the border waits for it, so a stencil keeps its rows there too. */
@@ -101,9 +157,7 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
     ir_function *whole = NULL;
     ir_function *column = NULL;
     if (columns * tile.rows > 1 || chosen.round > 1 || (shared->drops_checks && entry.near))
-        whole = jammed(p, e->interior, tile);
-    if (chosen.round > 1)
-        PLAN_RUN_WITH(p, &whole, pass_rounds, chosen.round);
+        whole = in_rounds(p, e->interior, tile, chosen.round);
     if (tile.rows > 1 && survey_has_borders(shared->general))
         column = jammed(p, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
@@ -133,9 +187,12 @@ void variants_for_device(variant_job *j) {
     arena memory = {0};
     entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
                    with_checks(j->p, variant_located(j, false))};
-    const device_schedule chosen =
-        schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
+    device_schedule chosen = schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
+    if (chosen.box_round)
+        add_boxes(&e, chosen.box_round, chosen.box_load);
     add_blocks(&e, &chosen, &memory);
+    if (chosen.window.threads)
+        add_windows(&e, &chosen);
     if (chosen.team.loop)
         add_teams(&e, chosen.team);
     if (chosen.packed.tile.neighbours * chosen.packed.round > 1)
@@ -146,6 +203,7 @@ void variants_for_device(variant_job *j) {
     if (chosen.plain.tile.neighbours)
         add_tiles(&e, chosen.plain, (device_entry){.near = true});
     add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false});
+    window_release(&chosen.windows);
     ir_function_free(e.interior);
     ir_function_free(e.general);
     arena_release(&memory);

@@ -86,7 +86,7 @@ void domain_merge(launch *call) {
 
 /* Moves one face of the interior as near to `edge` as `fits` allows. Borders are mostly thin, so
  * the search gallops in from the edge before it bisects. */
-static void push_face(launch *call, int64_t *face, int64_t edge) {
+static void push_face(launch *call, domain_test *fits, int64_t *face, int64_t edge) {
     const int64_t inward = *face > edge ? 1 : -1;
     int64_t accepted = (*face - edge) * inward; /* both are distances from the edge */
     int64_t refused = -1;
@@ -94,27 +94,31 @@ static void push_face(launch *call, int64_t *face, int64_t edge) {
         const int64_t galloped = refused < 1 ? refused + 1 : 2 * refused;
         const int64_t distance = integer_min(galloped, (accepted + refused) / 2);
         *face = edge + distance * inward;
-        *(call->kernel->fits(&call->frame, &call->interior) ? &accepted : &refused) = distance;
+        *(fits(&call->frame, &call->interior) ? &accepted : &refused) = distance;
     }
     *face = edge + accepted * inward;
 }
 
 void domain_find_interior(launch *call) {
+    domain_find_interior_by(call, call->kernel->fits);
+}
+
+void domain_find_interior_by(launch *call, domain_test *fits) {
     sk_box *const box = &call->interior;
     *box = domain_whole(call);
-    if (call->kernel->fits == NULL || call->kernel->fits(&call->frame, box)) {
+    if (fits == NULL || fits(&call->frame, box)) {
         return;
     }
     for (int dimension = 0; dimension < 4; dimension++) {
         box->lo[dimension] = call->extent[dimension] / 2;
         box->hi[dimension] = box->lo[dimension] + 1;
     }
-    if (!call->kernel->fits(&call->frame, box)) {
+    if (!fits(&call->frame, box)) {
         *box = (sk_box){{0}, {0}};
         return;
     }
     for (int dimension = 0; dimension < 4; dimension++) {
-        push_face(call, &box->lo[dimension], 0);
-        push_face(call, &box->hi[dimension], call->extent[dimension]);
+        push_face(call, fits, &box->lo[dimension], 0);
+        push_face(call, fits, &box->hi[dimension], call->extent[dimension]);
     }
 }

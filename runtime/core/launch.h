@@ -18,6 +18,7 @@ typedef struct launch_operand {
     int64_t term_extent[4]; /* of the terms in a result's scratch */
     bool chunked;           /* the array exists only a box at a time */
     int64_t offset;         /* of the array, where its `data` is a device's handle */
+    void *result;           /* a device's buffer for a result, where the array is of its cells */
 } launch_operand;
 
 typedef struct launch {

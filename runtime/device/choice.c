@@ -3,6 +3,7 @@
 
 #include "core/integer.h"
 #include "device/grid.h"
+#include "device/results.h"
 
 /* Leaves room in an int for the positions of the last group, which may overhang the domain. */
 #define LONGEST_NEAR_EXTENT (INT32_MAX - (INT64_C(1) << 24))
@@ -40,7 +41,9 @@ static sk_array array_as_run(const launch *call, uint32_t param) {
 static bool arrays_suit(const device *owner, const launch *call, const sk_device_entry *entry) {
     for (uint32_t index = 0; index < entry->input_count; index++) {
         const sk_input *const input = &entry->inputs[index];
-        if (input->kind != SK_INPUT_DATA) {
+        if (input->kind != SK_INPUT_DATA ||
+            (entry->layout == SK_LAYOUT_BOXES &&
+             launch_role_is_result(call->kernel->params[input->param].role))) {
             continue;
         }
         const sk_array array = array_as_run(call, input->param);
@@ -56,7 +59,7 @@ static bool domain_suits(const launch *call, const sk_device_entry *entry) {
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t extent = call->extent[dimension];
         const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
-        const bool cuts_tiles = dimension < 2 && regions > 1 &&
+        const bool cuts_tiles = dimension < 2 && regions > 1 && entry->layout != SK_LAYOUT_BOXES &&
                                 (is_block || extent / regions % entry->tile[dimension] != 0);
         const bool has_border =
             call->interior.lo[dimension] > 0 || call->interior.hi[dimension] < extent;
@@ -78,10 +81,13 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
          (float)call->count * call->kernel->cost(&call->frame) < LEAST_WORK_FOR_BARRIERS)) {
         return false;
     }
-    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
-    if (!is_block && entry->layout != SK_LAYOUT_TILES) {
+    if (entry->layout == SK_LAYOUT_BOXES) {
+        return true;
+    }
+    if (entry->layout == SK_LAYOUT_TEAMS_X || entry->layout == SK_LAYOUT_TEAMS_Y) {
         return grid_team_size(call, entry, info) > 1;
     }
+    const bool is_block = entry->layout == SK_LAYOUT_BLOCK;
     if (entry->trips != NULL && entry->trips(&call->frame) < (float)entry->threads) {
         return false;
     }
@@ -98,8 +104,22 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
 
 static bool group_suits(const sk_device_entry *entry, const device_info *info,
                         const device_function *function) {
-    return entry->layout != SK_LAYOUT_BLOCK ||
-           entry->threads <= integer_min(function->max_group, info->max_group[0]);
+    const int64_t side = entry->layout == SK_LAYOUT_BLOCK
+                             ? info->max_group[0]
+                             : integer_min(info->max_group[0], info->max_group[1]);
+    return (entry->layout != SK_LAYOUT_BLOCK && entry->layout != SK_LAYOUT_WINDOWS) ||
+           entry->threads <= integer_min(function->max_group, side);
+}
+
+/* Boxes leave their results on the device, which a launch in chunks cannot wait for. */
+static bool layout_suits(const launch *call, const sk_device_entry *entry) {
+    for (uint32_t param = 0; entry->layout == SK_LAYOUT_BOXES && param < call->kernel->param_count;
+         param++) {
+        if (call->operands[param].chunked) {
+            return false;
+        }
+    }
+    return entry->layout != SK_LAYOUT_BOXES || results_suit(call);
 }
 
 sk_status choice_find_entry(device *owner, const launch *call, const sk_device_entry **entry,
@@ -108,8 +128,8 @@ sk_status choice_find_entry(device *owner, const launch *call, const sk_device_e
     const uint32_t last = code->variant_count - 1;
     for (uint32_t index = 0; index < last; index++) {
         *entry = &code->entries[index];
-        if (!is_worthwhile(call, *entry, &owner->info) || !domain_suits(call, *entry) ||
-            !arrays_suit(owner, call, *entry)) {
+        if (!layout_suits(call, *entry) || !is_worthwhile(call, *entry, &owner->info) ||
+            !domain_suits(call, *entry) || !arrays_suit(owner, call, *entry)) {
             continue;
         }
         ERROR_TRY(device_find_function(owner, call->kernel, index, function));

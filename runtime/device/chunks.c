@@ -36,13 +36,21 @@ static int64_t largest_chunk(const device *owner) {
                        (int64_t)(owner->info.memory_size / CHUNK_SHARE_OF_MEMORY));
 }
 
+/* A GPU folds into streams far better from whole arrays. */
+static int64_t most_unchunked(const launch *call, const device *owner) {
+    const bool has_boxes = launch_cell_count(call->kernel) > 0 && layout_count(call->regions) > 1;
+    return has_boxes && !owner->info.is_cpu
+               ? (int64_t)(owner->info.memory_size / CHUNK_SHARE_OF_MEMORY)
+               : integer_min(SMALLEST_CHUNKED, largest_chunk(owner));
+}
+
 bool chunks_select(launch *call, const device *owner) {
     int64_t bytes = 0;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         bytes += can_be_chunked(call, param) ? call->count * size_of(call, param) : 0;
     }
     const bool is_alone = call->kernel->code[owner->target].entries->layout == SK_LAYOUT_ALONE;
-    const bool pays = !is_alone && bytes > integer_min(SMALLEST_CHUNKED, largest_chunk(owner));
+    const bool pays = !is_alone && bytes > most_unchunked(call, owner);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         call->operands[param].chunked = pays && can_be_chunked(call, param);
     }

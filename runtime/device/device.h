@@ -27,6 +27,7 @@ typedef struct device {
     storage *anchored;                /* those that are not foreign */
     void *helpers;                    /* the program of helpers.cl */
     device_function move;
+    device_function fold_cells;
     device_function folds[2]; /* of floats and of doubles */
 } device;
 

@@ -2,6 +2,7 @@
 #include "device/grid.h"
 
 #include "core/integer.h"
+#include "device/results.h"
 
 #define WARP 32
 #define SMALLEST_SPREAD_GROUP 64
@@ -81,12 +82,15 @@ static void respect_region(grid_plan *plan, int dimension, int64_t region, int64
 }
 
 static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
-    const bool has_tiles = entry->layout == SK_LAYOUT_TILES;
+    const bool has_tiles = entry->layout == SK_LAYOUT_TILES || entry->layout == SK_LAYOUT_WINDOWS;
     const int64_t side_by_side =
         entry->layout == SK_LAYOUT_BLOCK ? 1 : plan->threads[entry->layout == SK_LAYOUT_TEAMS_X];
     plan->cover[0] = side_by_side * entry->tile[0] * plan->steps;
     plan->cover[1] = (has_tiles ? plan->threads[1] : 1) * entry->tile[1];
     plan->cover[2] = plan->cover[3] = 1;
+    for (int dimension = 0; dimension < 2 && entry->layout == SK_LAYOUT_BOXES; dimension++) {
+        plan->cover[dimension] = plan->threads[dimension] / plan->cut[SK_CUT_TEAM][dimension];
+    }
     plan->span[0] = integer_max(integer_divide(WIDEST_GRID, plan->cover[0]), 1) * plan->cover[0];
     plan->span[1] = MOST_GROUPS * plan->cover[1];
     plan->span[2] = integer_min(plan->extent[2], MOST_GROUPS);
@@ -184,6 +188,11 @@ grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
     max_group = fit_group_to_stack(call, entry, info, max_group);
     if (entry->layout == SK_LAYOUT_TILES) {
         shape_tiles(&plan, call, entry, info, max_group);
+    } else if (entry->layout == SK_LAYOUT_WINDOWS) {
+        plan.threads[0] = SK_WINDOW_COLUMNS / entry->tile[0];
+        plan.threads[1] = entry->threads / plan.threads[0];
+    } else if (entry->layout == SK_LAYOUT_BOXES) {
+        results_cut(&plan, call, info, max_group);
     } else if (entry->layout != SK_LAYOUT_BLOCK) {
         shape_teams(&plan, call, entry, info, max_group);
     }

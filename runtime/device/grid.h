@@ -6,7 +6,7 @@
 #include "device/backend.h"
 
 typedef struct grid_plan {
-    int64_t extent[4];
+    int64_t extent[4];  /* in positions, or for SK_LAYOUT_BOXES in cells */
     int64_t threads[2]; /* of a group */
     int32_t steps;
     int32_t cut[SK_CUT_COUNT][4];

@@ -2,6 +2,7 @@
 #include "device/helpers.h"
 
 #include "core/integer.h"
+#include "core/type.h"
 #include "device/buffers.h"
 #include "device/cache.h"
 
@@ -12,6 +13,7 @@
 #define FEWEST_TERMS 65536
 #define SHORTEST_BLOCK 16
 #define LONGEST_BLOCK 1024
+#define FOLD_THREADS_PER_UNIT 1024
 
 /* clang-format off */
 #define BUFFER {.size = 0}
@@ -21,8 +23,8 @@
 
 extern const unsigned char helpers_source[];
 
-static sk_status run_helper(device *owner, const sk_device_entry *entry, device_function *function,
-                            int64_t thread_count, void **values) {
+static sk_status find_helper(device *owner, const sk_device_entry *entry,
+                             device_function *function) {
     const double start = profile_clock();
     if (owner->helpers == NULL) {
         const device_source source = {"the runtime's kernels", (const char *)helpers_source};
@@ -34,8 +36,18 @@ static sk_status run_helper(device *owner, const sk_device_entry *entry, device_
         *function = found;
         profile_charge(PROFILE_SETUP, start, 0);
     }
+    return SK_OK;
+}
+
+static int64_t group_size(const device *owner, const device_function *function) {
     const int64_t most = integer_min(function->max_group, owner->info.max_group[0]);
-    const int64_t group = integer_power_of_two_down(integer_clamp(most, 1, SK_MAX_GROUP));
+    return integer_power_of_two_down(integer_clamp(most, 1, SK_MAX_GROUP));
+}
+
+static sk_status run_helper(device *owner, const sk_device_entry *entry, device_function *function,
+                            int64_t thread_count, void **values) {
+    ERROR_TRY(find_helper(owner, entry, function));
+    const int64_t group = group_size(owner, function);
     const int64_t groups = integer_min(integer_divide_up(thread_count, group), MOST_GROUPS);
     const device_grid grid = {{(uint32_t)group, 1}, {(uint32_t)groups, 1, 1}};
     owner->busy = true;
@@ -106,12 +118,12 @@ static bool folds_only_reals(const sk_kernel *kernel, uint32_t param) {
     return true;
 }
 
-static term_blocks cut_terms(const launch *call, uint32_t param) {
-    const size_t size = sk_type_size(call->kernel->params[param].type);
-    sk_array share = layout_packed(NULL, call->frame.extent, size);
+/* Gives each element of a result its share of some packed terms. */
+static term_blocks share_terms(const int64_t terms[4], const int64_t result[4], size_t size) {
+    sk_array share = layout_packed(NULL, terms, size);
     sk_array corners = share;
     for (int dimension = 0; dimension < 4; dimension++) {
-        corners.extent[dimension] = call->arrays[param].extent[dimension];
+        corners.extent[dimension] = result[dimension];
         share.extent[dimension] /= corners.extent[dimension];
         corners.stride[dimension] *= share.extent[dimension];
     }
@@ -119,15 +131,20 @@ static term_blocks cut_terms(const launch *call, uint32_t param) {
     if (layout_is_packed(&share, size)) {
         share = layout_packed(NULL, (const int64_t[]){share_count, 1, 1, 1}, size);
     }
-    const int64_t block = integer_power_of_two_down(
-        integer_clamp(call->count / FEWEST_TERMS, SHORTEST_BLOCK, LONGEST_BLOCK));
     return (term_blocks){.corners = route_leg_of(&corners),
                          .share = route_leg_of(&share),
-                         .count =
-                             layout_count(corners.extent) * integer_divide_up(share_count, block),
+                         .count = layout_count(result),
                          .share_count = share_count,
-                         .block = block,
                          .size = (int64_t)size};
+}
+
+static term_blocks cut_terms(const launch *call, uint32_t param) {
+    term_blocks all = share_terms(call->frame.extent, call->arrays[param].extent,
+                                  sk_type_size(call->kernel->params[param].type));
+    all.block = integer_power_of_two_down(
+        integer_clamp(call->count / FEWEST_TERMS, SHORTEST_BLOCK, LONGEST_BLOCK));
+    all.count *= integer_divide_up(all.share_count, all.block);
+    return all;
 }
 
 static sk_status fold_blocks(device *owner, term_blocks *all, const sk_fold *fold) {
@@ -161,4 +178,33 @@ sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void *
     extent[0] *= integer_divide_up(all.share_count, all.block);
     *terms = all.folded;
     return SK_OK;
+}
+
+static const sk_input cell_inputs[] = {BUFFER, BUFFER, LEG,  LEG,  LONG,
+                                       LONG,   LONG,   LONG, LONG, LONG};
+static const sk_device_entry cell_entry = {.name = "sk_fold_cells",
+                                           .inputs = cell_inputs,
+                                           .input_count =
+                                               sizeof cell_inputs / sizeof cell_inputs[0]};
+
+sk_status helpers_prepare_cells(device *owner) {
+    return find_helper(owner, &cell_entry, &owner->fold_cells);
+}
+
+sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, const sk_array *cells,
+                             const sk_array *result) {
+    term_blocks all = share_terms(cells->extent, result->extent, size);
+    all.terms = cells->data;
+    all.folded = result->data;
+    all.corners.origin = fold->offset;
+    /* As many threads share an element as keep the device busy. */
+    const int64_t spare = owner->info.unit_count * FOLD_THREADS_PER_UNIT / all.count;
+    int64_t team = integer_power_of_two_down(integer_clamp(
+        integer_min(all.share_count, integer_max(spare, all.share_count / LONGEST_BLOCK)), 1,
+        group_size(owner, &owner->fold_cells)));
+    int64_t op = fold->op;
+    int64_t type = type_scalar_of(fold->type);
+    void *values[] = {&all.folded,      &all.terms, &all.corners, &all.share, &all.count,
+                      &all.share_count, &team,      &all.size,    &op,        &type};
+    return run_helper(owner, &cell_entry, &owner->fold_cells, all.count * team, values);
 }

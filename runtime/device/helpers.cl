@@ -5,12 +5,18 @@
 #define GLOBAL __global
 #define THREAD ((long)get_global_id(0))
 #define THREAD_COUNT ((long)get_global_size(0))
+#define THREAD_IN_GROUP ((int)get_local_id(0))
+#define SHARED __local
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define KERNEL extern "C" __global__
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define THREAD ((long)blockIdx.x * blockDim.x + threadIdx.x)
 #define THREAD_COUNT ((long)gridDim.x * blockDim.x)
+#define THREAD_IN_GROUP ((int)threadIdx.x)
+#define SHARED __shared__
+#define BARRIER() __syncthreads()
 #endif
 
 enum { GATHER, SCATTER, FILL, NUMBER };
@@ -117,5 +123,107 @@ enum { ADD, MUL, AND, OR, XOR, MIN, MAX };
 
 DEFINE_FOLD(float)
 #if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp64)
+#define HAS_DOUBLES
 DEFINE_FOLD(double)
 #endif
+
+/* As core/type.h numbers them. */
+enum { BOOL = 1, CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE };
+
+/* Any scalar. An integer is widened, and a real is in its own member. */
+typedef union scalar {
+    long whole;
+    float f32;
+#ifdef HAS_DOUBLES
+    double f64;
+#endif
+} scalar;
+
+FUNCTION int size_of(long type) {
+    return type <= UCHAR ? 1 : type <= USHORT ? 2 : type <= UINT || type == FLOAT ? 4 : 8;
+}
+
+/* Devices are little-endian, so a float lies in the low half. */
+FUNCTION scalar load_scalar(GLOBAL const char *from, long type) {
+    const int size = size_of(type);
+    scalar value;
+    value.whole = size == 4   ? *(GLOBAL const int *)from
+                  : size == 8 ? *(GLOBAL const long *)from
+                  : size == 2 ? *(GLOBAL const short *)from
+                              : *(GLOBAL const signed char *)from;
+    if (type == UCHAR || type == USHORT || type == UINT) {
+        value.whole &= (1L << 8 * size) - 1;
+    }
+    return value;
+}
+
+FUNCTION void store_scalar(GLOBAL char *to, long type, scalar value) {
+    const int size = size_of(type);
+    if (size == 8) {
+        *(GLOBAL long *)to = value.whole;
+    } else if (size == 4) {
+        *(GLOBAL int *)to = (int)value.whole;
+    } else if (size == 2) {
+        *(GLOBAL short *)to = (short)value.whole;
+    } else {
+        *to = (char)(type == BOOL ? value.whole != 0 : value.whole);
+    }
+}
+
+FUNCTION long combine_integers(long op, long type, unsigned long left, unsigned long right) {
+    const bool is_less = type == ULONG ? right < left : (long)right < (long)left;
+    return op == ADD   ? left + right
+           : op == MUL ? left * right
+           : op == AND ? left & right
+           : op == OR  ? left | right
+           : op == XOR ? left ^ right
+           : is_less == (op == MIN) ? right : left;
+}
+
+FUNCTION scalar combine_scalars(long op, long type, scalar left, scalar right) {
+    if (type == FLOAT) {
+        left.f32 = combine_float(op, left.f32, right.f32);
+#ifdef HAS_DOUBLES
+    } else if (type == DOUBLE) {
+        left.f64 = combine_double(op, left.f64, right.f64);
+#endif
+    } else {
+        left.whole = combine_integers(op, type, left.whole, right.whole);
+    }
+    return left;
+}
+
+/* Each `team` of neighbouring threads, a power of two up to the share's length, folds one scalar of
+ * one result's share of the cells. */
+KERNEL void sk_fold_cells(GLOBAL char *results, GLOBAL const char *cells, route_leg corners,
+                          route_leg share, long count, long share_count, long team, long size,
+                          long op, long type) {
+    SHARED scalar parts[256];
+    const int self = THREAD_IN_GROUP;
+    const int place = self & (int)(team - 1);
+    for (long first = THREAD - self; first < count * team; first += THREAD_COUNT) {
+        const long index = (first + self) / team;
+        long position[4];
+        GLOBAL const char *const corner =
+            cells + follow_leg(&corners, index < count ? index : 0, position);
+        scalar total = load_scalar(corner + follow_leg(&share, place, position), type);
+#pragma unroll 4
+        for (long next = place + team; next < share_count; next += team) {
+            total = combine_scalars(op, type, total,
+                                    load_scalar(corner + follow_leg(&share, next, position), type));
+        }
+        int step = 1;
+        do {
+            parts[self] = total;
+            BARRIER();
+            if (step < team) {
+                total = combine_scalars(op, type, total, parts[self ^ step]);
+            }
+            BARRIER();
+            step *= 2;
+        } while (step < team);
+        if (place == 0 && index < count) {
+            store_scalar(results + index * size + corners.origin, type, total);
+        }
+    }
+}

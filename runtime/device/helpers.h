@@ -21,4 +21,11 @@ sk_status helpers_move(device *owner, helpers_motion motion, const sk_stream *st
  * tree. It sets the operand's `term_extent`, and `terms` to where the shorter array lies. */
 sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void **terms);
 
+/* Compiles what the next needs. */
+sk_status helpers_prepare_cells(device *owner);
+
+/* Queues the folding of packed cells, which are elements of a result, into the packed result. */
+sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, const sk_array *cells,
+                             const sk_array *result);
+
 #endif

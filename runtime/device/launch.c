@@ -11,6 +11,7 @@
 #include "device/grid.h"
 #include "device/helpers.h"
 #include "device/residence.h"
+#include "device/results.h"
 
 typedef struct job {
     launch *call;
@@ -116,8 +117,12 @@ static void *locate_input(job *work, const sk_input *input) {
     return &work->tag;
 }
 
+static bool has_boxes(const job *work) {
+    return work->entry != NULL && work->entry->layout == SK_LAYOUT_BOXES;
+}
+
 static size_t partial_size(const job *work) {
-    return launch_cell_count(work->call->kernel) * sizeof(sk_cell);
+    return has_boxes(work) ? 0 : launch_cell_count(work->call->kernel) * sizeof(sk_cell);
 }
 
 static sk_status make_room_for_partials(job *work) {
@@ -186,9 +191,10 @@ static bool is_wrapped_output(const launch *call, uint32_t param) {
            call->operands[param].stream->storage == NULL;
 }
 
-static bool caller_waits(const launch *call) {
-    bool waits =
-        call->must_wait || call->kernel->fold_count > 0 || (call->kernel->flags & SK_KERNEL_PRINTS);
+static bool caller_waits(const job *work) {
+    const launch *const call = work->call;
+    bool waits = call->must_wait || (call->kernel->flags & SK_KERNEL_PRINTS) ||
+                 (has_boxes(work) ? results_need_host(call) : call->kernel->fold_count > 0);
     for (uint32_t param = 0; param < call->kernel->param_count && !waits; param++) {
         waits = is_wrapped_output(call, param);
     }
@@ -208,6 +214,7 @@ static sk_status fetch_terms(job *work, uint32_t param) {
 static sk_status deliver(job *work) {
     const launch *const call = work->call;
     ERROR_TRY(faults_settle(work->owner, work->channels, work->tag));
+    ERROR_TRY(has_boxes(work) ? results_deliver(work->owner, call) : SK_OK);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {
             ERROR_TRY(fetch_terms(work, param));
@@ -232,11 +239,15 @@ static sk_status prepare(job *work) {
     domain_merge(call);
     domain_find_interior(call);
     ERROR_TRY(choice_find_entry(work->owner, call, &work->entry, &work->function));
+    if (work->entry->layout == SK_LAYOUT_WINDOWS) {
+        domain_find_interior_by(call, work->entry->fits);
+    }
     work->plan = grid_plan_launch(call, work->entry, &work->owner->info, work->function->max_group);
     if (work->pipeline != NULL) {
         ERROR_TRY(chunks_begin(work->pipeline, call, work->owner, &work->plan));
     }
     work->part = grid_first_part(&work->plan);
+    ERROR_TRY(has_boxes(work) ? results_place(work->owner, call, &work->plan) : SK_OK);
     if (partial_size(work) > 0) {
         ERROR_TRY(make_room_for_partials(work));
     }
@@ -249,9 +260,12 @@ static sk_status prepare(job *work) {
 
 static sk_status run_locked(job *work) {
     ERROR_TRY(prepare(work));
+    ERROR_TRY(has_boxes(work) ? results_clear(work->owner, work->call) : SK_OK);
     const sk_status status = queue_grids(work);
     ERROR_TRY(work->pipeline ? chunks_end(work->pipeline, status) : status);
-    return caller_waits(work->call) ? deliver(work) : device_finish_for_profile(work->owner);
+    ERROR_TRY(has_boxes(work) ? results_finish(work->owner, work->call, &work->plan, work->channels)
+                              : SK_OK);
+    return caller_waits(work) ? deliver(work) : device_finish_for_profile(work->owner);
 }
 
 sk_status device_launch(launch *call) {
@@ -267,7 +281,7 @@ sk_status device_launch(launch *call) {
     const sk_status status = run_locked(&work);
     buffers_return_all(work.owner);
     device_unlock();
-    if (status == SK_OK && call->kernel->fold_count > 0) {
+    if (status == SK_OK && call->kernel->fold_count > 0 && !has_boxes(&work)) {
         fold_write_results(call, work.partials.data, work.plan.groups);
     }
     memory_release(&work.partials);

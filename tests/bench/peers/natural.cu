@@ -259,3 +259,70 @@ __global__ static void butterflies(int count, int stride, const pair *twiddles, 
 void plain_fft_pass(int n, int stride, const real2 *twiddles, const real2 *from, real2 *to) {
     launch(butterflies, n / 2, stride, (const pair *)twiddles, (const pair *)from, (pair *)to);
 }
+
+/* A thread for each box, whatever its shape. */
+__global__ static void box_sums(int count, int columns, int height, int width, const float *x,
+                                float *totals) {
+    const int box = thread_x();
+    if (box >= count)
+        return;
+    const int across = columns / width;
+    const float *corner = x + box / across * height * columns + box % across * width;
+    float sum = 0;
+    for (int i = 0; i < height; i++)
+        for (int j = 0; j < width; j++)
+            sum += corner[i * columns + j];
+    totals[box] = sum;
+}
+
+void plain_box_sums(int rows, int columns, int side, const float *x, float *totals) {
+    launch(box_sums, rows / side * (columns / side), columns, side, side, x, totals);
+}
+
+__global__ static void row_statistics(int rows, int columns, const float *x, float *sums,
+                                      float *squares, float *largest) {
+    const int row = thread_x();
+    if (row >= rows)
+        return;
+    float sum = 0, square = 0, most = -INFINITY;
+    for (int j = 0; j < columns; j++) {
+        const float value = x[row * columns + j];
+        sum += value;
+        square += value * value;
+        most = fmaxf(most, value);
+    }
+    sums[row] = sum;
+    squares[row] = square;
+    largest[row] = most;
+}
+
+void plain_row_statistics(int rows, int columns, const float *x, float *sums, float *squares,
+                          float *largest) {
+    launch(row_statistics, rows, columns, x, sums, squares, largest);
+}
+
+/* A task's elements lie along x, and the tasks along y. With no table, all have the largest k. */
+__global__ static void products(int largest, const sk_int3 *tasks, const real *a, const real *b,
+                                real *c) {
+    const int z = (int)blockIdx.y;
+    const int k = tasks ? tasks[z].x : largest;
+    const int start = tasks ? tasks[z].y : z * k * k * k;
+    const int small_start = tasks ? tasks[z].z : z * k * k;
+    const int element = thread_x();
+    if (element >= k * k * k)
+        return;
+    real sum = 0;
+    for (int i = 0; i < k; i++)
+        sum += a[start + i * k * k + element / k] * b[small_start + i * k + element % k];
+    c[start + element] = sum;
+}
+
+void plain_mixed_atb(int count, int largest, const sk_int3 *tasks, const real *a, const real *b,
+                     real *c) {
+    const dim3 grid(blocks(largest * largest * largest, BLOCK), (unsigned)count);
+    products<<<grid, BLOCK>>>(largest, tasks, a, b, c);
+}
+
+void plain_batched_atb(int count, int k, const real *a, const real *b, real *c) {
+    plain_mixed_atb(count, k, nullptr, a, b, c);
+}

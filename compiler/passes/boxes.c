@@ -1,0 +1,218 @@
+/* Folds into results that are streams, as SK_LAYOUT_BOXES describes. A thread walks through its
+ * share of a piece in row-major order, a round at a time, and its team then adds up the shares. */
+#include "passes/accumulate.h"
+#include "passes/device.h"
+
+#include <stddef.h>
+
+enum { CUT_AXES = 3, ROUND_UNROLL = 2 };
+
+/* A thread's way along one axis. All are i32, but for the variable. */
+typedef struct course {
+    ir_node *cell;
+    ir_node *team;
+    ir_node *place; /* within that */
+    ir_node *first;
+    ir_node *stop;
+    ir_node *at; /* a variable */
+} course;
+
+typedef struct boxer {
+    ir_builder b;
+    const ir_function *instance;
+    const ir_kernel *kernel;
+    uint32_t round;
+    course along[IR_AXES];
+    ir_node *has_cell;
+    ir_node *count; /* of the thread's instances */
+} boxer;
+
+static ir_node *figure(ir_builder *b, ir_cut which, uint32_t axis) {
+    return ir_launch_input(b, IR_INPUT_CUT, which, axis);
+}
+
+static ir_node *over_team(ir_builder *b, ir_node *value, ir_node *team) {
+    return ir_binary(b, IR_SHR, value, ir_unary(b, IR_POPCOUNT, ir_with_int(b, IR_SUB, team, 1)));
+}
+
+/* ---- A thread's share ---- */
+
+static void find_cells(boxer *k) {
+    static const char *const names[] = {"cell_x", "cell_y"};
+    ir_builder *b = &k->b;
+    ir_node *plane[IR_AXES];
+    grid_find_plane(b, IR_I32, plane);
+    k->has_cell = ir_bool(b, true);
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        course *own = &k->along[axis];
+        ir_node *thread = grid_input(b, IR_I32, IR_INPUT_THREAD, axis);
+        own->team = figure(b, IR_CUT_TEAM, axis);
+        own->place = ir_binary(b, IR_AND, thread, ir_with_int(b, IR_SUB, own->team, 1));
+        own->cell =
+            grid_advance(b,
+                         ir_exact(b, IR_ADD, grid_input(b, IR_I32, IR_INPUT_BOX_LO, axis),
+                                  over_team(b, thread, own->team)),
+                         grid_input(b, IR_I32, IR_INPUT_GROUP, axis),
+                         over_team(b, grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, axis), own->team));
+        ir_suggest_name(own->cell, names[axis]);
+        k->has_cell =
+            ir_binary(b, IR_AND, k->has_cell,
+                      ir_binary(b, IR_LT, own->cell, grid_input(b, IR_I32, IR_INPUT_BOX_HI, axis)));
+    }
+    for (uint32_t axis = 2; axis < IR_AXES; axis++)
+        k->along[axis] = (course){
+            .cell = plane[axis], .team = ir_int(b, IR_I32, 1), .place = ir_int(b, IR_I32, 0)};
+}
+
+/* Most boxes are one piece along most axes, which takes no division. */
+static void find_piece(ir_builder *b, course *own, uint32_t axis) {
+    ir_node *side = figure(b, IR_CUT_SIDE, axis);
+    ir_node *pieces = figure(b, IR_CUT_PIECES, axis);
+    ir_node *length = figure(b, IR_CUT_LENGTH, axis);
+    ir_open_if(b, ir_with_int(b, IR_EQ, pieces, 1))->detail.kind = IR_FENCE;
+    ir_else(b, IR_LIST(ir_exact(b, IR_MUL, own->cell, side), side));
+    ir_node *box = ir_convert(
+        b, IR_I32,
+        ir_binary(b, IR_DIV, ir_convert(b, IR_U32, own->cell), ir_convert(b, IR_U32, pieces)));
+    ir_node *passed = ir_exact(
+        b, IR_MUL, ir_exact(b, IR_SUB, own->cell, ir_exact(b, IR_MUL, box, pieces)), length);
+    ir_node **piece =
+        ir_close(b, IR_LIST(grid_advance(b, passed, box, side),
+                            ir_binary(b, IR_MIN, length, ir_exact(b, IR_SUB, side, passed))))
+            ->control->results;
+    own->first = ir_exact(b, IR_ADD, piece[0], own->place);
+    own->stop = ir_exact(b, IR_ADD, piece[0], piece[1]);
+}
+
+static void find_share(boxer *k) {
+    static const char *const names[CUT_AXES] = {"at_x", "at_y", "at_z"};
+    ir_builder *b = &k->b;
+    k->count = ir_int(b, IR_I32, 1);
+    for (uint32_t axis = 0; axis < CUT_AXES; axis++) {
+        course *own = &k->along[axis];
+        find_piece(b, own, axis);
+        ir_node *rounded = ir_exact(b, IR_ADD, ir_exact(b, IR_SUB, own->stop, own->first),
+                                    ir_with_int(b, IR_SUB, own->team, 1));
+        k->count = ir_exact(b, IR_MUL, k->count, over_team(b, rounded, own->team));
+        own->at = ir_local(b, own->first->type, 1, names[axis]);
+        ir_set(b, own->at, own->first);
+    }
+    ir_suggest_name(k->count, "share");
+}
+
+/* ---- The walk ---- */
+
+static void step_on(boxer *k) {
+    ir_builder *b = &k->b;
+    ir_node *moves = ir_bool(b, true);
+    for (uint32_t axis = 0; axis < CUT_AXES; axis++) {
+        const course *own = &k->along[axis];
+        ir_node *at = ir_get(b, own->at);
+        ir_node *next = ir_select(b, moves, ir_exact(b, IR_ADD, at, own->team), at);
+        moves = ir_binary(b, IR_LE, own->stop, next);
+        ir_set(b, own->at, ir_select(b, moves, own->first, next));
+    }
+}
+
+/* Past its share a thread starts again, so the branch may be flattened, and its loads not wait. */
+static void run_round(boxer *k, ir_node *done, ir_node *const *into) {
+    ir_builder *b = &k->b;
+    ir_node **sums = tile_start_folds(b, k->kernel, k->instance);
+    for (uint32_t i = 0; i < k->round; i++) {
+        ir_node *position[IR_AXES];
+        for (uint32_t axis = 0; axis < IR_AXES; axis++)
+            position[axis] = ir_convert(
+                b, IR_I64, axis < CUT_AXES ? ir_get(b, k->along[axis].at) : k->along[axis].cell);
+        ir_open_if(b, ir_binary(b, IR_LT, ir_with_int(b, IR_ADD, done, i), k->count));
+        tile_run(b, k->instance, k->kernel, position, sums);
+        ir_close(b, NULL, 0);
+        step_on(k);
+    }
+    tile_end_folds(b, k->kernel, sums, into);
+}
+
+/* Sums are added up in rounds, and those in runs, so that no chain of roundings is long. */
+static void walk(boxer *k, ir_node *const *sums) {
+    ir_builder *b = &k->b;
+    const uint32_t length = TILE_FOLD_RUN * k->round;
+    ir_node *run = tile_open_loop(b, ir_int(b, IR_I32, 0), k->count, length, "run");
+    b->region->owner->detail.param = 1;
+    ir_node **run_sums = tile_start_folds(b, k->kernel, k->instance);
+    ir_node *stop = ir_binary(b, IR_MIN, ir_with_int(b, IR_ADD, run, length), k->count);
+    ir_node *done = tile_open_loop(b, run, stop, k->round, "done");
+    b->region->owner->detail.param = k->round > 1 ? ROUND_UNROLL : 1;
+    run_round(k, done, run_sums);
+    ir_close(b, NULL, 0);
+    tile_end_folds(b, k->kernel, run_sums, sums);
+    ir_close(b, NULL, 0);
+}
+
+/* ---- The cell ---- */
+
+static void write_cell(boxer *k, uint32_t param, ir_node *const *totals) {
+    ir_builder *b = &k->b;
+    const ir_element *element = k->kernel->params[param].element;
+    ir_node **operands =
+        ARENA_ARRAY(&b->function->memory, ir_node *, IR_AXES + element->field_count);
+    for (uint32_t axis = 0; axis < IR_AXES; axis++)
+        operands[axis] = ir_convert(b, IR_I64, k->along[axis].cell);
+    ir_node **fields = operands + IR_AXES;
+    for (uint32_t i = 0; i < k->kernel->fold_count; i++)
+        if (k->kernel->folds[i].param == param)
+            fields[k->kernel->folds[i].field] = totals[i];
+    for (uint32_t i = 0; i < element->field_count; i++) {
+        ir_node *zero = ir_int(b, ir_value_kind(element->fields[i].kind), 0);
+        fields[i] = fields[i] ? fields[i] : zero;
+        if (element->fields[i].is_bool)
+            fields[i] =
+                ir_select(b, ir_binary(b, IR_NE, fields[i], zero), ir_int(b, IR_I32, 1), zero);
+    }
+    ir_make(b, IR_WRITE_AT, ir_scalar(IR_VOID), (ir_detail){.param = (uint16_t)param}, operands,
+            IR_AXES + element->field_count);
+}
+
+static void add_up_shares(boxer *k, ir_node *const *sums) {
+    ir_builder *b = &k->b;
+    ir_node **totals = ARENA_ARRAY(&b->function->memory, ir_node *, k->kernel->fold_count);
+    for (uint32_t i = 0; i < k->kernel->fold_count; i++) {
+        totals[i] = ir_get(b, sums[i]);
+        for (uint32_t axis = 0; axis < 2; axis++)
+            totals[i] =
+                ir_make(b, IR_TEAM, totals[i]->type,
+                        (ir_detail){.kind = (uint16_t)k->kernel->folds[i].op, .index = axis},
+                        IR_LIST(totals[i], k->along[axis].place, k->along[axis].team));
+    }
+    ir_node *leads =
+        ir_with_int(b, IR_EQ, ir_binary(b, IR_OR, k->along[0].place, k->along[1].place), 0);
+    ir_open_if(b, ir_binary(b, IR_AND, k->has_cell, leads));
+    for (uint32_t param = 0; param < k->kernel->param_count; param++)
+        if (k->kernel->params[param].role == IR_ROLE_REDUCE ||
+            k->kernel->params[param].role == IR_ROLE_REDUCE_STREAM)
+            write_cell(k, param, totals);
+    ir_close(b, NULL, 0);
+}
+
+bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel) {
+    bool has_stream = false;
+    for (uint32_t param = 0; param < kernel->param_count; param++)
+        has_stream |= kernel->params[param].role == IR_ROLE_REDUCE_STREAM;
+    return has_stream && ir_has(instance->body, IR_FOLD);
+}
+
+ir_function *pass_boxes(const ir_function *instance, const ir_kernel *kernel, uint32_t round) {
+    boxer k = {.b = ir_builder_start(instance->name, true),
+               .instance = instance,
+               .kernel = kernel,
+               .round = round};
+    ir_builder *b = &k.b;
+    find_cells(&k);
+    ir_node **sums = tile_start_folds(b, kernel, instance);
+    ir_node *running = ir_make(b, IR_RUNNING, ir_scalar(IR_BOOL), IR_NO_DETAIL, NULL, 0);
+    ir_open_if(b, ir_binary(b, IR_AND, k.has_cell, running))->detail =
+        (ir_detail){.kind = IR_FENCE, .param = IR_CATCH};
+    find_share(&k);
+    walk(&k, sums);
+    ir_close(b, NULL, 0);
+    add_up_shares(&k, sums);
+    return ir_builder_finish(b, NULL, 0);
+}
