@@ -56,6 +56,13 @@ typedef unsigned long long uint64_t;
 typedef longlong2 sk_i64x2;
 typedef ulonglong2 sk_u64x2;
 
+/* Behind a fault lies null, or the address of a word by which the host learns of it with no copy.
+ */
+SK_FUNCTION void sk_raise_alarm(void *place) {
+    if (uint32_t *const alarm = *(uint32_t **)place)
+        *alarm = 1;
+}
+
 /* Loads what the second-level cache should drop first. The first level keeps it as usual, since the
  * rest of a sector may be wanted by the next load. */
 template <typename T> SK_FUNCTION T sk_load_once(const T &element) {

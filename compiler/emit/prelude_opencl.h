@@ -59,6 +59,7 @@ SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
 typedef long2 sk_i64x2;
 typedef ulong2 sk_u64x2;
 
+#define sk_raise_alarm(place)
 #define sk_load_once(element) (element)
 #define sk_start_copy(to, from) (*(to) = *(from))
 #define sk_await_copies()

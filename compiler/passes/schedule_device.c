@@ -349,7 +349,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     device_schedule chosen = {.staged = block_find_loop(instance, memory),
                               .windows =
                                   window_find(shared->typical.kernel, shared->kernel, memory)};
-    if (boxes_can_take(shared->general, shared->kernel)) {
+    if (boxes_can_take(instance, shared->kernel)) {
         chosen.box_round = power_within(TILE_BUDGET / 8 / (1 + c.s.weight), c.s.hot->owner ? 1 : 4);
         chosen.box_load = p->schedule_seed ? 0 : FULL_LOAD;
     }

@@ -68,6 +68,7 @@ static sk_status describe(const cuda_device *cuda, int architecture, device_info
     char name[128] = "";
     ERROR_TRY(QUERY(cuda, cuDeviceGetName, name, sizeof name, cuda->handle));
     *info = (device_info){.has_addresses = true,
+                          .reaches_pinned = attribute(cuda, CUDA_DEVICE_UNIFIED_ADDRESSING) == 1,
                           .has_doubles = true,
                           .has_long_atomics = true,
                           .has_ieee_floats = true,

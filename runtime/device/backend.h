@@ -13,8 +13,9 @@ typedef struct device_info {
     char name[192];
     char toolchain[768]; /* all but the source that decides what a compile gives */
     bool is_cpu;
-    bool has_addresses; /* a buffer is an address, and not a handle */
-    bool caches_itself; /* its binaries cost far more than a compile, which its driver caches */
+    bool has_addresses;  /* a buffer is an address, and not a handle */
+    bool reaches_pinned; /* a kernel may write to pinned memory, by the host's address */
+    bool caches_itself;  /* its binaries cost far more than a compile, which its driver caches */
     bool has_doubles;
     bool has_long_atomics;
     bool has_ieee_floats;  /* subnormals, infinities, NaN, and rounding to nearest */

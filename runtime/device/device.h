@@ -22,6 +22,7 @@ typedef struct device {
     struct listed_buffer *spares;
     struct listed_buffer *loans;
     transfer_slot slots[TRANSFER_SLOT_COUNT];
+    device_pinned mailbox;
     int64_t next_turn; /* among the slots, so that one upload need not wait for the last */
     void *events[DEVICE_QUEUE_COUNT]; /* at which each queue was last followed */
     storage *anchored;                /* those that are not foreign */

@@ -22,19 +22,48 @@ uint64_t faults_own_channel(void) {
     return UINT64_C(1) << own_index();
 }
 
+typedef struct record {
+    sk_fault fault;
+    uint32_t *alarm;
+} record;
+
 static sk_status clear_fault(device *owner, const faults_channel *channel) {
-    const sk_fault none = {0};
+    const record none = {.alarm = channel->alarm};
+    if (channel->alarm != NULL) {
+        *channel->alarm = 0;
+    }
     return owner->backend->write(owner->self, (device_place){channel->buffer, 0}, &none,
                                  sizeof none);
 }
 
 static sk_status open_channel(device *owner, faults_channel *channel) {
+    transfer_mailbox *const mailbox = transfer_find_mailbox(owner);
+    channel->alarm = mailbox ? &mailbox->alarms[channel - owner->channels] : NULL;
     if (channel->buffer == NULL) {
-        ERROR_TRY(buffers_take(owner, sizeof(sk_fault), &channel->buffer));
+        ERROR_TRY(buffers_take(owner, sizeof(record), &channel->buffer));
     }
     ERROR_TRY(clear_fault(owner, channel));
     channel->tagged = malloc(TAG_CAPACITY * sizeof *channel->tagged);
     return channel->tagged ? SK_OK : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+}
+
+static sk_status wait_for_queue(device *owner) {
+    const bool is_busy = owner->busy;
+    owner->busy = false;
+    return is_busy ? owner->backend->finish(owner->self, DEVICE_MAIN) : SK_OK;
+}
+
+/* Leaves the fault as it is, if the alarm says that there is none. */
+static sk_status fetch_fault(device *owner, const faults_channel *channel, sk_fault *fault) {
+    if (channel->alarm != NULL) {
+        ERROR_TRY(wait_for_queue(owner));
+        if (*channel->alarm == 0) {
+            return SK_OK;
+        }
+    }
+    owner->busy = false;
+    return owner->backend->read(owner->self, (device_place){channel->buffer, 0}, fault,
+                                sizeof *fault);
 }
 
 /* Waits for the queue too, if the channel has been used. */
@@ -44,10 +73,8 @@ static sk_status read_channel(device *owner, faults_channel *channel, uint32_t o
         return SK_OK;
     }
     channel->tag_count = 0;
-    owner->busy = false;
-    sk_fault fault;
-    ERROR_TRY(owner->backend->read(owner->self, (device_place){channel->buffer, 0}, &fault,
-                                   sizeof fault));
+    sk_fault fault = {0};
+    ERROR_TRY(fetch_fault(owner, channel, &fault));
     if (fault.site == 0) {
         return SK_OK;
     }
@@ -82,9 +109,5 @@ sk_status faults_settle(device *owner, uint64_t channels, uint32_t own_tag) {
     for (; channels != 0; channels &= channels - 1) {
         ERROR_TRY(read_channel(owner, &owner->channels[__builtin_ctzll(channels)], FAULTS_NO_TAG));
     }
-    if (!owner->busy) {
-        return SK_OK;
-    }
-    owner->busy = false;
-    return owner->backend->finish(owner->self, DEVICE_MAIN);
+    return wait_for_queue(owner);
 }

@@ -14,7 +14,8 @@
 #define FAULTS_NO_TAG UINT32_MAX
 
 typedef struct faults_channel {
-    void *buffer;          /* one sk_fault */
+    void *buffer;          /* one sk_fault, and then `alarm` */
+    uint32_t *alarm;       /* null, or host memory that a kernel sets when it records a fault */
     fault_context *tagged; /* by tag: the launches since the channel was last read */
     uint32_t tag_count;
 } faults_channel;

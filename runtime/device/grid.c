@@ -12,8 +12,10 @@
 /* Keeps the numbers of a grid's threads within 32 bits. */
 #define WIDEST_GRID (INT64_C(1) << 30)
 
-/* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. */
+/* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. A
+ * short one does better with no more than run at once. */
 #define FOLD_GROUPS_PER_UNIT 16
+#define SHORT_FOLD_GROUPS_PER_UNIT 4
 
 /* The iterations that each thread of a team should be left with: enough to outweigh its set-up,
  * fewer while the team is too small to read memory well, and more where it meets at barriers. */
@@ -52,9 +54,12 @@ static int64_t choose_steps(const launch *call, const grid_plan *plan, const dev
     if (launch_cell_count(call->kernel) == 0) {
         return 1;
     }
-    const int64_t wanted =
-        plan->threads[0] * plan->threads[1] * info->unit_count * FOLD_GROUPS_PER_UNIT;
-    const int64_t most = integer_clamp(all_tiles / wanted, 1, SK_FOLD_RUN * SK_FOLD_RUN);
+    const bool is_uneven = (call->kernel->flags & SK_KERNEL_UNEVEN) != 0;
+    const int64_t threads = plan->threads[0] * plan->threads[1] * info->unit_count;
+    const int64_t few = integer_divide_up(all_tiles, threads * SHORT_FOLD_GROUPS_PER_UNIT);
+    const int64_t most =
+        integer_clamp(all_tiles / (threads * FOLD_GROUPS_PER_UNIT),
+                      is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
     /* The groups of a row get about equal shares of it. */
     const int64_t row_steps = integer_divide_up(row_tiles, plan->threads[0]);
     return integer_divide_up(row_steps, integer_divide_up(row_steps, most));

@@ -25,6 +25,7 @@ typedef struct job {
     uint64_t channels;     /* of the faults that would spoil the outputs */
     void *partials_buffer; /* the cells of one grid */
     memory_block partials; /* the cells of all grids */
+    bool uses_mailbox;     /* for the cells of the only grid */
     chunks *pipeline;      /* null unless some streams are chunked */
 } job;
 
@@ -128,12 +129,16 @@ static size_t partial_size(const job *work) {
 static sk_status make_room_for_partials(job *work) {
     const size_t size = partial_size(work);
     ERROR_TRY(memory_allocate(&work->partials, (size_t)layout_count(work->plan.groups), size));
-    return buffers_borrow(work->owner, (size_t)layout_count(work->part.groups) * size,
-                          &work->partials_buffer);
+    const size_t bytes = (size_t)layout_count(work->part.groups) * size;
+    transfer_mailbox *const mailbox = transfer_find_mailbox(work->owner);
+    work->uses_mailbox =
+        mailbox != NULL && bytes == work->partials.size && bytes <= sizeof mailbox->partials;
+    work->partials_buffer = work->uses_mailbox ? mailbox->partials : NULL;
+    return work->uses_mailbox ? SK_OK : buffers_borrow(work->owner, bytes, &work->partials_buffer);
 }
 
 static sk_status collect_partials(job *work, const grid_part *part) {
-    if (work->partials_buffer == NULL) {
+    if (work->partials_buffer == NULL || work->uses_mailbox) {
         return SK_OK;
     }
     sk_array cells = layout_packed(work->partials.data, work->plan.groups, partial_size(work));
@@ -214,6 +219,9 @@ static sk_status fetch_terms(job *work, uint32_t param) {
 static sk_status deliver(job *work) {
     const launch *const call = work->call;
     ERROR_TRY(faults_settle(work->owner, work->channels, work->tag));
+    if (work->uses_mailbox) {
+        memcpy(work->partials.data, work->partials_buffer, work->partials.size);
+    }
     ERROR_TRY(has_boxes(work) ? results_deliver(work->owner, call) : SK_OK);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {

@@ -52,6 +52,14 @@ sk_status transfer_engage_slot(device *owner, int64_t turn, device_queue queue) 
     return status;
 }
 
+transfer_mailbox *transfer_find_mailbox(device *owner) {
+    if (owner->info.reaches_pinned && owner->mailbox.data == NULL &&
+        owner->backend->pin(owner->self, sizeof(transfer_mailbox), &owner->mailbox) != SK_OK) {
+        owner->mailbox.data = NULL;
+    }
+    return (transfer_mailbox *)owner->mailbox.data;
+}
+
 /* ---- Transfers ---- */
 
 typedef struct pieces {
@@ -112,9 +120,23 @@ static sk_status write_pieces(pieces *all) {
     return SK_OK;
 }
 
+/* With nothing to overlap, one call of the driver does it all. */
+static sk_status read_one_piece(const pieces *all) {
+    device *const owner = all->owner;
+    piece one;
+    ERROR_TRY(claim_piece(all, 0, &one));
+    ERROR_TRY(owner->backend->read(owner->self, one.place, one.slot, one.size));
+    owner->busy = false;
+    route_write(all->host, one.first, one.length, one.slot);
+    return SK_OK;
+}
+
 static sk_status read_pieces(pieces *all) {
     device *const owner = all->owner;
     ERROR_TRY(cut(all));
+    if (all->count == 1) {
+        return read_one_piece(all);
+    }
     for (int64_t turn = 0, asked = 0; turn < all->count; turn++) {
         piece one;
         for (; asked < integer_min(turn + TRANSFER_SLOT_COUNT, all->count); asked++) {

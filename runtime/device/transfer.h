@@ -6,6 +6,7 @@
 
 #include "core/route.h"
 #include "device/backend.h"
+#include "device/faults.h"
 
 #define TRANSFER_SLOT_COUNT 3
 #define TRANSFER_SLOT_SIZE (INT64_C(16) << 20)
@@ -18,7 +19,18 @@ typedef struct transfer_slot {
     bool is_busy;
 } transfer_slot;
 
+#define TRANSFER_MAILBOX_CELLS 16384
+
+/* Host memory that kernels write to themselves, which spares a copy and its wait. */
+typedef struct transfer_mailbox {
+    uint32_t alarms[FAULTS_CHANNEL_COUNT]; /* set by a kernel that records a fault */
+    sk_cell partials[TRANSFER_MAILBOX_CELLS];
+} transfer_mailbox;
+
 struct device;
+
+/* Gives null where the device cannot have one. */
+transfer_mailbox *transfer_find_mailbox(struct device *owner);
 
 /* Both are done with the host's memory when they return. */
 sk_status transfer_write(struct device *owner, device_place to, const route *from);

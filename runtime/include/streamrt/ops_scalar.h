@@ -209,6 +209,7 @@ SK_FUNCTION void sk_fail(SK_GLOBAL sk_fault *fault, uint32_t tag, uint32_t site,
         fault->position[1] = y;
         fault->position[2] = z;
         fault->position[3] = w;
+        sk_raise_alarm(fault + 1);
     }
 }
 #endif

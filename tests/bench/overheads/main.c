@@ -180,10 +180,12 @@ static void time_first_calls(void) {
     char folder[] = "/tmp/bench-cache-XXXXXX";
     require(mkdtemp(folder) != NULL);
     setenv("SK_CACHE_DIR", folder, true);
-    setenv("CUDA_CACHE_DISABLE", "1", true); /* the driver's own */
+    setenv("CUDA_CACHE_PATH", folder, true); /* the driver's own, which OpenCL relies on */
     time_first_call(NULL);
     time_first_call("first call, cold");
     time_first_call("first call, cached");
+    setenv("CUDA_CACHE_DISABLE", "1", true);
+    time_first_call("the same, ours only");
     nftw(folder, remove_file, 4, FTW_DEPTH | FTW_PHYS);
     setenv("SK_CACHE_DIR", "", true);
 }
