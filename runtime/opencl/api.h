@@ -35,7 +35,9 @@ enum {
     OPENCL_DEVICE_NAME = 0x102b,
     OPENCL_DRIVER_VERSION = 0x102d,
     OPENCL_DEVICE_EXTENSIONS = 0x1030,
+    OPENCL_DEVICE_VERSION = 0x102f,
     OPENCL_DEVICE_DOUBLE_FP_CONFIG = 0x1032,
+    OPENCL_CONTEXT_PLATFORM = 0x1084,
     OPENCL_PROGRAM_BINARY_SIZES = 0x1165,
     OPENCL_PROGRAM_BINARIES = 0x1166,
     OPENCL_PROGRAM_BUILD_LOG = 0x1183,
@@ -92,6 +94,7 @@ enum {
     F(T, int32_t, clGetProgramBuildInfo, (void *program, void *device, OPENCL_ANSWER)) \
     F(T, int32_t, clReleaseProgram, (void *program)) \
     F(T, void *, clCreateKernel, (void *program, const char *name, int32_t *error)) \
+    F(T, int32_t, clReleaseKernel, (void *kernel)) \
     F(T, int32_t, clGetKernelWorkGroupInfo, (void *kernel, void *device, OPENCL_ANSWER)) \
     F(T, int32_t, clSetKernelArg, (void *kernel, uint32_t index, size_t size, const void *value)) \
     F(T, int32_t, clEnqueueNDRangeKernel, (void *queue, void *kernel, uint32_t rank, \

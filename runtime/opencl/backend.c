@@ -64,7 +64,11 @@ static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type)
     }
     uint32_t has_compiler = 0;
     ask(opencl, OPENCL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof has_compiler);
-    return has_compiler != 0;
+    /* An older driver lacks functions that the loader would call all the same. */
+    char version[512] = "";
+    ask(opencl, OPENCL_DEVICE_VERSION, version, sizeof version);
+    return has_compiler != 0 && strncmp(version, "OpenCL 1.0", strlen("OpenCL 1.0")) != 0 &&
+           strncmp(version, "OpenCL 1.1", strlen("OpenCL 1.1")) != 0;
 }
 
 static sk_status pick_device(opencl_device *opencl, device_info *info) {
@@ -84,7 +88,8 @@ static sk_status pick_device(opencl_device *opencl, device_info *info) {
             }
         }
     }
-    return ERROR_SET(SK_ERROR_TARGET, "no OpenCL driver has a device with a compiler");
+    return ERROR_SET(SK_ERROR_TARGET,
+                     "no OpenCL driver has a device with a compiler, of version 1.2 or later");
 }
 
 static bool has_extension(const opencl_device *opencl, const char *name) {
@@ -154,7 +159,8 @@ static sk_status open_device(int ordinal, void **self, device_info *info) {
     opencl->release_count = 1;
     opencl->opener = getpid();
     int32_t error = 0;
-    opencl->context = opencl->api.clCreateContext(NULL, 1, &opencl->id, NULL, NULL, &error);
+    const intptr_t properties[] = {OPENCL_CONTEXT_PLATFORM, (intptr_t)opencl->platform, 0};
+    opencl->context = opencl->api.clCreateContext(properties, 1, &opencl->id, NULL, NULL, &error);
     ERROR_TRY(check("clCreateContext", error));
     for (int queue = 0; queue < DEVICE_QUEUE_COUNT && error == 0; queue++) {
         opencl->queues[queue] =
@@ -361,11 +367,13 @@ static sk_status find(void *self, void *program, const sk_device_entry *entry,
     size_t threads = 0;
     void *const kernel = opencl->api.clCreateKernel(program, entry->name, &error);
     ERROR_TRY(check("clCreateKernel", error));
-    ERROR_TRY(CALL(opencl, clGetKernelWorkGroupInfo, kernel, opencl->id,
-                   OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL));
-    opencl_function *const found = calloc(1, sizeof *found + entry->input_count * sizeof(uint64_t));
+    const sk_status status = CALL(opencl, clGetKernelWorkGroupInfo, kernel, opencl->id,
+                                  OPENCL_KERNEL_WORK_GROUP_SIZE, sizeof threads, &threads, NULL);
+    opencl_function *const found =
+        status == SK_OK ? calloc(1, sizeof *found + entry->input_count * sizeof(uint64_t)) : NULL;
     if (found == NULL) {
-        return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
+        opencl->api.clReleaseKernel(kernel);
+        return status != SK_OK ? status : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
     }
     found->kernel = kernel;
     *function = (device_function){found, (int64_t)threads};

@@ -21,6 +21,22 @@ target_link_options(runtime_memory PRIVATE
 streamcc_add_test(runtime_exports COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" ${CMAKE_NM}
   "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:streamrt> $<TARGET_FILE:streamrt_static>)
 
+# ---- The drivers' own headers ----
+
+find_program(STREAMCC_CXX c++)
+find_path(CUDA_HEADERS nvrtc.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
+find_path(OPENCL_HEADERS CL/cl.h)
+foreach(maker CUDA OPENCL)
+  set(command sh -c "echo 'skipped: needs c++ and the headers of ${maker}' && exit 77")
+  if(STREAMCC_CXX AND ${maker}_HEADERS)
+    set(command ${STREAMCC_CXX} -std=c++17 -fsyntax-only -DWITH_${maker} "-I${${maker}_HEADERS}"
+                "-I${PROJECT_SOURCE_DIR}/runtime" "-I${PROJECT_SOURCE_DIR}/runtime/include"
+                "${CMAKE_CURRENT_SOURCE_DIR}/prototypes.cpp")
+  endif()
+  string(TOLOWER ${maker} name)
+  streamcc_add_test(runtime_prototypes_${name} COMMAND ${command})
+endforeach()
+
 # ---- A mock of CUDA ----
 
 add_library(runtime_mock_cuda SHARED mock_cuda.c)
