@@ -51,7 +51,6 @@
     }
 
 #define SK_ATOMIC_INT(where, T, S)                                                                 \
-    SK_NATIVE(where, _add, Add, T, S)                                                              \
     SK_NATIVE(where, _and, And, T, S)                                                              \
     SK_NATIVE(where, _or, Or, T, S)                                                                \
     SK_NATIVE(where, _xor, Xor, T, S)                                                              \
@@ -113,13 +112,46 @@ SK_ATOMIC_REAL(shared, f64, double, u64)
 #endif
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 600
+#define sk_shared_add_f32 atomicAdd
+#define sk_shared_add_f64 atomicAdd
+#define sk_atomic_add_f64 atomicAdd
+#else
 #define sk_shared_add_f32 sk_shared_add_by_swap_f32
 #define sk_shared_add_f64 sk_shared_add_by_swap_f64
+#define sk_atomic_add_f64 sk_atomic_add_by_swap_f64
+#endif
 
-/* NVIDIA's atomic sum of floats flushes subnormal numbers. With a term of 2^-100 or more, one would
- * be rounded away, and none can result. */
+/* Atomics on one address take turns, so a whole warp that has only one adds up its terms first. */
+#ifdef __CUDA_ARCH__
+#define SK_UNLESS_GATHERED(T, at, term)                                                            \
+    if (__activemask() == ~0U &&                                                                   \
+        __all_sync(~0U, __shfl_sync(~0U, (size_t)(at), 0) == (size_t)(at))) {                      \
+        for (int mask = 1; mask < SK_WARP; mask *= 2)                                              \
+            term = sk_add_##T(term, sk_exchange_##T(term, mask));                                  \
+        if (sk_thread_number() % SK_WARP != 0)                                                     \
+            return;                                                                                \
+    }
+#else
+#define SK_UNLESS_GATHERED(T, at, term)
+#endif
+
+#define SK_SUM(T, S)                                                                               \
+    SK_FUNCTION void sk_atomic_add_##T(SK_GLOBAL S *at, S term) {                                  \
+        SK_UNLESS_GATHERED(T, at, term)                                                            \
+        SK_ATOMIC(_add, Add)(at, term);                                                            \
+    }
+
+SK_SUM(i32, int32_t)
+SK_SUM(u32, uint32_t)
+SK_NATIVE(shared, _add, Add, i32, int32_t)
+SK_NATIVE(shared, _add, Add, u32, uint32_t)
+
+/* NVIDIA's atomic sum of floats in global memory flushes subnormal numbers. With a term of 2^-100
+ * or more, one would be rounded away, and none can result. */
 #if defined(__CUDA_ARCH__) || defined(__NV_CL_C_VERSION)
 SK_FUNCTION void sk_atomic_add_f32(SK_GLOBAL float *at, float term) {
+    SK_UNLESS_GATHERED(f32, at, term)
     if (sk_abs_f32(term) < 7.8886091e-31F)
         sk_atomic_add_by_swap_f32(at, term);
     else
@@ -131,10 +163,4 @@ SK_FUNCTION void sk_atomic_add_f32(SK_GLOBAL float *at, float term) {
 }
 #else
 #define sk_atomic_add_f32 sk_atomic_add_by_swap_f32
-#endif
-
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 600
-#define sk_atomic_add_f64 atomicAdd
-#else
-#define sk_atomic_add_f64 sk_atomic_add_by_swap_f64
 #endif

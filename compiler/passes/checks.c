@@ -96,10 +96,11 @@ typedef struct late_check {
     ir_node *reached; /* for a check within a branch: 1 once control has been there */
 } late_check;
 
-/* A loop within could run away on what a clamped subscript reads, and a check could misreport. */
+/* A loop within could run away on what a clamped subscript reads, a check could misreport, and a
+ * store could spoil an element that was not meant. */
 static bool needs_true_values(const ir_node *node) {
     if (node->op != IR_SUBSCRIPT)
-        return ir_is_loop(node) || node->op == IR_ASSERT || node->op == IR_FAIL;
+        return ir_is_loop(node) || node->op == IR_ASSERT || node->op == IR_FAIL || ir_is_put(node);
     const ir_region *body = node->region;
     while (!ir_is_loop(body->owner))
         body = body->parent;

@@ -29,6 +29,7 @@ typedef struct thread_code {
     const ir_function *whole;  /* the tile, in the interior; may be null */
     const ir_function *column; /* one of its columns, anywhere in the box; may be null */
     const ir_function *single;
+    bool in_steps; /* it takes many tiles, as it always does if it folds */
 } thread_code;
 
 /* Positions are worked out in the integer `kind`. */

@@ -181,7 +181,7 @@ ir_function *pass_grid(thread_code code, const ir_kernel *kernel, thread_tile ti
                               input(&t, IR_INPUT_GROUP_SIZE, 1)),
                  tile.rows);
     grid_find_plane(b, kind, t.corner);
-    if (sums) {
+    if (sums || code.in_steps) {
         run_steps(&t, sums);
     } else {
         move_to(&t, input(&t, IR_INPUT_GROUP, 0));

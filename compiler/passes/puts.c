@@ -12,14 +12,6 @@ typedef struct enqueuer {
     const scatter_plan *plan;
 } enqueuer;
 
-static uint32_t queue_of(const scatter_plan *plan, const ir_node *update, ir_kind kind) {
-    uint32_t index = 0;
-    while (plan->queues[index].param != update->detail.param || plan->queues[index].kind != kind ||
-           plan->queues[index].op != update->detail.kind)
-        index++;
-    return index;
-}
-
 /* The runtime sees to it that offsets fit 32 bits. */
 static bool enqueue(ir_rewriter *r, const ir_node *node) {
     const enqueuer *self = r->state;
@@ -33,7 +25,7 @@ static bool enqueue(ir_rewriter *r, const ir_node *node) {
     for (uint32_t axis = 0; axis < kernel->params[param].rank; axis++)
         strides[axis] =
             ir_convert(r->b, IR_I32, arrays_stride(r->b, self->known, param, kind, axis));
-    const uint32_t index = queue_of(self->plan, node, kind);
+    const uint32_t index = scatter_queue_of(kernel, self->plan, node);
     ir_make(
         r->b, IR_ENQUEUE, node->type, (ir_detail){.kind = (uint16_t)kind, .index = index},
         (ir_node *[]){scatter_offset(r->b, kernel, node, operands, strides), operands[IR_AXES + 1]},

@@ -42,20 +42,34 @@ typedef struct analyser {
     scatter_plan plan;
 } analyser;
 
-static void note_update(analyser *a, const ir_node *node, ir_kind kind) {
-    const ir_node *term = node->operands[IR_AXES + 1];
-    const scatter_queue own = {node->detail.param, kind, node->detail.kind,
-                               node->detail.kind == IR_ADD && !ir_is_real(kind) &&
-                                   ir_is_const(term) && term->detail.bits == 1};
-    a->plan.long_atomics |= ir_kind_size(kind) == 8;
-    for (uint32_t i = 0; i < a->plan.queue_count; i++) {
-        scatter_queue *known = &a->queues[i];
-        if (known->param == own.param && known->kind == own.kind && known->op == own.op) {
-            known->counts &= own.counts;
-            return;
-        }
-    }
-    ARENA_PUSH(a->memory, a->queues, a->plan.queue_count, own);
+static scatter_queue queue_for(const ir_kernel *kernel, const ir_node *update) {
+    const ir_node *term = update->operands[IR_AXES + 1];
+    const ir_kind kind =
+        kernel->params[update->detail.param].element->fields[update->detail.index].kind;
+    return (scatter_queue){update->detail.param, kind, update->detail.kind,
+                           update->detail.kind == IR_ADD && !ir_is_real(kind) &&
+                               ir_is_const(term) && term->detail.bits == 1};
+}
+
+uint32_t scatter_queue_of(const ir_kernel *kernel, const scatter_plan *plan,
+                          const ir_node *update) {
+    const scatter_queue own = queue_for(kernel, update);
+    uint32_t index = 0;
+    while (index < plan->queue_count &&
+           (plan->queues[index].param != own.param || plan->queues[index].kind != own.kind ||
+            plan->queues[index].op != own.op))
+        index++;
+    return index;
+}
+
+static void note_update(analyser *a, const ir_node *node) {
+    const scatter_queue own = queue_for(a->kernel, node);
+    const uint32_t index = scatter_queue_of(a->kernel, &a->plan, node);
+    a->plan.long_atomics |= ir_kind_size(own.kind) == 8;
+    if (index == a->plan.queue_count)
+        ARENA_PUSH(a->memory, a->queues, a->plan.queue_count, own);
+    a->queues[index].counts &= own.counts;
+    a->plan.queues = a->queues;
 }
 
 /* Integers combine to the same bits in any order. */
@@ -69,13 +83,12 @@ static void note(const ir_node *node, void *state) {
     a->plan.in_order |= a->math == MATH_STRICT && (array->update == IR_PUT || ir_is_real(kind));
     a->plan.may_tear |= node->op == IR_PUT && !scatter_is_indivisible(array->element);
     if (array->update != IR_PUT)
-        note_update(a, node, kind);
+        note_update(a, node);
 }
 
 scatter_plan scatter_analyse(const ir_kernel *kernel, const ir_function *code, math_mode math,
                              arena *memory) {
     analyser a = {.kernel = kernel, .math = math, .memory = memory};
     ir_walk(code->body, note, &a);
-    a.plan.queues = a.queues;
     return a.plan;
 }

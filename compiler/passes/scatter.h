@@ -30,6 +30,9 @@ scatter_plan scatter_analyse(const ir_kernel *kernel, const ir_function *code, m
 /* 1 for an update, and 0 for any other node. */
 uint32_t scatter_updates_of(const ir_node *node);
 
+/* The number of the queue that an update belongs to. */
+uint32_t scatter_queue_of(const ir_kernel *kernel, const scatter_plan *plan, const ir_node *update);
+
 /* Whether an element is scalars of one size, with no padding between them. */
 bool scatter_is_dense(const ir_element *element);
 
@@ -55,5 +58,13 @@ ir_function *pass_enqueue(const ir_function *source, const arrays *known, const 
 
 /* Turns each PUT and PUT_PART that is left into stores or an ATOMIC. */
 ir_function *pass_puts(const ir_function *source, const arrays *known);
+
+/* tally.c: moves the updates of a device's function, which takes `tile` instances in each of its
+ * steps, to shared memory. The second gives a function for the host that yields whether they fit.
+ */
+ir_function *pass_tally(const ir_function *source, const ir_kernel *kernel,
+                        const scatter_plan *plan, const target *machine, uint32_t tile);
+ir_function *tally_accepts(const ir_kernel *kernel, const scatter_plan *plan,
+                           const target *machine);
 
 #endif

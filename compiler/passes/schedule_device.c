@@ -23,6 +23,7 @@ enum {
     /* Threads for each multiprocessor: */
     FULL_LOAD = 1024,
     TILE_LOAD = 512,
+    TALLY_LOAD = 8,
     LARGE_BLOCK_LOAD = 220,
     ROW_BLOCK_LOAD = 200,
     SMALL_BLOCK_LOAD = 48
@@ -40,6 +41,7 @@ typedef struct scheduler {
     bool slides; /* some read's x is the sum or difference of that counter and the position */
     uint32_t bytes_read;     /* by one instance, from its streams */
     uint32_t widest_element; /* in bytes, of those that go with x */
+    bool stores_runs;        /* an instance stores several neighbours to a scatter array */
     uint64_t dice;
 } scheduler;
 
@@ -93,6 +95,20 @@ static void note_node(const ir_node *node, void *state) {
     }
     if (node->op == IR_WRITE)
         note_element(c, node);
+}
+
+/* These have been joined, and have the position spelled out. */
+static void note_store(const ir_node *node, void *state) {
+    scheduler *c = state;
+    if (node->op != IR_PUT)
+        return;
+    const ir_element *element = c->shared->kernel->params[node->detail.param].element;
+    const uint32_t count = (node->operand_count - IR_AXES) / element->field_count;
+    c->stores_runs |= count > 1;
+    c->transposes |=
+        follows_position(node->operands[0], 1) && follows_position(node->operands[1], 0);
+    if (count * element->size > c->widest_element)
+        c->widest_element = count * element->size;
 }
 
 /* Whether GPUs have an instruction that does most of a library function. */
@@ -230,6 +246,8 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->packed = tiles_of(
             c, in_rows ? (thread_tile){neighbours, 1, 4} : (thread_tile){neighbours, runs, 1},
             width);
+    else if (c->stores_runs)
+        chosen->packed = tiles_of(c, (thread_tile){1, 1, 1}, 0);
     chosen->plain =
         tiles_of(c,
                  in_rows ? (thread_tile){1, c->s.rows_overlap ? 1 : 2, 8}
@@ -264,6 +282,15 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     } else {
         chosen->plain = in_rounds(c, single, 16);
     }
+}
+
+static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t load) {
+    if (c->shared->scatters.queue_count == 0)
+        return;
+    chosen->tallies[0] = chosen->packed;
+    chosen->tallies[1] = chosen->plain;
+    for (uint32_t i = 0; i < 2; i++)
+        chosen->tallies[i].load = load;
 }
 
 /* ---- Windows ---- */
@@ -346,10 +373,11 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
                    .has_borders = survey_has_borders(shared->general),
                    .widest_element = 1};
     ir_walk(shared->interior->body, note_node, &c);
+    ir_walk(instance->body, note_store, &c);
     device_schedule chosen = {.staged = block_find_loop(instance, memory),
                               .windows =
                                   window_find(shared->typical.kernel, shared->kernel, memory)};
-    if (boxes_can_take(instance, shared->kernel)) {
+    if (boxes_can_take(instance, shared->kernel) && !shared->scatters.writes) {
         chosen.box_round = power_within(TILE_BUDGET / 8 / (1 + c.s.weight), c.s.hot->owner ? 1 : 4);
         chosen.box_load = p->schedule_seed ? 0 : FULL_LOAD;
     }
@@ -357,17 +385,19 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     if (p->schedule_seed) {
         c.dice = (p->schedule_seed + c.s.weight) * UINT64_C(0x9e3779b97f4a7c15);
         draw_all(&c, &chosen, team_loop);
+        choose_tallies(&c, &chosen, 0);
         return chosen;
     }
     if (team_loop)
         chosen.team = choose_team(&c, team_loop);
     if (chosen.staged.loop && !c.has_borders)
         choose_blocks(&c, &chosen);
-    if (chosen.windows.slides[0] && !c.s.folds)
+    if (chosen.windows.slides[0] && !c.s.folds && shared->scatters.queue_count == 0)
         choose_windows(&c, &chosen);
     if (!c.s.hot->owner)
         choose_straight_tiles(&c, &chosen);
     else
         choose_looping_tiles(&c, &chosen);
+    choose_tallies(&c, &chosen, TALLY_LOAD);
     return chosen;
 }

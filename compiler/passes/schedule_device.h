@@ -39,7 +39,8 @@ typedef struct device_schedule {
     block_choice blocks[DEVICE_MOST_BLOCKS];
     uint32_t block_count;
     team_choice team;
-    tile_choice packed; /* for aligned rows */
+    tile_choice tallies[2]; /* for aligned rows and for any, with updates in shared memory */
+    tile_choice packed;     /* for aligned rows */
     tile_choice plain;
 } device_schedule;
 

@@ -92,9 +92,11 @@ static void add_boxes(entry_job *e, uint32_t round, uint32_t load) {
     add_entry(e, f, 1, 1, (device_entry){.layout = DEVICE_BOXES, .near = true, .load = load});
 }
 
-static ir_function *jammed(planner *p, const ir_function *instance, thread_tile tile) {
+static ir_function *jammed(const variant_job *j, const ir_function *instance, thread_tile tile) {
+    planner *p = j->p;
     ir_function *f = NULL;
     plan_replace(p, &f, pass_jam(instance, 0, tile.neighbours, JAM_NEIGHBOURS), "pass_jam");
+    variant_join(j, &f);
     if (tile.runs > 1)
         PLAN_RUN_WITH(p, &f, pass_jam_apart, tile.runs, tile.neighbours);
     if (tile.rows > 1)
@@ -102,9 +104,10 @@ static ir_function *jammed(planner *p, const ir_function *instance, thread_tile 
     return f;
 }
 
-static ir_function *in_rounds(planner *p, const ir_function *instance, thread_tile tile,
+static ir_function *in_rounds(const variant_job *j, const ir_function *instance, thread_tile tile,
                               uint32_t round) {
-    ir_function *f = jammed(p, instance, tile);
+    planner *p = j->p;
+    ir_function *f = jammed(j, instance, tile);
     if (round > 1)
         PLAN_RUN_WITH(p, &f, pass_rounds, round);
     PLAN_RUN(p, &f, pass_subscripts);
@@ -116,9 +119,10 @@ static void add_window_entry(entry_job *e, const device_schedule *chosen, const 
     planner *p = e->j->p;
     const window_shape shape = chosen->window;
     ir_function *f = NULL;
-    plan_replace(p, &f,
-                 pass_grid((thread_code){whole, NULL, e->general}, e->kernel, shape.tile, IR_I32),
-                 "pass_grid");
+    plan_replace(
+        p, &f,
+        pass_grid((thread_code){whole, NULL, e->general, false}, e->kernel, shape.tile, IR_I32),
+        "pass_grid");
     PLAN_RUN_WITH(p, &f, pass_window, &chosen->windows, e->kernel, shape);
     PLAN_RUN(p, &f, pass_expand);
     add_entry(e, f, shape.tile.neighbours, shape.tile.rows,
@@ -139,7 +143,7 @@ static void add_windows(entry_job *e, const device_schedule *chosen) {
     variant_job job = *e->j;
     job.shared = &widened;
     ir_function *instance = with_checks(p, variant_located(&job, true));
-    ir_function *whole = in_rounds(p, instance, chosen->window.tile, chosen->window.round);
+    ir_function *whole = in_rounds(e->j, instance, chosen->window.tile, chosen->window.round);
     add_window_entry(e, chosen, whole, widened.fits,
                      ARENA_ARRAY(p->memory, uint8_t, e->kernel->param_count));
     add_window_entry(e, chosen, whole, widened.fits, NULL);
@@ -149,7 +153,7 @@ static void add_windows(entry_job *e, const device_schedule *chosen) {
 }
 
 /* A warp with one thread on the border waits for it, so a stencil keeps its rows there too. */
-static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
+static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool tallies) {
     planner *p = e->j->p;
     const plan *shared = e->j->shared;
     const thread_tile tile = chosen.tile;
@@ -157,19 +161,35 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry) {
     ir_function *whole = NULL;
     ir_function *column = NULL;
     if (columns * tile.rows > 1 || chosen.round > 1 || (shared->drops_checks && entry.near))
-        whole = in_rounds(p, e->interior, tile, chosen.round);
+        whole = in_rounds(e->j, e->interior, tile, chosen.round);
     if (tile.rows > 1 && survey_has_borders(shared->general))
-        column = jammed(p, e->general, (thread_tile){1, 1, tile.rows});
+        column = jammed(e->j, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
     plan_replace(p, &f,
-                 pass_grid((thread_code){whole, column, e->general}, e->kernel, tile,
+                 pass_grid((thread_code){whole, column, e->general, tallies}, e->kernel, tile,
                            entry.near ? IR_I32 : IR_I64),
                  "pass_grid");
+    if (tallies) {
+        PLAN_RUN_WITH(p, &f, pass_tally, e->kernel, &shared->scatters, e->j->machine,
+                      columns * tile.rows);
+        entry.accepts =
+            plan_for_host(p, tally_accepts(e->kernel, &shared->scatters, e->j->machine));
+    }
     entry.threads = chosen.width;
     entry.load = chosen.load;
     add_entry(e, f, columns, tile.rows, entry);
     ir_function_free(whole);
     ir_function_free(column);
+}
+
+static void add_near_tiles(entry_job *e, tile_choice packed, tile_choice plain, bool tallies) {
+    uint8_t *alignments = ARENA_ARRAY(e->j->p->memory, uint8_t, e->kernel->param_count);
+    const bool may_join = packed.tile.neighbours * packed.round > 1 ||
+                          (packed.tile.neighbours && ir_has(e->interior->body, IR_PUT));
+    if (may_join)
+        add_tiles(e, packed, (device_entry){.near = true, .alignments = alignments}, tallies);
+    if (plain.tile.neighbours)
+        add_tiles(e, plain, (device_entry){.near = true}, tallies);
 }
 
 static void add_alone(variant_job *j) {
@@ -187,6 +207,7 @@ void variants_for_device(variant_job *j) {
     arena memory = {0};
     entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
                    with_checks(j->p, variant_located(j, false))};
+    variant_join(j, &e.interior);
     device_schedule chosen = schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
     if (chosen.box_round)
         add_boxes(&e, chosen.box_round, chosen.box_load);
@@ -195,14 +216,9 @@ void variants_for_device(variant_job *j) {
         add_windows(&e, &chosen);
     if (chosen.team.loop)
         add_teams(&e, chosen.team);
-    if (chosen.packed.tile.neighbours * chosen.packed.round > 1)
-        add_tiles(&e, chosen.packed,
-                  (device_entry){.near = true,
-                                 .alignments =
-                                     ARENA_ARRAY(j->p->memory, uint8_t, e.kernel->param_count)});
-    if (chosen.plain.tile.neighbours)
-        add_tiles(&e, chosen.plain, (device_entry){.near = true});
-    add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false});
+    add_near_tiles(&e, chosen.tallies[0], chosen.tallies[1], true);
+    add_near_tiles(&e, chosen.packed, chosen.plain, false);
+    add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false}, false);
     window_release(&chosen.windows);
     ir_function_free(e.interior);
     ir_function_free(e.general);

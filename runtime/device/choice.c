@@ -76,7 +76,7 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
     if (entry->load == 0) {
         return true;
     }
-    if (info->is_cpu && entry->layout != SK_LAYOUT_TILES &&
+    if (info->is_cpu && (entry->layout != SK_LAYOUT_TILES || grid_has_tallies(call, entry)) &&
         (call->kernel->cost == NULL ||
          (float)call->count * call->kernel->cost(&call->frame) < LEAST_WORK_FOR_BARRIERS)) {
         return false;

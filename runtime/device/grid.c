@@ -14,6 +14,8 @@
 
 /* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. A
  * short one does better with no more than run at once. */
+/* Each group with tallies pays for clearing them and adding them up. */
+#define TALLY_GROUPS_PER_UNIT 11
 #define FOLD_GROUPS_PER_UNIT 16
 #define SHORT_FOLD_GROUPS_PER_UNIT 4
 
@@ -49,17 +51,22 @@ static void shape_group(grid_plan *plan, const device_info *info, int64_t size, 
     plan->threads[0] = is_one_plane ? columns : integer_min(columns, width);
 }
 
+bool grid_has_tallies(const launch *call, const sk_device_entry *entry) {
+    return call->kernel->update_count > 0 && entry->layout == SK_LAYOUT_TILES &&
+           entry->accepts != NULL;
+}
+
 static int64_t choose_steps(const launch *call, const grid_plan *plan, const device_info *info,
-                            int64_t row_tiles, int64_t all_tiles) {
-    if (launch_cell_count(call->kernel) == 0) {
+                            bool has_tallies, int64_t row_tiles, int64_t all_tiles) {
+    if (launch_cell_count(call->kernel) == 0 && !has_tallies) {
         return 1;
     }
     const bool is_uneven = (call->kernel->flags & SK_KERNEL_UNEVEN) != 0;
     const int64_t threads = plan->threads[0] * plan->threads[1] * info->unit_count;
     const int64_t few = integer_divide_up(all_tiles, threads * SHORT_FOLD_GROUPS_PER_UNIT);
-    const int64_t most =
-        integer_clamp(all_tiles / (threads * FOLD_GROUPS_PER_UNIT),
-                      is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
+    const int64_t most = integer_clamp(
+        all_tiles / (threads * (has_tallies ? TALLY_GROUPS_PER_UNIT : FOLD_GROUPS_PER_UNIT)),
+        is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
     /* The groups of a row get about equal shares of it. */
     const int64_t row_steps = integer_divide_up(row_tiles, plan->threads[0]);
     return integer_divide_up(row_steps, integer_divide_up(row_steps, most));
@@ -121,7 +128,8 @@ static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_ent
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
     shape_group(plan, info, choose_group_size(info, max_group, all_tiles),
                 entry->threads ? entry->threads : WARP, tiles, planes == 1);
-    plan->steps = (int32_t)choose_steps(call, plan, info, tiles[0], all_tiles);
+    plan->steps =
+        (int32_t)choose_steps(call, plan, info, grid_has_tallies(call, entry), tiles[0], all_tiles);
     for (int dimension = 0; dimension < 2; dimension++) {
         if (region[dimension] != call->extent[dimension]) {
             respect_region(plan, dimension, region[dimension], entry->tile[dimension]);

@@ -26,6 +26,9 @@ typedef struct grid_part {
 grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
                            const device_info *info, int64_t max_group);
 
+/* Whether the entry's groups make their updates in shared memory, and so take many steps. */
+bool grid_has_tallies(const launch *call, const sk_device_entry *entry);
+
 /* The threads that should share each instance of an entry with teams. */
 int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const device_info *info);
 

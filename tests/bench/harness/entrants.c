@@ -26,6 +26,8 @@ static const peer peers[] = {
     {"gcc_simd", "C", SUITE_CPU, PEER_PLAIN},
     {"clang", "C", SUITE_CPU, PEER_PLAIN},
     {"clang_simd", "C", SUITE_CPU, PEER_PLAIN},
+    {"gcc_alone", "C", SUITE_CPU, PEER_PLAIN},
+    {"gcc_atomics", "C", SUITE_CPU, PEER_PLAIN},
     {"gcc_serial", "C", SUITE_CPU, PEER_SERIAL},
     {"gcc_simd_serial", "C", SUITE_CPU, PEER_SERIAL},
     {"clang_serial", "C", SUITE_CPU, PEER_SERIAL},

@@ -15,7 +15,7 @@ pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 add_custom_target(bench_cpu_peers)
 add_custom_target(bench_gpu_peers)
 list(TRANSFORM bench_includes PREPEND -I OUTPUT_VARIABLE include_flags)
-set(headers peers.h batches.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
+set(headers peers.h scatters.h batches.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
 
 # These functions read `suffix` and `precision` from the code at the end.
 
@@ -101,8 +101,13 @@ foreach(suffix "" _double)
   if(precision)
     list(FILTER loops INCLUDE REGEX "/mod2[a-z]*/plain.c$")
   endif()
-  add_c_peers(gcc "" -fopenmp SOURCES plain.c ${loops})
-  add_c_peers(clang "" -fopenmp SOURCES plain.c ${loops})
+  add_c_peers(gcc "" -fopenmp SOURCES plain.c scatters.c ${loops})
+  add_c_peers(clang "" -fopenmp SOURCES plain.c scatters.c ${loops})
+  if(STREAMCC_GCC)
+    set(gcc "${STREAMCC_GCC}" -O3 -march=native -ffast-math -fopenmp -fPIC -w)
+    add_foreign_peer(cpu gcc_atomics SOURCES scatters.c COMMAND ${gcc} -DWITH_ATOMICS)
+    add_foreign_peer(cpu gcc_alone SOURCES scatters.c COMMAND ${gcc} -DWITHOUT_THREADS)
+  endif()
   if(STREAMCC_ISPC)
     # At each level, one register of lanes, and two.
     add_ispc_peer(ispc_narrow_sse sse2-i32x4)
@@ -125,8 +130,8 @@ foreach(suffix "" _double)
     target_link_libraries(peer_openblas${suffix} PRIVATE PkgConfig::OPENBLAS OpenMP::OpenMP_C)
   endif()
   if(STREAMCC_NVCC)
-    add_foreign_peer(gpu natural SOURCES natural.cu COMMAND ${nvcc})
-    add_foreign_peer(gpu libraries SOURCES libraries.cu COMMAND ${nvcc}
+    add_foreign_peer(gpu natural SOURCES natural.cu scatters.cu COMMAND ${nvcc} --extended-lambda)
+    add_foreign_peer(gpu libraries SOURCES libraries.cu histograms.cu COMMAND ${nvcc}
                      LIBRARIES -lcublas -lcusparse)
   endif()
 endforeach()
@@ -152,5 +157,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 
 # Never built: it tells the linter how plain.c is compiled.
-add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c)
+add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c scatters.c)
 target_link_libraries(peer_plain PRIVATE OpenMP::OpenMP_C)
