@@ -61,11 +61,18 @@ ir_node *arrays_element(ir_builder *b, const arrays *known, uint32_t param, ir_k
     const ir_type pointer = {(uint8_t)kind, 1, source ? IR_SOURCE : IR_DESTINATION};
     ir_node *terms[IR_AXES] = {0};
     int64_t columns = 0;
+    /* The rows of a tile are stored once each, at distances that all tiles share. */
+    int64_t rows = 0;
+    int64_t *const constants[IR_AXES] = {&columns, source || known->machine->device ? NULL : &rows};
     for (uint32_t axis = 0; axis < rank; axis++)
         if (subscripts[axis])
-            terms[axis] = ir_exact(b, IR_MUL, widened(b, subscripts[axis], axis ? NULL : &columns),
+            terms[axis] = ir_exact(b, IR_MUL, widened(b, subscripts[axis], constants[axis]),
                                    arrays_stride(b, known, param, kind, axis));
     ir_node *address = add_terms(b, ir_input_of(b, pointer, IR_INPUT_DATA, param, 0), terms);
+    if (rows)
+        address = ir_binary(
+            b, IR_OFFSET, address,
+            ir_exact(b, IR_MUL, arrays_stride(b, known, param, kind, 1), ir_int(b, IR_I64, rows)));
     return arrays_offset(b, address, columns * (array->element->size / ir_kind_size(kind)));
 }
 

@@ -3,7 +3,13 @@
 
 #include <stddef.h>
 
-enum { LINE_BYTES = 64, MOST_LINES = 8, LARGEST_PLANE = 384 << 10 };
+enum {
+    LINE_BYTES = 64,
+    MOST_LINES = 8,
+    LARGEST_PLANE = 384 << 10,
+    LARGE_OUTPUT = 8 << 20,
+    TILES_AHEAD = 2
+};
 
 void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes) {
     ir_make(b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL, IR_LIST(address, bytes));
@@ -32,9 +38,24 @@ void ahead_in_next_plane(ir_builder *b, const arrays *known, const ir_node *read
     prefetch_elements(b, known, param, start, read->operand_count, bytes, count);
 }
 
-void ahead_below(ir_builder *b, const arrays *known, uint32_t param, ir_node *const *position,
-                 uint32_t rows, uint32_t count) {
-    ir_node *row = ir_launch_input(b, IR_INPUT_STRIDE, param, 1);
-    prefetch_elements(b, known, param, position, IR_AXES,
-                      ir_exact(b, IR_MUL, row, ir_int(b, IR_I64, rows)), count);
+static ir_node *is_large(ir_builder *b, const ir_param *output) {
+    ir_node *count = ir_int(b, IR_I64, 1);
+    for (uint32_t axis = 0; axis < IR_AXES; axis++)
+        count = ir_exact(b, IR_MUL, count, ir_launch_input(b, IR_INPUT_DOMAIN, 0, axis));
+    return ir_binary(b, IR_LE, ir_int(b, IR_I64, LARGE_OUTPUT / output->element->size), count);
+}
+
+void ahead_below(ir_builder *b, const arrays *known, ir_node *const *position, uint32_t columns,
+                 uint32_t rows) {
+    for (uint32_t param = 0; param < known->kernel->param_count; param++) {
+        const ir_param *output = &known->kernel->params[param];
+        if (output->role != IR_ROLE_OUT && output->role != IR_ROLE_INOUT)
+            continue;
+        ir_open_if(b, is_large(b, output))->detail.kind = IR_FENCE;
+        ir_node *row = ir_launch_input(b, IR_INPUT_STRIDE, param, 1);
+        for (uint32_t i = TILES_AHEAD * rows; i < (TILES_AHEAD + 1) * rows; i++)
+            prefetch_elements(b, known, param, position, IR_AXES,
+                              ir_exact(b, IR_MUL, row, ir_int(b, IR_I64, i)), columns);
+        ir_close(b, NULL, 0);
+    }
 }

@@ -13,8 +13,9 @@ void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes);
 void ahead_in_next_plane(ir_builder *b, const arrays *known, const ir_node *read,
                          ir_node *const *subscripts, ir_node *first, uint32_t count);
 
-/* Asks for `count` elements of a stream, `rows` below a position. */
-void ahead_below(ir_builder *b, const arrays *known, uint32_t param, ir_node *const *position,
-                 uint32_t rows, uint32_t count);
+/* Asks for the outputs of a tile some way below the one at a position, if the cache cannot hold
+ * them all. */
+void ahead_below(ir_builder *b, const arrays *known, ir_node *const *position, uint32_t columns,
+                 uint32_t rows);
 
 #endif

@@ -14,7 +14,6 @@ enum {
     PANEL_BYTES = 256 << 10, /* a share of any recent second-level cache */
     LONGEST_BLOCK = 1024,
     DEPEND_Z = DEPEND_Y << 1,
-    TILES_AHEAD = 2,
     TILES_IN_BAND = 170 /* of rows, which one packing serves */
 };
 
@@ -26,6 +25,7 @@ typedef struct panel {
     const ir_node *loop;
     reuse shared;
     tile_shape shape;
+    jam_spacing spacing;
     uint32_t register_bytes;
     uint32_t block_length;
     uint32_t step_bytes; /* of the shared values of one iteration */
@@ -127,19 +127,10 @@ static void prefetch_batch(panel *p, ir_rewriter *r, const ir_node *read) {
                         p->shape.rows);
 }
 
-static void prefetch_output(panel *p, ir_rewriter *r, const ir_node *write) {
-    ir_node **position = ir_mapped_list(r, write->operands, IR_AXES);
-    position[0] = p->columns[0];
-    ahead_below(&p->b, p->known, write->detail.param, position, TILES_AHEAD * p->shape.rows,
-                p->shape.columns);
-}
-
 static bool visit(ir_rewriter *r, const ir_node *node) {
     panel *p = r->state;
     if (node->op == IR_READ)
         prefetch_batch(p, r, node);
-    if (node->op == IR_WRITE_AT)
-        prefetch_output(p, r, node);
     if (node->op == IR_POSITION)
         return ir_map(r, node, p->position[node->detail.index]);
     const uint32_t count = node->control ? node->control->result_count : 0;
@@ -238,6 +229,13 @@ static void build_loops(panel *p) {
     pack(p);
     p->position[1] = tile_open_loop(b, band[0], band[1], p->shape.rows, "at_y");
     p->tile = ir_with_int(b, IR_DIV, ir_exact(b, IR_SUB, p->position[1], band[0]), p->shape.rows);
+    if (p->spacing == JAM_NEIGHBOURS) {
+        ir_node *lowest = ir_exact(b, IR_SUB, ir_launch_input(b, IR_INPUT_BOX_HI, 0, 1),
+                                   ir_int(b, IR_I64, p->shape.rows));
+        p->position[1] = ir_binary(b, IR_MIN, p->position[1], lowest);
+    }
+    p->position[0] = p->columns[0];
+    ahead_below(b, p->known, p->position, p->shape.columns, p->shape.rows);
     open_lanes(p);
     run_tile(p);
     while (b->region->owner)
@@ -257,12 +255,13 @@ static bool measure(panel *p) {
 }
 
 ir_function *pass_panels(const ir_function *source, const arrays *known, tile_shape shape,
-                         uint32_t *scratch_bytes) {
+                         jam_spacing spacing, uint32_t *scratch_bytes) {
     arena memory = {0};
     panel p = {.source = source,
                .known = known,
                .sets = depend_analyse(source, &memory),
                .shape = shape,
+               .spacing = spacing,
                .register_bytes = 4 * known->machine->lanes,
                .prefetched = ARENA_ARRAY(&memory, bool, known->kernel->param_count)};
     ir_function *result = NULL;

@@ -25,6 +25,10 @@ ir_function *pass_count(const ir_function *source);
 /* Writes out short loops of known length, and loops that never repeat. */
 ir_function *pass_unroll(const ir_function *source);
 
+/* Writes out longer ones, if that turns every local array into values and stays of moderate size.
+ */
+ir_function *pass_unroll_arrays(const ir_function *source);
+
 /* Keeps positions that pass through indexof's floats as integers. */
 ir_function *pass_integers(const ir_function *source);
 

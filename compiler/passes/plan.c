@@ -43,6 +43,8 @@ static ir_function *optimise(planner *p, const ir_kernel *kernel, const ir_funct
         PLAN_RUN(p, &f, pass_promote);
         PLAN_RUN(p, &f, pass_dead);
     }
+    if (ir_has(f->body, IR_LOCAL) && ir_contains(f->body, ir_is_loop))
+        PLAN_RUN(p, &f, pass_unroll_arrays);
     PLAN_RUN(p, &f, pass_flatten_cheap);
     PLAN_RUN(p, &f, pass_integers);
     PLAN_RUN_WITH(p, &f, pass_bounded, kernel);

@@ -34,6 +34,9 @@ static schedule for_cpu(const survey *s, const target *machine) {
         return (schedule){.columns = 1, .rows = machine->lanes};
     if (!s->hot->owner && s->rows_overlap)
         return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
+    /* An instance that fills the registers has enough independent work of its own. */
+    if (s->crowd >= machine->registers)
+        return (schedule){.columns = 1, .rows = 1};
     /* A gather has many loads in flight already, and more of them only spill. */
     if (!s->hot->owner && s->weight <= WEIGHT_PER_GATHER * s->gathers[0])
         return (schedule){.columns = 2 / s->width, .rows = 1};

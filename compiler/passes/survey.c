@@ -53,6 +53,7 @@ static void note_read(survey *s, const ir_node *read) {
     if (along_x != ACCESS_CONTIGUOUS || read->operand_count < 2 || !(set & DEPEND_Y))
         return;
     s->rows_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
+                       (s->sets[read->operands[1]->id] & DEPEND_Y) &&
                        s->tap->operands[1] != read->operands[1];
     s->planes_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
                          read->operand_count > 2 && s->tap->operands[2] != read->operands[2];
@@ -74,6 +75,30 @@ static void note_node(const ir_node *node, void *state) {
     }
 }
 
+/* From the end up, a value is alive between its last use and its definition. */
+static uint32_t most_alive(const survey *s, const ir_function *kernel, arena *memory) {
+    const ir_node **nodes = NULL;
+    uint32_t count = 0;
+    IR_EACH (node, kernel->body)
+        ARENA_PUSH(memory, nodes, count, node);
+    bool *is_alive = ARENA_ARRAY(memory, bool, kernel->node_count);
+    uint32_t alive = 0;
+    uint32_t most = 0;
+    while (count-- > 0) {
+        alive -= is_alive[nodes[count]->id];
+        for (uint32_t i = 0; i < nodes[count]->operand_count; i++) {
+            const ir_node *operand = nodes[count]->operands[i];
+            if (operand->op == IR_RESULT || is_alive[operand->id] ||
+                !ir_is_real(operand->type.kind) || !registers_of(s, operand))
+                continue;
+            is_alive[operand->id] = true;
+            alive++;
+        }
+        most = alive > most ? alive : most;
+    }
+    return most;
+}
+
 survey survey_of(const ir_function *kernel, arena *memory) {
     survey s = {.sets = depend_analyse(kernel, memory),
                 .seen = ARENA_ARRAY(memory, bool, kernel->node_count),
@@ -82,6 +107,7 @@ survey survey_of(const ir_function *kernel, arena *memory) {
                 .width = 1};
     find_hot(&s, kernel->body, 1);
     ir_walk(s.hot, note_node, &s);
+    s.crowd = s.hot->owner ? 0 : most_alive(&s, kernel, memory);
     for (uint32_t i = s.hot->argument_count - s.hot->yield_count; i < s.hot->argument_count; i++)
         s.live += registers_of(&s, s.hot->arguments[i]);
     return s;

@@ -16,6 +16,7 @@ typedef struct survey {
     bool diverges;
     /* Of the hot region: */
     uint32_t live;      /* registers for each vector of instances, from one iteration to the next */
+    uint32_t crowd;     /* the most reals along x that it holds at once, if it is straight code */
     uint32_t width;     /* registers that its widest value takes */
     uint32_t shared[2]; /* its reads that neighbours along x or y have in common */
     uint32_t gathers[2]; /* its reads that are scattered along x, or along the loop */

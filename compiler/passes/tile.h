@@ -32,10 +32,10 @@ typedef struct tile_shape {
 ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_shape shape);
 
 /* The same for a tile whose loop has values that its columns share, which it packs in scratch. The
- * tile must take any number of rows and columns, and not fold. Returns null if there is no such
- * loop. */
+ * tile must take any number of columns, and not fold. If its rows are JAM_NEIGHBOURS, a last tile
+ * that is short of rows moves up and repeats some. Returns null if there is no such loop. */
 ir_function *pass_panels(const ir_function *source, const arrays *known, tile_shape shape,
-                         uint32_t *scratch_bytes);
+                         jam_spacing spacing, uint32_t *scratch_bytes);
 
 /* ---- What those share ---- */
 

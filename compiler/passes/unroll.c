@@ -3,11 +3,20 @@
 #include "ir/rewrite.h"
 #include "passes/bounds.h"
 #include "passes/passes.h"
+#include "passes/trips.h"
 #include "passes/weight.h"
 
 #include <stddef.h>
 
 enum { MOST_TRIPS = 32, BUDGET = 700, MOST_EXITS = 16 };
+
+/* An estimate counts all the arithmetic on counters, and both sides of the tests on them. */
+enum { HOPEFUL_BUDGET = 16000, HOPEFUL_WEIGHT = 2400 };
+
+typedef struct unroller {
+    const bounds *all;
+    uint64_t budget;
+} unroller;
 
 static uint64_t trips_between(const ir_node *loop, int64_t start, int64_t stop) {
     return stop <= start ? 0 : ((uint64_t)stop - (uint64_t)start - 1) / loop->detail.index + 1;
@@ -21,20 +30,21 @@ static uint64_t trips_of(ir_rewriter *r, const ir_node *loop) {
                : UINT64_MAX;
 }
 
-/* The most that a node can weigh with every loop in it written out, or more than BUDGET. */
-static uint64_t unrolled_weight(const bounds *all, const ir_node *node) {
-    uint64_t trips = node->op == IR_LOOP ? UINT64_MAX : 1;
+/* The most that a node can weigh with every loop in it written out, or more than the budget. */
+static uint64_t unrolled_weight(const unroller *u, const ir_node *node) {
+    const bounds *all = u->all;
+    uint64_t trips = node->op == IR_LOOP ? trips_by_trial(node, MOST_TRIPS) : 1;
     if (node->op == IR_FOR)
         trips = ir_exit_count(node) ? UINT64_MAX
                                     : trips_between(node, bounds_of(all, node->operands[0]).lo,
                                                     bounds_of(all, node->operands[1]).hi);
     uint64_t total = node->op == IR_GET || node->op == IR_SET ? 0 : weight_of(node);
     if (trips > MOST_TRIPS)
-        return BUDGET + 1;
+        return u->budget + 1;
     for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
-        for (const ir_node *inner = node->control->regions[i]->first; inner && total <= BUDGET;
+        for (const ir_node *inner = node->control->regions[i]->first; inner && total <= u->budget;
              inner = inner->next)
-            total += trips * unrolled_weight(all, inner);
+            total += trips * unrolled_weight(u, inner);
     return total;
 }
 
@@ -51,6 +61,25 @@ static void unroll(ir_rewriter *r, const ir_node *loop) {
         carried = ir_rewrite_region(r, body);
     }
     ir_map_list(r, loop->control->results, carried, count);
+}
+
+/* The last iteration runs as far as the exit. */
+static void unroll_to_exit(ir_rewriter *r, const ir_node *loop, uint64_t trips) {
+    const ir_region *body = ir_body(loop);
+    const uint32_t count = loop->operand_count;
+    ir_node *const *sources = loop->operands;
+    for (uint64_t trip = 0;; trip++, sources = body->yields) {
+        ir_map_list(r, body->arguments, ir_mapped_list(r, sources, count), count);
+        IR_EACH (node, body) {
+            if (node->op != IR_EXIT) {
+                ir_rewrite_node(r, node);
+            } else if (trip == trips) {
+                ir_map_list(r, loop->control->results, ir_mapped_list(r, node->operands + 1, count),
+                            count);
+                return;
+            }
+        }
+    }
 }
 
 static bool always_exits(const ir_node *node) {
@@ -80,22 +109,44 @@ static ir_node **run_once(ir_rewriter *r, const ir_node *node) {
 }
 
 static bool visit(ir_rewriter *r, const ir_node *node) {
+    const unroller *u = r->state;
     if (node->op == IR_FOR && trips_of(r, node) <= MOST_TRIPS &&
-        (trips_of(r, node) <= 1 || unrolled_weight(r->state, node) <= BUDGET)) {
+        (trips_of(r, node) <= 1 || unrolled_weight(u, node) <= u->budget)) {
         unroll(r, node);
         return true;
     }
-    if (!never_repeats(node))
-        return false;
+    if (!never_repeats(node)) {
+        const bool is_short = node->op == IR_LOOP && unrolled_weight(u, node) <= u->budget;
+        if (is_short)
+            unroll_to_exit(r, node, trips_by_trial(node, MOST_TRIPS));
+        return is_short;
+    }
     const uint32_t count = node->operand_count;
     ir_map_list(r, ir_body(node)->arguments, ir_mapped_list(r, node->operands, count), count);
     ir_map_list(r, node->control->results, run_once(r, ir_body(node)->first), count);
     return true;
 }
 
-ir_function *pass_unroll(const ir_function *source) {
+static ir_function *unroll_within(const ir_function *source, uint64_t budget) {
     arena memory = {0};
-    ir_function *result = ir_rewrite(source, visit, bounds_analyse(source, NULL, &memory));
+    ir_function *result =
+        ir_rewrite(source, visit, &(unroller){bounds_analyse(source, NULL, &memory), budget});
     arena_release(&memory);
     return result;
+}
+
+ir_function *pass_unroll(const ir_function *source) {
+    return unroll_within(source, BUDGET);
+}
+
+ir_function *pass_unroll_arrays(const ir_function *source) {
+    ir_function *unrolled = unroll_within(source, HOPEFUL_BUDGET);
+    ir_function *promoted = pass_promote(unrolled);
+    ir_function *result = pass_dead(promoted);
+    ir_function_free(unrolled);
+    ir_function_free(promoted);
+    if (!ir_has(result->body, IR_LOCAL) && weight_of_region(result->body) <= HOPEFUL_WEIGHT)
+        return result;
+    ir_function_free(result);
+    return ir_rewrite(source, NULL, NULL);
 }

@@ -33,21 +33,31 @@ static tile_shape any_width(const variant_job *j, uint32_t rows) {
     return (tile_shape){along_x ? j->machine->lanes : 1, rows, 1, along_x, IR_TAIL_MASKED};
 }
 
+/* Rows at fixed distances take far less arithmetic on addresses, but some may then run a second
+ * time, after their outputs are written. An input stream may be one of those outputs. */
+static jam_spacing panel_spacing(const ir_kernel *kernel) {
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (kernel->params[i].role == IR_ROLE_IN || kernel->params[i].role == IR_ROLE_INOUT)
+            return JAM_WITHIN_BOX;
+    return JAM_NEIGHBOURS;
+}
+
 /* A variant for each number of registers up to the schedule's, so that the last panel of a box
  * wastes less than one. A narrower one has more rows, to keep as many sums in flight. */
 static bool add_panels(variant_job *j, const ir_function *instance) {
     const uint32_t unit = j->machine->lanes / j->chosen.value_width;
     const uint32_t wanted = j->chosen.columns * j->chosen.value_width;
     const uint32_t most = wanted < MOST_PANEL_REGISTERS ? wanted : MOST_PANEL_REGISTERS;
+    const jam_spacing spacing = panel_spacing(j->shared->kernel);
     for (uint32_t registers = most; registers > 0; registers--) {
         const uint32_t rows = j->chosen.rows * most / registers;
         const tile_shape shape = {registers * unit, rows < MOST_PANEL_ROWS ? rows : MOST_PANEL_ROWS,
                                   1, true, IR_TAIL_MASKED};
         uint32_t scratch = 0;
         ir_function *f = NULL;
-        plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_WITHIN_BOX), "pass_jam");
+        plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, spacing), "pass_jam");
         const arrays known = {.kernel = j->shared->kernel, .machine = j->machine};
-        ir_function *panels = pass_panels(f, &known, shape, &scratch);
+        ir_function *panels = pass_panels(f, &known, shape, spacing, &scratch);
         if (!panels) {
             ir_function_free(f);
             return false;
@@ -55,7 +65,9 @@ static bool add_panels(variant_job *j, const ir_function *instance) {
         plan_replace(j->p, &f, panels, "pass_panels");
         variant *added = variant_add(j, f, shape.columns, 1, true);
         added->leftover = shape.columns - unit + 1;
-        added->least_rows = LEAST_PANEL_ROWS;
+        added->least_rows = spacing == JAM_NEIGHBOURS && shape.rows > LEAST_PANEL_ROWS
+                                ? shape.rows
+                                : LEAST_PANEL_ROWS;
         added->scratch = scratch;
     }
     return true;

@@ -48,6 +48,9 @@ bool access_is_of_shorts(const vectorizer *v, const access *a);
 /* wide_write.c: stores `size` old values for each instance, where those fill a stretch of a row. */
 void access_write_dense(vectorizer *v, const access *a, ir_node *const *values);
 
+/* wide_runs.c: reads where each instance takes a run of neighbours. Returns false for others. */
+bool access_read_runs(vectorizer *v, const access *a, wide *result);
+
 /* wide_rows.c: reads where each instance goes along a row of its own. Returns false for others. */
 bool access_read_rows(vectorizer *v, const access *a, wide *result);
 

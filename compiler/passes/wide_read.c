@@ -277,7 +277,7 @@ wide wide_read(vectorizer *v, const ir_node *node) {
     const wide x = a.subscripts[0];
     uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
     wide result = {0};
-    if (access_read_rows(v, &a, &result))
+    if (access_read_runs(v, &a, &result) || access_read_rows(v, &a, &result))
         return result;
     if (access_word_bytes(v, &a))
         return read_words(v, &a, access_word_bytes(v, &a));

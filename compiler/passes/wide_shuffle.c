@@ -50,7 +50,7 @@ ir_node *wide_unpack(ir_builder *b, ir_node *const *packed, uint32_t count, uint
     if (count <= 1)
         return packed[0];
     if (count % 2 == 0) {
-        ir_node *halves[WIDE_MOST_PACKED / 2] = {0};
+        ir_node *halves[IR_MOST_LANES / 2] = {0};
         for (size_t i = 0; i < count / 2; i++)
             halves[i] = alternate(b, packed[2 * i], packed[2 * i + 1], field % 2);
         return wide_unpack(b, halves, count / 2, field / 2);

@@ -90,6 +90,13 @@ static bool gives_domain(const ir_kernel *kernel, const ir_param *input) {
     return true;
 }
 
+static int64_t some_divisor(int64_t extent, dice *d) {
+    for (int64_t divisor = 2; divisor < extent; divisor++)
+        if (extent % divisor == 0 && dice_percent(d, 40))
+            return dice_percent(d, 50) ? divisor : extent / divisor;
+    return 1;
+}
+
 /* Gives the rank. */
 static uint32_t choose_extents(const launch *self, const ir_param *param, int64_t *extent,
                                dice *d) {
@@ -101,6 +108,8 @@ static uint32_t choose_extents(const launch *self, const ir_param *param, int64_
         const bool one =
             single || param->role == IR_ROLE_GATHER || (shrinks && dice_percent(d, 60));
         extent[axis] = one ? 1 : self->domain[axis];
+        if (param->role == IR_ROLE_REDUCE_STREAM && dice_percent(d, 40))
+            extent[axis] = some_divisor(self->domain[axis], d);
     }
     if (param->role != IR_ROLE_GATHER)
         return self->rank;

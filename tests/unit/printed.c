@@ -33,7 +33,15 @@ static const expectation expectations[] = {
     {GATHER("float", "r = a[2 * x + 1];"), "_32x1", "sk_shuffle", "sk_gather"},
     {GATHER("float", "r = a[n - x];"), "_32x1", "sk_shuffle", "sk_gather"},
     {GATHER("float", "r = a[x / 2];"), "_64x1", "sk_permute", "sk_fail"},
-    {GATHER("float", "r = m[x][y];"), "_16x16", "sk_transpose", "sk_gather"},
+    {GATHER("float", "r = m[x][y];"), "_16x16", "sk_shuffle", "sk_gather"},
+    {GATHER("uchar", "r = m[x][y];"), "_16x16", "sk_transpose", "sk_gather"},
+    {GATHER("float", "for (int k = 0; k < 12; k++) r += a[20 * x + k];"), "_32x1", "sk_shuffle",
+     "sk_gather"},
+    /* Loops that constants decide are written out, so their arrays become registers. */
+    {GATHER("float", "float v[32]; for (int k = 0; k < 32; k++) v[k] = m[k][x];"
+                     "for (int d = 16; d > 0; d /= 2) for (int k = 0; k < 32; k++)"
+                     "if (k < d) v[k] = v[k] * v[k + d]; r = v[0];"),
+     "_16x1", "sk_load_f32x16", "[32]"},
     {GATHER("float4", "r = a[x * x % n];"), "_32x1", "sk_collect", "sk_gather"},
     /* The lane axis, and tiles with reuse, whatever the operator and the layout. */
     {DOT, "_4x1", "sk_shuffle", "sk_transpose"},

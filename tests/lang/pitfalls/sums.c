@@ -37,6 +37,39 @@ static void check_thread_counts(const sk_stream *terms, double exact) {
     require_close(sums[0], exact);
 }
 
+/* The terms, as rows of `width`, fold to a result of so many rows and columns. */
+static void check_boxes(float *terms, size_t width, size_t rows, size_t columns) {
+    enum { MOST_RESULTS = 30000 };
+    static float sums[2][MOST_RESULTS];
+    static const int counts[] = {1, 2, 3, 8};
+    const size_t height = LENGTH / width;
+    const sk_stream *input = host_wrap(SK_FLOAT, sk_shape2(height, width), terms);
+    for (size_t i = 0; i < (host_uses_device() ? 1 : COUNT_OF(counts)); i++) {
+        omp_set_num_threads(counts[i]);
+        REQUIRE_OK(k_box_sums(input, host_wrap(SK_FLOAT, sk_shape2(rows, columns), sums[i > 0])));
+        for (size_t at = 0; at < rows * columns; at++)
+            REQUIRE(sums[i > 0][at] == sums[0][at], "%d threads change sum %zu", counts[i], at);
+    }
+    double last = 0;
+    for (size_t y = height - height / rows; y < height; y++)
+        for (size_t x = width - width / columns; x < width; x++)
+            last += terms[y * width + x];
+    require_close(sums[0][rows * columns - 1], last);
+    host_free_streams();
+}
+
+/* The result is the first row of the input, and each sum must see that row's old value. */
+static void check_result_in_input(void) {
+    static float values[3][20000];
+    for (size_t x = 0; x < COUNT_OF(values[0]); x++)
+        values[0][x] = values[1][x] = values[2][x] = (float)x;
+    REQUIRE_OK(k_box_sums(host_wrap(SK_FLOAT, sk_shape2(3, 20000), values),
+                          host_wrap(SK_FLOAT, sk_shape2(1, 10000), &values[0][10000])));
+    for (size_t x = 0; x < 10000; x++)
+        REQUIRE(values[0][10000 + x] == (float)(12 * x + 3), "sum %zu is %g", x,
+                values[0][10000 + x]);
+}
+
 void host_test(void) {
     check_equal_terms();
 
@@ -49,6 +82,11 @@ void host_test(void) {
     }
     check_thread_counts(host_wrap(SK_FLOAT, sk_shape1(LENGTH), terms), exact);
     check_thread_counts(host_wrap(SK_FLOAT, sk_shape3(10, 300, LENGTH / 3000), terms), exact);
+    check_boxes(terms, 3, 1, 3);
+    check_boxes(terms, 1000, 3, 500);
+    check_boxes(terms, 100, 30000, 1);
+    check_boxes(terms, 30000, 1, 30000);
+    check_result_in_input();
     host_free_streams();
     free(terms);
 }
