@@ -14,6 +14,8 @@ add_library(streamrt_objects OBJECT
   device/buffers.c device/cache.c device/choice.c device/chunks.c device/device.c device/faults.c
   device/grid.c device/helpers.c device/launch.c device/loader.c device/residence.c
   device/results.c device/transfer.c helpers_source.c
+  pipeline/chain.c pipeline/chain_boxes.c pipeline/chain_plan.c pipeline/chain_scratch.c
+  pipeline/fusion.c pipeline/queue.c pipeline/run.c pipeline/steps.c pipeline/value.c
   cuda/backend.c cuda/compile.c cuda/interop.c
   opencl/backend.c)
 target_include_directories(streamrt_objects PRIVATE . include)

@@ -116,15 +116,14 @@ static void put_flags(text *out, const plan *shared, bool brook) {
     text_put(out, ",\n"); /* a kernel that knows its position has int extents, so one flag holds */
 }
 
-static void put_exported(source_unit *c, const ir_kernel *kernel, const char *prefix,
-                         const char *descriptor) {
+void descriptor_export(source_unit *c, const ir_kernel *kernel, const char *prefix) {
     name_scope scope = {.memory = c->names.memory, .outer = &c->names};
     const char **names = ARENA_ARRAY(scope.memory, const char *, kernel->param_count);
     for (uint32_t i = 0; i < kernel->param_count; i++)
         names[i] = names_claim(&scope, kernel->params[i].name);
     text_put(c->out, "\n");
     header_prototype(c->out, kernel, prefix, names);
-    text_format(c->out, " {\n    return sk_launch(&%s, (void *[]){", descriptor);
+    text_format(c->out, " {\n    return sk_launch(&%s, (void *[]){", print_global(c, kernel));
     for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         const ir_role role = kernel->params[i].role;
         text_format(c->out, "%s%s%s", i ? ", " : "",
@@ -133,11 +132,11 @@ static void put_exported(source_unit *c, const ir_kernel *kernel, const char *pr
                                                                     : "",
                     names[i]);
     }
-    text_put(c->out, "});\n}\n");
+    text_put(c->out, kernel->param_count ? "});\n}\n" : "NULL});\n}\n");
 }
 
-void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,
-                       const char *prefix, const char *members) {
+void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared, uint32_t index,
+                       const char *members) {
     const ir_kernel *kernel = shared->kernel;
     text tables = {.owner = c->names.memory};
     put_table(c, kernel, "param", kernel->param_count, put_param, &tables);
@@ -148,11 +147,11 @@ void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shar
     text_format(
         c->out,
         "\nstatic const sk_kernel %s = {\n    .name = \"%s\",\n    .module = &sk_this_module,\n"
-        "    .index = %td,\n",
-        name, kernel->name, kernel - module->kernels);
+        "    .index = %u,\n",
+        name, kernel->name, index);
     put_flags(c->out, shared, module->brook);
     if (shared->traits.local_bytes)
         text_format(c->out, "    .local_bytes = %u,\n", shared->traits.local_bytes);
     text_format(c->out, "%s%s};\n", text_string(&tables), members);
-    put_exported(c, kernel, prefix, name);
+    print_add_global(c, kernel, name);
 }

@@ -23,8 +23,11 @@ const char *descriptor_operator(ir_op op);
 /* scatter.c: defines the tables of the scatter arrays, and appends their members of sk_kernel. */
 void descriptor_scatters(source_unit *c, const plan *shared, text *members);
 
-/* Defines the sk_kernel, which also has `members`, and the exported function that launches it. */
-void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared,
-                       const char *prefix, const char *members);
+/* Defines the sk_kernel, which also has `members`. print_global then gives its name. */
+void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shared, uint32_t index,
+                       const char *members);
+
+/* Defines the function that launches a kernel which has its descriptor. */
+void descriptor_export(source_unit *c, const ir_kernel *kernel, const char *prefix);
 
 #endif

@@ -27,6 +27,11 @@ void print_close_guard(const source_unit *unit, target_id id, text *out) {
     text_put(out, unit->portable && targets[id].architecture ? "#endif\n" : "");
 }
 
+void print_add_global(source_unit *unit, const void *object, const char *name) {
+    ARENA_PUSH(unit->names.memory, unit->globals, unit->global_count,
+               ((struct unit_global){object, name}));
+}
+
 /* An OpenCL device without doubles still compiles the rest of the module. */
 static const char open_doubles[] = "\n#ifndef SK_NO_DOUBLE";
 static const char close_doubles[] = "#endif\n";
@@ -58,11 +63,10 @@ static void define_needed(const ir_node *node, void *state) {
     const bool rare = node->op == IR_CALL && node->detail.callee->rare;
     if ((!rare && node->op != IR_TABLE) || print_global(p->unit, node->detail.pointer))
         return;
-    const struct unit_global global = {
-        node->detail.pointer, rare ? print_function(p->unit, 0, node->detail.callee, p->id,
-                                                    FUNCTION_RARE, node->detail.callee->name, 0)
-                                   : define_table(p->unit, node->detail.table, p->id)};
-    ARENA_PUSH(p->unit->names.memory, p->unit->globals, p->unit->global_count, global);
+    print_add_global(p->unit, node->detail.pointer,
+                     rare ? print_function(p->unit, 0, node->detail.callee, p->id, FUNCTION_RARE,
+                                           node->detail.callee->name, 0)
+                          : define_table(p->unit, node->detail.table, p->id));
 }
 
 /* "SK_AVX2 ", which lets a function use an instruction set whatever the compiler's flags. */
@@ -88,11 +92,11 @@ static void silence_unused(printer *p, const ir_function *code) {
     }
     if (!frame)
         print_line(p, "(void)frame;");
-    if (!box && (p->role == FUNCTION_BOX || p->role == FUNCTION_FITS))
+    if (!box && (p->role == FUNCTION_BOX || p->role == FUNCTION_FITS || p->role == FUNCTION_REACH))
         print_line(p, "(void)box;");
     if (p->role == FUNCTION_BOX && !ir_has(code->body, IR_FOLD))
         print_line(p, "(void)partials;");
-    if (p->role == FUNCTION_BOX && !ir_has(code->body, IR_FAIL))
+    if ((p->role == FUNCTION_BOX || p->role == FUNCTION_STEPS) && !ir_has(code->body, IR_FAIL))
         print_line(p, "(void)fault;");
 }
 
@@ -109,13 +113,19 @@ static void print_for_host(printer *p, const ir_function *code, const char *name
         [FUNCTION_BOX] = {"void", ", const sk_box *box, sk_cell *partials, sk_fault *fault"},
         [FUNCTION_CHECK] = {"void", ", sk_fault *fault"},
         [FUNCTION_FITS] = {"bool", ", const sk_box *box"},
+        [FUNCTION_REACH] = {"void", ", const sk_box *box, sk_box *reach"},
+        [FUNCTION_STEPS] = {"void", ", sk_run *run, sk_fault *fault"},
         [FUNCTION_COST] = {"float", ""}};
     put_attribute(p);
     text_format(p->out, "static %s %s(const sk_frame *frame%s) {\n", heads[p->role][0], name,
                 heads[p->role][1]);
     silence_unused(p, code);
+    if (p->role == FUNCTION_STEPS)
+        print_slots(p, code);
+    if (p->role == FUNCTION_REACH)
+        names_reserve(&p->scope, "reach");
     print_region(p, code->body);
-    print_return(p, code);
+    (p->role == FUNCTION_REACH ? print_reach : print_return)(p, code);
 }
 
 static void print_rare(printer *p, const ir_function *code, const char *name) {

@@ -4,7 +4,9 @@
 #include "emit/descriptor.h"
 #include "emit/entries.h"
 #include "emit/literal.h"
+#include "emit/pipeline.h"
 #include "ir/print.h"
+#include "passes/launch.h"
 #include "passes/running.h"
 
 #include <string.h>
@@ -21,6 +23,8 @@ typedef struct generator {
     planner passes;
     source_unit c;
     source_unit devices[TARGET_COUNT];
+    uint32_t kernel_count; /* so far, with the fused ones */
+    bool *is_called;       /* by kernel: a pipeline does */
 } generator;
 
 static bool wants(const generate_options *options, target_id id) {
@@ -90,6 +94,8 @@ static void start_c(generator *g, text *out) {
         print_close_guard(&g->c, id, out);
     }
     text_put(out, has_scatter_arrays(module) ? "#include <streamrt/ops_scatter.h>\n" : "");
+    if (module->kernel_count > 0 && module->kernels[module->kernel_count - 1].pipeline)
+        text_put(out, "#include <streamrt/pipeline.h>\n");
     text_put(
         out,
         "\n#include <stdio.h>\n\n#if SK_MODULE_ABI != 1\n"
@@ -127,7 +133,7 @@ static void end_c(generator *g) {
     text_format(
         out,
         ",\n    .math = SK_MATH_%s,\n    .kernel_count = %u,\n%s    .state = &sk_this_state,\n};\n",
-        modes[g->options->math], g->module->kernel_count, text_string(&members));
+        modes[g->options->math], g->kernel_count, text_string(&members));
 }
 
 static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
@@ -186,8 +192,12 @@ static void put_running(generator *g, const plan *shared, text *members) {
     plan_release(&running);
 }
 
-static void put_kernel(generator *g, const ir_kernel *kernel) {
+/* How a kernel is used, besides by the host. */
+typedef enum kernel_use { USED_ALONE, USED_IN_PIPELINE, USED_ON_DEVICES } kernel_use;
+
+static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
     plan shared = plan_kernel(&g->passes, kernel);
+    ir_function *reach = use == USED_IN_PIPELINE ? plan_reach(&g->passes, &shared) : NULL;
     const struct {
         const ir_function *code;
         function_role role;
@@ -196,6 +206,7 @@ static void put_kernel(generator *g, const ir_kernel *kernel) {
     } hosts[] = {
         {shared.check, FUNCTION_CHECK, "check", "The checks that shapes and scalars decide."},
         {shared.fits, FUNCTION_FITS, "fits", "Whether a box is within the interior."},
+        {reach, FUNCTION_REACH, "reach", "What of its gather arrays a box reads."},
         {shared.updates, FUNCTION_COST, "updates_each",
          "About how many updates an instance makes."},
         {shared.cost, FUNCTION_COST, "cost", "About how many operations an instance takes."}};
@@ -209,11 +220,55 @@ static void put_kernel(generator *g, const ir_kernel *kernel) {
                                arena_format(&g->memory, "%s_%s", kernel->name, hosts[i].member),
                                hosts[i].comment));
     for (target_id id = TARGET_COUNT; id-- > 0;)
-        if (wants(g->options, id))
+        if (wants(g->options, id) && (targets[id].device || use != USED_ON_DEVICES))
             put_target(g, &shared, id, &members);
-    put_running(g, &shared, &members);
-    descriptor_kernel(&g->c, g->module, &shared, g->options->prefix, text_string(&members));
+    if (use != USED_ON_DEVICES)
+        put_running(g, &shared, &members);
+    descriptor_kernel(&g->c, g->module, &shared, g->kernel_count++, text_string(&members));
+    ir_function_free(reach);
     plan_release(&shared);
+}
+
+static bool wants_device(const generate_options *options) {
+    return wants(options, TARGET_CUDA) || wants(options, TARGET_OPENCL);
+}
+
+static void put_pipeline(generator *g, const ir_kernel *pipeline) {
+    pipeline_plan planned = plan_pipeline(&g->passes, pipeline, wants_device(g->options));
+    for (uint32_t i = 0; i < planned.fusions.count && !g->passes.problem; i++) {
+        const fusion *f = &planned.fusions.items[i];
+        put_kernel(g, &f->kernel, f->recomputes ? USED_ON_DEVICES : USED_IN_PIPELINE);
+    }
+    if (!g->passes.problem) {
+        text_format(g->c.out, "\n/* ======== %s ======== */\n", pipeline->name);
+        const char *steps = pipeline_print(&g->c, pipeline, &planned);
+        descriptor_kernel(&g->c, g->module, &(plan){.kernel = pipeline}, g->kernel_count++,
+                          arena_format(&g->memory, "    .pipeline = &%s,\n", steps));
+    }
+    plan_release_pipeline(&planned);
+}
+
+static void note_call(const ir_node *node, void *state) {
+    const generator *g = state;
+    if (node->op == IR_STEP && node->detail.step->kernel)
+        g->is_called[node->detail.step->kernel - g->module->kernels] = true;
+}
+
+static void put_module(generator *g) {
+    const ir_module *module = g->module;
+    g->is_called = ARENA_ARRAY(&g->memory, bool, module->kernel_count);
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        if (module->kernels[i].pipeline)
+            ir_walk(module->kernels[i].body->body, note_call, g);
+    for (uint32_t i = 0; i < module->kernel_count && !g->passes.problem; i++) {
+        const ir_kernel *kernel = &module->kernels[i];
+        if (kernel->pipeline)
+            put_pipeline(g, kernel);
+        else
+            put_kernel(g, kernel, g->is_called[i] ? USED_IN_PIPELINE : USED_ALONE);
+        if (!g->passes.problem)
+            descriptor_export(&g->c, kernel, g->options->prefix);
+    }
 }
 
 static planner planner_for(ir_module *module, const generate_options *options) {
@@ -228,8 +283,7 @@ const char *generate_sources(ir_module *module, const generate_options *options,
         start_device(&g, TARGET_CUDA, &output->cuda);
     if (wants(options, TARGET_OPENCL))
         start_device(&g, TARGET_OPENCL, &output->opencl);
-    for (uint32_t i = 0; i < module->kernel_count && !g.passes.problem; i++)
-        put_kernel(&g, &module->kernels[i]);
+    put_module(&g);
     if (module->kernel_count)
         end_c(&g);
     planner_release(&g.passes);
@@ -245,15 +299,30 @@ static void list(text *out, const char *title, const ir_function *code) {
     text_put(out, "\n");
 }
 
+static void list_kernel(text *out, planner *passes, const ir_kernel *kernel) {
+    plan shared = plan_kernel(passes, kernel);
+    list(out, "general", shared.general);
+    list(out, "interior", shared.interior);
+    list(out, "check", shared.check);
+    list(out, "fits", shared.fits);
+    plan_release(&shared);
+}
+
+static void list_pipeline(text *out, planner *passes, const ir_kernel *pipeline, bool for_devices) {
+    pipeline_plan planned = plan_pipeline(passes, pipeline, for_devices);
+    for (uint32_t i = 0; i < planned.fusions.count; i++)
+        list_kernel(out, passes, &planned.fusions.items[i].kernel);
+    list(out, "steps", planned.body);
+    plan_release_pipeline(&planned);
+}
+
 const char *generate_ir(ir_module *module, const generate_options *options, text *output) {
     planner passes = planner_for(module, options);
     for (uint32_t i = 0; i < module->kernel_count; i++) {
-        plan shared = plan_kernel(&passes, &module->kernels[i]);
-        list(output, "general", shared.general);
-        list(output, "interior", shared.interior);
-        list(output, "check", shared.check);
-        list(output, "fits", shared.fits);
-        plan_release(&shared);
+        if (module->kernels[i].pipeline)
+            list_pipeline(output, &passes, &module->kernels[i], wants_device(options));
+        else
+            list_kernel(output, &passes, &module->kernels[i]);
     }
     planner_release(&passes);
     return passes.problem;

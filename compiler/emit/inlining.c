@@ -30,7 +30,7 @@ static bool is_free(const ir_node *node) {
 
 static bool is_expression(const ir_node *node) {
     return (ir_is_pure(node) || ir_class_of(node) == IR_CLASS_PINNED) && node->op != IR_CALL &&
-           node->op != IR_INPUT && node->op != IR_SHARED_ARRAY;
+           node->op != IR_INPUT && node->op != IR_QUERY && node->op != IR_SHARED_ARRAY;
 }
 
 static void choose(printer *p, placement *users, const ir_region *region) {

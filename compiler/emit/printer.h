@@ -27,6 +27,8 @@ typedef enum function_role {
     FUNCTION_CHECK,
     FUNCTION_FITS,
     FUNCTION_COST,
+    FUNCTION_REACH,
+    FUNCTION_STEPS, /* of a pipeline */
     FUNCTION_ENTRY, /* of a device; its parameters are its INPUT nodes, in order, then the rest */
     FUNCTION_RARE
 } function_role;
@@ -56,6 +58,9 @@ typedef struct printer {
     bool *inlined;
     uint32_t *uses;
     const char **fold_names; /* on a device that folds */
+    const char **slot_names; /* of a pipeline */
+    const ir_place *step_place;
+    uint32_t step_place_count;
     int indent;
     const ir_place *place;
 } printer;
@@ -74,6 +79,7 @@ void print_store(printer *p, const ir_node *node);
 /* statement.c */
 const char *print_claim(printer *p, const ir_node *node);
 void print_region(printer *p, const ir_region *region);
+void print_indent(printer *p);
 void print_line(printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* device.c */
@@ -86,13 +92,21 @@ void print_catch(printer *p, const ir_node *branch);
 /* scatter.c: an ENQUEUE, an ATOMIC, a STORE_LANES, or a STORE_PACKED on a CPU. */
 void print_scatter_statement(printer *p, const ir_node *node);
 
+/* pipeline.c */
+void print_slots(printer *p, const ir_function *code);
+void print_step(printer *p, const ir_node *node);
+void print_query(printer *p, const ir_node *node);
+void print_reach(printer *p, const ir_function *code);
+
 /* inputs.c */
 const char *print_input_name(printer *p, const ir_node *input);
 void print_input(printer *p, const ir_node *input);
 bool print_is_parameter(const ir_node *node); /* of a device's entry */
 ir_kind print_stored_kind(const ir_kernel *kernel, const ir_node *input);
 
-/* function.c: the name of a table or a function, or null if the unit has not defined it. */
+/* function.c: the name of a table, a function or a kernel, or null if the unit has not defined it.
+ */
+void print_add_global(source_unit *unit, const void *object, const char *name);
 const char *print_global(const source_unit *unit, const void *object);
 
 #endif

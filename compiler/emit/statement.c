@@ -6,7 +6,7 @@
 
 enum { INDENT = 4, DEEPEST_INDENT = 80 };
 
-static void begin(printer *p) {
+void print_indent(printer *p) {
     static const char spaces[DEEPEST_INDENT + 1] = "                                        "
                                                    "                                        ";
     text_append(p->out, spaces, (size_t)(p->indent < DEEPEST_INDENT ? p->indent : DEEPEST_INDENT));
@@ -15,7 +15,7 @@ static void begin(printer *p) {
 void print_line(printer *p, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    begin(p);
+    print_indent(p);
     text_vformat(p->out, format, args);
     text_put(p->out, "\n");
     va_end(args);
@@ -32,7 +32,7 @@ static void show_place(printer *p, const ir_place *place) {
     if (!place || p->role == FUNCTION_RARE)
         return;
     if (place != p->place) {
-        begin(p);
+        print_indent(p);
         text_format(p->out, "/* %u: ", place->line);
         literal_comment(p->out, place->text);
         text_put(p->out, " */\n");
@@ -47,7 +47,7 @@ static void show_place(printer *p, const ir_place *place) {
 
 /* Writes "T name", for a constant or a variable. */
 static void declare(printer *p, ir_type type, const char *name, bool constant) {
-    begin(p);
+    print_indent(p);
     text_put(p->out, constant && type.space == IR_VALUE ? "const " : "");
     print_type(p, type);
     text_put(p->out, constant && type.space != IR_VALUE ? "const " : "");
@@ -75,7 +75,7 @@ static bool is_true(const ir_node *node) {
 }
 
 static void open_if(printer *p, const ir_node *condition) {
-    begin(p);
+    print_indent(p);
     text_put(p->out, "if (");
     print_value(p, condition);
     open_block(p, ") {\n");
@@ -111,7 +111,7 @@ static void assign(printer *p, const ir_node *control, ir_node *const *values) {
         if (staged[i]) {
             print_line(p, "%s = %s;", variable, staged[i]);
         } else if (p->names[values[i]->id] != variable) {
-            begin(p);
+            print_indent(p);
             text_put(p->out, variable);
             end_with(p, values[i]);
         }
@@ -170,7 +170,7 @@ static void print_loop(printer *p, const ir_node *loop) {
     }
     if (p->machine->device && loop->detail.param)
         print_line(p, "#pragma unroll %u", loop->detail.param);
-    begin(p);
+    print_indent(p);
     if (loop->op == IR_FOR)
         open_for(p, loop);
     else
@@ -192,7 +192,7 @@ static void print_fail(printer *p, const ir_node *node) {
     const bool conditional = !is_true(node->operands[0]);
     if (conditional)
         open_if(p, node->operands[0]);
-    begin(p);
+    print_indent(p);
     text_format(p->out, "sk_fail(fault, %s%u, %s", p->machine->device ? "tag, " : "",
                 node->site + 1U, node->operands[1]->type.kind == IR_U64 ? "sk_i64_bits_u64(" : "");
     print_value(p, node->operands[1]);
@@ -207,7 +207,7 @@ static void print_fail(printer *p, const ir_node *node) {
 static void print_fold(printer *p, const ir_node *node) {
     const uint32_t index = node->detail.index;
     const char *kind = ir_kind_name(node->operands[0]->type.kind);
-    begin(p);
+    print_indent(p);
     if (p->fold_names) {
         text_put(p->out, p->fold_names[index]);
         end_with(p, node->operands[0]);
@@ -239,7 +239,7 @@ static const char *format_for(printer *p, const ir_node *node) {
 }
 
 static void print_printf(printer *p, const ir_node *node) {
-    begin(p);
+    print_indent(p);
     text_put(p->out, "printf(");
     literal_string(p->out, format_for(p, node));
     for (uint32_t i = 0; i < node->operand_count; i++) {
@@ -282,7 +282,7 @@ static void print_local(printer *p, const ir_node *node) {
 }
 
 static void print_effect(printer *p, const ir_node *node) {
-    begin(p);
+    print_indent(p);
     print_store(p, node);
     text_put(p->out, ";\n");
 }
@@ -292,7 +292,7 @@ static void print_packed_effect(printer *p, const ir_node *node) {
 }
 
 static void print_prefetch(printer *p, const ir_node *node) {
-    begin(p);
+    print_indent(p);
     text_put(p->out, "sk_prefetch(");
     print_list(p, node->operands, 2);
     text_put(p->out, ");\n");
@@ -315,6 +315,8 @@ void print_region(printer *p, const ir_region *region) {
         [IR_FOLD] = print_fold,
         [IR_PRINT] = print_printf,
         [IR_CALL] = print_call,
+        [IR_STEP] = print_step,
+        [IR_QUERY] = print_query,
         [IR_LOCAL] = print_local,
         [IR_STORE] = print_effect,
         [IR_SET] = print_effect,

@@ -71,7 +71,8 @@ static inline bool ir_role_is_source(ir_role role) {
 
 /* Whether a kernel sets every element of the argument, and reads none. */
 static inline bool ir_role_replaces(ir_role role) {
-    return role == IR_ROLE_OUT || role == IR_ROLE_REDUCE || role == IR_ROLE_REDUCE_STREAM;
+    return role == IR_ROLE_OUT || role == IR_ROLE_REDUCE || role == IR_ROLE_REDUCE_STREAM ||
+           role == IR_ROLE_PUSH_COUNT;
 }
 
 #endif

@@ -123,7 +123,7 @@ void lower_kernel(lower_unit *unit, const function *f) {
     uint16_t param = function_has_domain(f) ? 0 : 1;
     for (uint32_t i = 0; i < f->parameter_count; i++) {
         call.bindings[i] = bind_parameter(&l, f->parameters[i], param);
-        param += f->parameters[i]->role == IR_ROLE_VOUT ? 2 : 1;
+        param = (uint16_t)(param + (f->parameters[i]->role == IR_ROLE_VOUT ? 2 : 1));
     }
     frame_run(&l, &call);
     for (uint32_t i = 0; i < f->parameter_count; i++)

@@ -305,7 +305,6 @@ void lower_pipeline(lower_unit *unit, const function *f, ir_kernel *kernel) {
     kernel->sites = l.sites;
     kernel->site_count = l.site_count;
     kernel->body = lowering_finish(&l, NULL, 0);
-    diagnose_error(unit->diagnostics, token_alone(f->name), "pipelines are not supported yet");
     if (ir_contains(kernel->body->body, asks_position))
         diagnose_error(unit->diagnostics, token_alone(f->name),
                        "'%s' asks for a position, itself or in a helper, but only the instances of "

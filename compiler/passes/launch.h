@@ -37,4 +37,10 @@ launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function 
 typedef uint32_t launch_weigher(const ir_node *node);
 ir_function *launch_cost(const ir_function *source, launch_weigher *weigh);
 
+/* A function that yields the spans of subscripts that may be read from within a box. Each is a
+ * parameter, an axis and an ir_boundary, as constants, and then the i64 from which and up to which.
+ */
+enum { LAUNCH_SPAN_SIZE = 5 };
+ir_function *launch_reach(const ir_function *source);
+
 #endif

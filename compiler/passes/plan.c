@@ -30,7 +30,7 @@ void plan_replace(planner *p, ir_function **function, ir_function *next, const c
     *function = next;
 }
 
-static ir_function *optimise(planner *p, const ir_kernel *kernel, const ir_function *source) {
+ir_function *plan_optimise(planner *p, const ir_kernel *kernel, const ir_function *source) {
     ir_function *f = NULL;
     plan_replace(p, &f, pass_promote(source), "pass_promote");
     PLAN_RUN(p, &f, pass_dead);
@@ -133,12 +133,13 @@ static launch_split find_typical(planner *p, const plan *shared) {
         plan_replace(p, &typical.host, rebased.host, "launch_rebase");
     }
     if (!ir_is_const(typical.host->body->yields[0]))
-        plan_replace(p, &typical.kernel, optimise(p, shared->kernel, typical.kernel), "optimise");
+        plan_replace(p, &typical.kernel, plan_optimise(p, shared->kernel, typical.kernel),
+                     "optimise");
     return typical;
 }
 
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
-    plan shared = {.kernel = kernel, .general = optimise(p, kernel, kernel->body)};
+    plan shared = {.kernel = kernel, .general = plan_optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
 
     shared.scatters = scatter_analyse(kernel, shared.general, p->math, p->memory);

@@ -49,6 +49,9 @@ typedef struct plan {
     ir_function *updates; /* yields how many an instance makes; null if it makes none */
 } plan;
 
+/* The passes that all code for a kernel starts with. */
+ir_function *plan_optimise(planner *p, const ir_kernel *kernel, const ir_function *source);
+
 plan plan_kernel(planner *p, const ir_kernel *kernel);
 void plan_release(plan *shared);
 

@@ -191,6 +191,18 @@ static range masked(range_analysis *a, const ir_node *node) {
     return up_to(a, node, number(a, ir_const_int(mask)));
 }
 
+/* Where a subscript is inside, no check or boundary changes it. Fused stencils go on from one. */
+static range kept_inside(range_analysis *a, const ir_node *node) {
+    const ir_node *index = node->operands[0];
+    const range from = range_of(a, index);
+    ir_node *extent = range_value(a, node->operands[1]);
+    if (!from.lo || !extent)
+        return (range){0};
+    range r = derive(a, index, index, from.lo, from.hi);
+    r.valid = both(a, r.valid, range_inside(a, from, extent));
+    return r;
+}
+
 static range evaluate(range_analysis *a, const ir_node *node) {
     switch (node->op) {
     case IR_POSITION:
@@ -200,6 +212,9 @@ static range evaluate(range_analysis *a, const ir_node *node) {
     case IR_MIN:
     case IR_MAX:
         return ir_kind_size(node->type.kind) == 4 ? extreme(a, node) : (range){0};
+    case IR_SUBSCRIPT:
+    case IR_BOUNDARY:
+        return kept_inside(a, node);
     case IR_AND:
         return masked(a, node);
     case IR_ADD:

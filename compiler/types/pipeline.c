@@ -190,7 +190,7 @@ static expression *check_launch_argument(checker *c, const ast_expression *sourc
     const bool is_stream = stream_named(source) || is_view(source);
     const bool takes_stream =
         callee->is_pipeline ? parameter->is_stream
-        : parameter->role == IR_ROLE_REDUCE_STREAM
+        : parameter->role == IR_ROLE_REDUCE_STREAM && !callee->scans
             ? is_stream
             : parameter->role != IR_ROLE_VALUE && parameter->role != IR_ROLE_REDUCE;
     if (takes_stream)
@@ -202,26 +202,43 @@ static expression *check_launch_argument(checker *c, const ast_expression *sourc
                : check_output_argument(c, source, parameter);
 }
 
+/* The parameters of a kernel's C function, with null for a leading shape. */
+static const variable **list_parameters(checker *c, const function *callee, uint32_t *count) {
+    const variable **list = NULL;
+    if (!callee->is_pipeline && !function_has_domain(callee))
+        ARENA_PUSH(c->memory, list, *count, NULL);
+    for (uint32_t i = 0; i < callee->parameter_count; i++) {
+        const variable *v = callee->parameters[i];
+        ARENA_PUSH(c->memory, list, *count, v);
+        if (v->role != IR_ROLE_VOUT)
+            continue;
+        const variable pushed = {
+            .name = v->name, .type = type_numeric(SCALAR_ULONG, 1), .role = IR_ROLE_REDUCE};
+        ARENA_PUSH(c->memory, list, *count, arena_copy(c->memory, &pushed, 1, sizeof pushed));
+    }
+    return list;
+}
+
 static expression *check_launch(checker *c, const ast_expression *call, function *callee) {
-    const uint32_t first = callee->is_pipeline || function_has_domain(callee) ? 0 : 1;
-    const uint32_t count = first + callee->parameter_count;
+    uint32_t count = 0;
+    const variable **parameters = list_parameters(c, callee, &count);
     if (!check_arity(c, call, count)) {
         diagnose_note(c->diagnostics, token_alone(callee->name), "'%s' is declared here%s",
                       token_text(callee->name),
-                      first ? ", and has no stream to give it a domain, so a shape comes first"
-                            : "");
+                      count == callee->parameter_count ? ""
+                      : parameters[0] ? "; a 'ulong' for the count follows each 'vout'"
+                                      : "; no stream gives it a domain, so a shape comes first");
         return NULL;
     }
     expression **arguments = ARENA_ARRAY(c->memory, expression *, count);
     for (uint32_t i = 0; i < count; i++) {
         const ast_expression *source = call->operands.items[i + 1];
-        const variable *parameter = i < first ? NULL : callee->parameters[i - first];
         const uint32_t earlier_errors = c->diagnostics->error_count;
-        arguments[i] = parameter ? check_launch_argument(c, source, callee, parameter)
-                                 : check_shape(c, source);
-        if (parameter && c->diagnostics->error_count > earlier_errors)
-            diagnose_note(c->diagnostics, token_alone(parameter->name), "it is passed to '%s' here",
-                          token_text(parameter->name));
+        arguments[i] = parameters[i] ? check_launch_argument(c, source, callee, parameters[i])
+                                     : check_shape(c, source);
+        if (parameters[i] && c->diagnostics->error_count > earlier_errors)
+            diagnose_note(c->diagnostics, token_alone(parameters[i]->name),
+                          "it is passed to '%s' here", token_text(parameters[i]->name));
     }
     if (callee->is_pipeline)
         ARENA_PUSH(c->memory, c->function->calls, c->function->call_count,

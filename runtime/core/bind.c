@@ -2,6 +2,7 @@
  * limits and overlap. Nothing is read from or written to a stream here. */
 #include "core/launch.h"
 
+#include "core/entry.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
@@ -41,8 +42,7 @@ static bool widens_to(const sk_stream *stream, sk_type type) {
            sk_type_size(type) > sk_type_size(stream->type);
 }
 
-static sk_status check_stream(const sk_kernel *kernel, const sk_param *param,
-                              const sk_stream *stream) {
+sk_status launch_check_stream(const sk_param *param, const sk_stream *stream) {
     if (stream->type != param->type && !widens_to(stream, param->type)) {
         return ERROR_SET(SK_ERROR_TYPE, "'%s' takes a stream of %s, not of %s", param->name,
                          param->type_name, stream_describe_type(stream->type).text);
@@ -51,6 +51,12 @@ static sk_status check_stream(const sk_kernel *kernel, const sk_param *param,
         return ERROR_SET(SK_ERROR_ARGUMENT, "'%s' is written, but %s", param->name,
                          stream_write_obstacle(stream));
     }
+    return SK_OK;
+}
+
+static sk_status check_stream(const sk_kernel *kernel, const sk_param *param,
+                              const sk_stream *stream) {
+    ERROR_TRY(launch_check_stream(param, stream));
     if ((kernel->flags & SK_KERNEL_INT_EXTENTS) &&
         layout_any_above(stream->layout.extent, INT32_MAX)) {
         return ERROR_SET(SK_ERROR_SHAPE,

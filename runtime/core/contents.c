@@ -200,9 +200,15 @@ static sk_status fill(sk_stream *stream, const void *value) {
     return status;
 }
 
+sk_status contents_clear(sk_stream *stream) {
+    char zeros[stream->way.size];
+    memset(zeros, 0, sizeof zeros);
+    return fill(stream, zeros);
+}
+
 /* ---- Between two streams ---- */
 
-static sk_status check_pair(const sk_stream *to, const sk_stream *from, bool both_are_written) {
+sk_status contents_check_pair(const sk_stream *to, const sk_stream *from, bool both_are_written) {
     ERROR_TRY(check_stream(to, true));
     ERROR_TRY(check_stream(from, both_are_written));
     if (to->type != from->type) {
@@ -217,21 +223,20 @@ static sk_status check_pair(const sk_stream *to, const sk_stream *from, bool bot
     return SK_OK;
 }
 
-/* Contents that replace a whole storage stay where they are. */
-static struct device *meeting_place(const sk_stream *to, const sk_stream *from) {
+struct device *contents_meeting_place(const sk_stream *to, const sk_stream *from) {
     const bool stays = to->is_whole && from->storage != NULL;
     return home_of(stays ? from : to);
 }
 
 static sk_status assign(sk_stream *to, const sk_stream *from) {
-    ERROR_TRY(check_pair(to, from, false));
-    return to == from ? SK_OK : contents_assign(to, from, meeting_place(to, from));
+    ERROR_TRY(contents_check_pair(to, from, false));
+    return to == from ? SK_OK : contents_assign(to, from, contents_meeting_place(to, from));
 }
 
 /* Both are read before either is written, so that a lack of memory loses nothing. */
 static sk_status swap_contents(sk_stream *left, sk_stream *right) {
-    struct device *const left_place = place_for(left, meeting_place(left, right));
-    struct device *const right_place = place_for(right, meeting_place(right, left));
+    struct device *const left_place = place_for(left, contents_meeting_place(left, right));
+    struct device *const right_place = place_for(right, contents_meeting_place(right, left));
     sk_stream for_left = {0};
     sk_stream for_right = {0};
     sk_status status = copy_to_temporary(&for_left, right, left_place);
@@ -243,8 +248,8 @@ static sk_status swap_contents(sk_stream *left, sk_stream *right) {
     return status;
 }
 
-static sk_status swap(sk_stream *left, sk_stream *right) {
-    ERROR_TRY(check_pair(left, right, true));
+sk_status contents_swap(sk_stream *left, sk_stream *right) {
+    ERROR_TRY(contents_check_pair(left, right, true));
     if (left == right || left->count == 0) {
         return SK_OK;
     }
@@ -289,5 +294,5 @@ sk_status sk_stream_assign(sk_stream *to, const sk_stream *from) {
 
 sk_status sk_stream_swap(sk_stream *left, sk_stream *right) {
     profile_begin();
-    return conclude(__func__, left, swap(left, right));
+    return conclude(__func__, left, contents_swap(left, right));
 }

@@ -11,6 +11,16 @@ sk_status contents_copy(sk_stream *to, const sk_stream *from, struct device *whe
 /* Likewise, but owned streams that nothing else can see just come to share their storage. */
 sk_status contents_assign(sk_stream *to, const sk_stream *from, struct device *where);
 
+/* Refuses streams that differ in type or shape, or that cannot be written. */
+sk_status contents_check_pair(const sk_stream *to, const sk_stream *from, bool both_are_written);
+
+/* Where a copy had best end up. Contents that replace a whole storage stay where they are. */
+struct device *contents_meeting_place(const sk_stream *to, const sk_stream *from);
+
+/* Both check their arguments. */
+sk_status contents_swap(sk_stream *left, sk_stream *right);
+sk_status contents_clear(sk_stream *stream);
+
 /* Gives a stream a storage that is the value of no other, as a view or an address of it needs. */
 sk_status contents_unshare(const sk_stream *stream);
 

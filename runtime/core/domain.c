@@ -69,7 +69,7 @@ static void merge_dimensions(launch *call) {
     }
 }
 
-void domain_merge(launch *call) {
+void domain_broadcast(launch *call) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         sk_array *const array = &call->arrays[param];
         if (call->kernel->params[param].role == SK_ROLE_IN && array->extent[0] == 1 &&
@@ -77,6 +77,10 @@ void domain_merge(launch *call) {
             array->stride[0] = 0;
         }
     }
+}
+
+void domain_merge(launch *call) {
+    domain_broadcast(call);
     if (may_merge(call)) {
         merge_dimensions(call);
     }

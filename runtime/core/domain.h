@@ -8,7 +8,8 @@
  * follows the merging of dimensions, and must not depend on padding. */
 bool domain_needs_packing(const launch *call);
 
-/* Gives broadcast inputs their strides, and merges what dimensions it can. */
+/* Both give broadcast inputs their strides. The second then merges what dimensions it can. */
+void domain_broadcast(launch *call);
 void domain_merge(launch *call);
 
 /* Sets the launch's interior. Comes after domain_merge. */

@@ -1,6 +1,7 @@
 /* sk_launch: what every target does before and after it runs a kernel. */
 #include "core/launch.h"
 
+#include "core/entry.h"
 #include "core/error.h"
 #include "core/fault.h"
 #include "core/fold.h"
@@ -11,6 +12,7 @@
 #include "core/target.h"
 #include "cpu/launch.h"
 #include "device/launch.h"
+#include "pipeline/run.h"
 
 #include <string.h>
 
@@ -114,45 +116,75 @@ static sk_status run_with_profile(launch *call) {
     return SK_OK;
 }
 
+uint32_t launch_argument_count(const sk_kernel *kernel) {
+    uint32_t count = kernel->param_count;
+    for (uint32_t index = 0; index < kernel->scatter_count; index++) {
+        count -= kernel->scatters[index].old_values != 0 ? 1 : 0;
+    }
+    return count;
+}
+
 /* Gives the arguments of all the parameters. It uses `all` where some are hidden. */
 static void *const *add_old_values(const sk_kernel *kernel, void *const *args, void **all) {
-    uint32_t given = kernel->param_count;
     for (uint32_t index = 0; index < kernel->scatter_count; index++) {
         const sk_scatter *const scatter = &kernel->scatters[index];
         if (scatter->old_values != 0) {
             all[scatter->old_values] = args[scatter->param];
-            given--;
         }
     }
+    const uint32_t given = launch_argument_count(kernel);
     return given == kernel->param_count
                ? args
                : memcpy((void *)all, (const void *)args, given * sizeof *args);
 }
 
-sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
+/* The rest is set on the way. Zeroing it all would double the time of a small call. */
+void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_array *arrays,
+                  launch_operand *operands) {
+    call->kernel = kernel;
+    call->frame.arrays = call->arrays = arrays;
+    call->frame.args = args;
+    call->scatters = NULL;
+    call->one_thread = false;
+    call->operands = operands;
+    call->frame.streaming = call->past_cache = call->has_scratch = false;
+    call->must_wait = call->may_stand_in = call->has_large_grid = false;
+}
+
+sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain) {
     void *all_args[kernel->param_count + 1];
     sk_array arrays[kernel->param_count + 1];
     launch_operand operands[kernel->param_count + 1];
-    /* The rest is set on the way. Zeroing it all would double the time of a small call. */
     launch call;
-    call.kernel = kernel;
-    call.frame.arrays = call.arrays = arrays;
-    call.frame.args = add_old_values(kernel, args, all_args);
-    call.scatters = NULL;
-    call.one_thread = false;
-    call.operands = operands;
-    call.frame.streaming = call.past_cache = call.has_scratch = false;
-    call.must_wait = call.may_stand_in = call.has_large_grid = false;
+    launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
+    ERROR_TRY(launch_bind(&call));
+    *domain = (sk_shape){.rank = call.rank};
+    for (int dimension = 0; dimension < call.rank; dimension++) {
+        domain->extent[call.rank - 1 - dimension] = (size_t)call.frame.extent[dimension];
+    }
+    return call.count > 0 ? check_in_advance(&call) : SK_OK;
+}
+
+sk_status launch_run(const sk_kernel *kernel, void *const *args) {
+    void *all_args[kernel->param_count + 1];
+    sk_array arrays[kernel->param_count + 1];
+    launch_operand operands[kernel->param_count + 1];
+    launch call;
+    launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     sk_target_id target = SK_TARGET_SCALAR;
-
-    const process_floats floats = process_enter_floats();
     const sk_status status = profile_is_on ? run_with_profile(&call) : run(&call, &target);
-    process_leave_floats(floats);
-
     for (uint32_t param = 0; call.has_scratch && param < kernel->param_count; param++) {
         if (operands[param].staged) {
             memory_release(&operands[param].scratch);
         }
     }
+    return status;
+}
+
+sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
+    const process_floats floats = process_enter_floats();
+    const sk_status status =
+        kernel->pipeline != NULL ? pipeline_run(kernel, args) : launch_run(kernel, args);
+    process_leave_floats(floats);
     return status == SK_OK ? SK_OK : error_publish(kernel->name, status);
 }

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define CACHE_LINE ((size_t)64)
-#define HUGE_PAGE ((size_t)2 << 20)
 #define LARGEST_BLOCK ((size_t)1 << 60)
 
 /* Up to here the heap hands back pages that are already there, which suits repeated launches. */
@@ -18,7 +16,7 @@
 
 /* Streams that all began on a huge page would contend for the same cache sets, element by element.
  * Each begins a page and four cache lines later than the one before. */
-#define STAGGER ((size_t)4096 + 4 * CACHE_LINE)
+#define STAGGER ((size_t)4096 + (size_t)4 * CACHE_LINE)
 #define STAGGER_COUNT 16U
 
 static size_t round_up(size_t value, size_t step) {

@@ -4,6 +4,9 @@
 
 #include <streamrt.h>
 
+#define CACHE_LINE 64
+#define HUGE_PAGE ((size_t)2 << 20)
+
 /* A zeroed block holds nothing, and may be released. */
 typedef struct memory_block {
     void *data; /* aligned to a cache line */

@@ -12,7 +12,6 @@
 #include <emmintrin.h>
 #endif
 
-#define CACHE_LINE 64
 #define SHORTEST_STREAMED_RUN 4096
 /* What is downloaded to a smaller array may be in the cache when the program reads it. */
 #define SMALLEST_STREAMED_ARRAY ((size_t)32 << 20)

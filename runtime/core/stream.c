@@ -54,6 +54,20 @@ static sk_status describe(sk_stream *stream, sk_type type, sk_shape shape) {
     return SK_OK;
 }
 
+sk_status stream_outline(sk_stream *stream, sk_type type, sk_shape shape) {
+    ERROR_TRY(describe(stream, type, shape));
+    stream_derive(stream);
+    return SK_OK;
+}
+
+void stream_recast(sk_stream *stream, const sk_stream *outline) {
+    storage *const held = stream->storage;
+    *stream = *outline;
+    stream->storage = held;
+    stream->way.base = held->host.data;
+    stream_derive(stream);
+}
+
 static sk_status set_strides(sk_stream *stream, const ptrdiff_t *byte_strides) {
     const int64_t alignment = (int64_t)type_alignment(stream->type);
     for (int dimension = 0; dimension < stream->rank; dimension++) {
@@ -94,7 +108,7 @@ sk_status stream_wrap(sk_stream *stream, sk_type type, sk_shape shape,
     return SK_OK;
 }
 
-static sk_status own(sk_stream *stream, sk_type type, sk_shape shape, bool is_zeroed) {
+sk_status stream_own(sk_stream *stream, sk_type type, sk_shape shape, bool is_zeroed) {
     ERROR_TRY(describe(stream, type, shape));
     ERROR_TRY(storage_make(&stream->storage));
     storage *const owned = stream->storage;
@@ -116,7 +130,7 @@ sk_status stream_make_temporary(sk_stream *stream, const sk_stream *like) {
     for (int dimension = 0; dimension < 4; dimension++) {
         shape.extent[3 - dimension] = (size_t)like->layout.extent[dimension];
     }
-    return own(stream, like->type, shape, false);
+    return stream_own(stream, like->type, shape, false);
 }
 
 void stream_discard(sk_stream *stream) {
@@ -155,7 +169,7 @@ sk_stream *sk_stream_wrap_strided(sk_type type, sk_shape shape, const ptrdiff_t 
 
 sk_stream *sk_stream_new(sk_type type, sk_shape shape) {
     sk_stream built;
-    return stream_hand_over(__func__, own(&built, type, shape, true), &built);
+    return stream_hand_over(__func__, stream_own(&built, type, shape, true), &built);
 }
 
 sk_status sk_stream_free(sk_stream *stream) {

@@ -26,7 +26,14 @@ struct sk_stream {
  * contents are unspecified. */
 sk_status stream_wrap(sk_stream *stream, sk_type type, sk_shape shape,
                       const ptrdiff_t *byte_strides, void *data);
+sk_status stream_own(sk_stream *stream, sk_type type, sk_shape shape, bool is_zeroed);
 sk_status stream_make_temporary(sk_stream *stream, const sk_stream *like);
+
+/* An outline has a type and a shape, and no memory. */
+sk_status stream_outline(sk_stream *stream, sk_type type, sk_shape shape);
+
+/* Gives an owned stream the type and shape of an outline of as many bytes. */
+void stream_recast(sk_stream *stream, const sk_stream *outline);
 
 /* Sets all that follows from the route and the storage. */
 void stream_derive(sk_stream *stream);

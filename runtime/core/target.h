@@ -8,6 +8,10 @@ static inline bool target_is_device(sk_target_id target) {
     return target >= SK_TARGET_OPENCL;
 }
 
+static inline bool target_is_cpu(sk_target_id target) {
+    return target <= SK_TARGET_NEON;
+}
+
 const char *target_name(sk_target_id target);
 
 /* The target that the process picked, or else the best that the module and the machine share. */

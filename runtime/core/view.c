@@ -1,5 +1,7 @@
 /* Views and grids. A view starts as a copy of its parent's route. It changes the first leg where
  * strides can say what it means, and otherwise puts a new leg in front. */
+#include "core/view.h"
+
 #include "core/contents.h"
 #include "core/error.h"
 
@@ -241,11 +243,31 @@ static sk_status make_grid(sk_stream *grid, sk_shape shape) {
     return copy_legs(&grid->way, &positions, &positions.first);
 }
 
-/* ---- The public functions ---- */
+/* ---- Any of them ---- */
+
+static sk_status make(sk_stream *view, const sk_stream *parent, const view_request *request) {
+    switch (request->kind) {
+    case VIEW_BOX:
+        return make_box(view, parent, request->origin, request->shape);
+    case VIEW_STRIDE:
+        return make_stride(view, parent, request->shape);
+    case VIEW_RESHAPE:
+        return make_reshape(view, parent, request->shape);
+    case VIEW_TRANSPOSE:
+        return make_transpose(view, parent);
+    case VIEW_RESIZE:
+        return make_resize(view, parent, request->shape);
+    case VIEW_GRID:
+        break;
+    }
+    return make_grid(view, request->shape);
+}
 
 /* An empty view needs nothing of its parent. */
-static sk_stream *conclude(const char *function, sk_status status, sk_stream *view) {
-    if (status == SK_OK && route_count(&view->way) == 0) {
+sk_status view_make(sk_stream *view, const sk_stream *parent, const view_request *request) {
+    *view = (sk_stream){0};
+    const sk_status status = make(view, parent, request);
+    if (status != SK_OK || route_count(&view->way) == 0) {
         const sk_array nothing = layout_packed(NULL, view->way.first.extent, view->way.size);
         stream_discard(view);
         view->way = route_of_array(&nothing, view->way.size);
@@ -253,35 +275,34 @@ static sk_stream *conclude(const char *function, sk_status status, sk_stream *vi
     if (status == SK_OK) {
         stream_derive(view);
     }
-    return stream_hand_over(function, status, view);
+    return status;
+}
+
+static sk_stream *hand_over(const char *function, const sk_stream *parent, view_request request) {
+    sk_stream view;
+    return stream_hand_over(function, view_make(&view, parent, &request), &view);
 }
 
 sk_stream *sk_view_box(const sk_stream *stream, sk_shape origin, sk_shape shape) {
-    sk_stream view = {0};
-    return conclude(__func__, make_box(&view, stream, origin, shape), &view);
+    return hand_over(__func__, stream, (view_request){VIEW_BOX, shape, origin});
 }
 
 sk_stream *sk_view_stride(const sk_stream *stream, sk_shape steps) {
-    sk_stream view = {0};
-    return conclude(__func__, make_stride(&view, stream, steps), &view);
+    return hand_over(__func__, stream, (view_request){.kind = VIEW_STRIDE, .shape = steps});
 }
 
 sk_stream *sk_view_reshape(const sk_stream *stream, sk_shape shape) {
-    sk_stream view = {0};
-    return conclude(__func__, make_reshape(&view, stream, shape), &view);
+    return hand_over(__func__, stream, (view_request){.kind = VIEW_RESHAPE, .shape = shape});
 }
 
 sk_stream *sk_view_transpose(const sk_stream *stream) {
-    sk_stream view = {0};
-    return conclude(__func__, make_transpose(&view, stream), &view);
+    return hand_over(__func__, stream, (view_request){.kind = VIEW_TRANSPOSE});
 }
 
 sk_stream *sk_view_resize(const sk_stream *stream, sk_shape shape) {
-    sk_stream view = {0};
-    return conclude(__func__, make_resize(&view, stream, shape), &view);
+    return hand_over(__func__, stream, (view_request){.kind = VIEW_RESIZE, .shape = shape});
 }
 
 sk_stream *sk_stream_grid(sk_shape shape) {
-    sk_stream grid = {0};
-    return conclude(__func__, make_grid(&grid, shape), &grid);
+    return hand_over(__func__, NULL, (view_request){.kind = VIEW_GRID, .shape = shape});
 }

@@ -1,6 +1,7 @@
 /* Sizes, lines and scratch. */
 #include "cpu/cache.h"
 
+#include "core/integer.h"
 #include "core/layout.h"
 
 #include <pthread.h>
@@ -8,12 +9,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define CACHE_LINE 64
 #define LONGEST_PREFETCH 4096
 
 /* A virtual machine may report the sum of caches that no one core can use. */
 #define SMALLEST_LAST_CACHE ((int64_t)4 << 20)
 #define LARGEST_LAST_CACHE ((int64_t)32 << 20)
+#define USUAL_NEAR_CACHE ((int64_t)512 << 10)
 
 int64_t cache_last_size(void) {
     static atomic_int_fast64_t known;
@@ -23,6 +24,20 @@ int64_t cache_last_size(void) {
         size = sysconf(_SC_LEVEL3_CACHE_SIZE);
 #endif
         size = size < SMALLEST_LAST_CACHE || size > LARGEST_LAST_CACHE ? LARGEST_LAST_CACHE : size;
+        atomic_store_explicit(&known, size, memory_order_relaxed);
+    }
+    return size;
+}
+
+int64_t cache_near_size(void) {
+    static atomic_int_fast64_t known;
+    int64_t size = atomic_load_explicit(&known, memory_order_relaxed);
+    if (size == 0) {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+        size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+#endif
+        size = size <= 0 ? USUAL_NEAR_CACHE
+                         : integer_clamp(size, USUAL_NEAR_CACHE / 2, 4 * USUAL_NEAR_CACHE);
         atomic_store_explicit(&known, size, memory_order_relaxed);
     }
     return size;

@@ -7,6 +7,10 @@
 /* The bytes of the last cache that one core can count on. */
 int64_t cache_last_size(void);
 
+/* The bytes of the largest cache that a core has to itself, and of the last. */
+int64_t cache_near_size(void);
+int64_t cache_last_size(void);
+
 /* Whether the launch's outputs would leave the last cache before anything could read them. */
 bool cache_is_exceeded(const launch *call);
 

@@ -59,6 +59,12 @@ static bool runs_backwards(const sk_array *array) {
     return (array->stride[1] | array->stride[2] | array->stride[3]) < 0;
 }
 
+bool cpu_takes_in_place(const sk_stream *stream) {
+    return stream->count > 0 && !stream->is_indirect && !stream_is_anchored(stream) &&
+           stream->layout.stride[0] == (int64_t)stream->way.size &&
+           !runs_backwards(&stream->layout);
+}
+
 static bool needs_staging(const launch *call, uint32_t param) {
     const launch_operand *const operand = &call->operands[param];
     const sk_stream *const stream = operand->stream;
@@ -101,7 +107,7 @@ static void deliver_outputs(const launch *call, bool succeeded) {
 
 /* ---- Planning ---- */
 
-static int64_t estimate_work(const launch *call, sk_target_id target) {
+int64_t cpu_estimate_work(const launch *call, sk_target_id target) {
     const float cost = call->kernel->cost ? call->kernel->cost(&call->frame) : DEFAULT_COST;
     const int64_t lanes = cpu_lanes(target);
     const float work = (float)call->count * cost / (float)integer_min(lanes, call->extent[0]);
@@ -261,7 +267,8 @@ static sk_status run_as_one_task(const launch *call, const sk_code *code) {
 static sk_status run_by_boxes(launch *call, sk_target_id target) {
     sk_fault fault;
     domain_find_interior(call);
-    ERROR_TRY(boxes_run(call, target, count_threads(call, estimate_work(call, target)), &fault));
+    ERROR_TRY(
+        boxes_run(call, target, count_threads(call, cpu_estimate_work(call, target)), &fault));
     return end_run(call, &fault);
 }
 
@@ -298,7 +305,7 @@ sk_status cpu_launch(launch *call, sk_target_id target) {
     } else {
         call->interior = (sk_box){{0}, {0}};
     }
-    const int64_t work = estimate_work(call, target);
+    const int64_t work = cpu_estimate_work(call, target);
     return call->kernel->scatter_count > 0
                ? scatter_run(call, code, work, (scatter_runner){count_threads, run_code})
                : run_code(call, code, work);

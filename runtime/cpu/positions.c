@@ -5,8 +5,6 @@
 #include "core/integer.h"
 #include "cpu/task.h"
 
-#define CACHE_LINE 64
-
 static size_t array_size(const launch *call, uint32_t param, int64_t instances) {
     const launch_operand *const operand = &call->operands[param];
     const int64_t bytes = operand->chunked ? instances * (int64_t)operand->stream->way.size : 0;

@@ -15,7 +15,6 @@
 
 #include <omp.h>
 
-#define CACHE_LINE 64
 /* A thread's copies should stay in its first cache. */
 #define CLOSE_BYTES 32768
 /* The updates for each scalar of a further copy from which clearing and merging it pays. */

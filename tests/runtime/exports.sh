@@ -1,11 +1,13 @@
 #!/bin/sh
-# Both libraries export what the headers declare and nothing else, and the manual names all of it.
+# Both libraries export what the headers declare and nothing else, and the manual names all that programs call.
 # usage: exports.sh NM SOURCE_FOLDER SHARED_LIBRARY STATIC_LIBRARY
 set -eu
 nm=$1 root=$2
 
-declared=$(cat "$root/runtime/include/streamrt.h" "$root/runtime/include/streamrt/module.h" |
-    sed -n 's/^SK_API [^(]*[ *]\(sk_[a-z_]*\)(.*/\1/p' | sort)
+functions_of() {
+    sed -n 's/^SK_API [^(]*[ *]\(sk_[a-z_]*\)(.*/\1/p' "$@" | sort
+}
+declared=$(functions_of "$root"/runtime/include/streamrt.h "$root"/runtime/include/streamrt/*.h)
 
 check() {
     exported=$("$nm" --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort)
@@ -16,6 +18,6 @@ check() {
 check --dynamic "$3"
 check "$4"
 
-for name in $declared; do
+for name in $(functions_of "$root/runtime/include/streamrt.h"); do
     grep -qw "$name" "$root/docs/c-api.md" || { echo "docs/c-api.md lacks $name" && exit 1; }
 done

@@ -340,6 +340,7 @@ typedef struct sk_module {
 } sk_module;
 
 typedef struct sk_order sk_order;
+typedef struct sk_pipeline sk_pipeline;
 
 typedef struct sk_kernel {
     const char *name;
@@ -358,14 +359,18 @@ typedef struct sk_kernel {
     const sk_update *updates;
     uint32_t update_count;
     float (*updates_each)(const sk_frame *frame); /* about how many an instance makes */
-    const sk_order *order; /* null unless the kernel keeps one: see order.h */
-    /* The next three run on the host, read no array's data, and may be null.
+    const sk_order *order;       /* null unless the kernel keeps one: see order.h */
+    const sk_pipeline *pipeline; /* null unless it is one, which has no code: see pipeline.h */
+    /* The next four run on the host, read no array's data, and may be null.
      * `check` makes the checks that shapes and scalars decide, before anything is written. */
     void (*check)(const sk_frame *frame, sk_fault *fault);
     /* Whether interior code may run on the box. Null accepts every box. */
     bool (*fits)(const sk_frame *frame, const sk_box *box);
     /* About how many scalar operations an instance takes. */
     float (*cost)(const sk_frame *frame);
+    /* Widens the box of each gather array, by parameter, to hold all that may be read from within
+     * `box`. Only what a pipeline calls has this. */
+    void (*reach)(const sk_frame *frame, const sk_box *box, sk_box *reach);
     sk_code code[SK_TARGET_COUNT];
     /* On a CPU, a fold with a reduce stream may also come as a map, which combines each term with a
      * running value of the instance's own. That has more parameters after the kernel's: for each

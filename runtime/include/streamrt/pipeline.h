@@ -41,7 +41,7 @@ typedef struct sk_fusion {
 } sk_fusion;
 
 struct sk_pipeline {
-    void (*run)(sk_run *run, const sk_frame *frame, sk_fault *fault);
+    void (*run)(const sk_frame *frame, sk_run *run, sk_fault *fault);
     const sk_slot_info *slots; /* the first are the parameters */
     uint32_t slot_count;
     const sk_place *places;
@@ -49,11 +49,22 @@ struct sk_pipeline {
     uint32_t fusion_count;
 };
 
+typedef enum sk_border { SK_BORDER_CLAMP, SK_BORDER_WRAP, SK_BORDER_MIRROR } sk_border;
+
+/* For a kernel's `reach`: the subscripts from `lo` up to `hi` are used, after the border's rule. */
+SK_API void sk_reach_add(const sk_frame *frame, sk_box *reach, uint32_t param, uint32_t axis,
+                         sk_border border, int64_t lo, int64_t hi);
+
 SK_API sk_slot *sk_run_slot(sk_run *run, uint32_t index);
 SK_API sk_shape sk_run_shape(const sk_slot *stream);
 
-/* Steps. Each gives false at a failure, and the pipeline then returns. `at` is one of its places.
- */
+/* Steps. Each gives false at a failure. `at` is one of the pipeline's places. */
+
+#define SK_STEP(step)                                                                              \
+    do {                                                                                           \
+        if (!(step))                                                                               \
+            return;                                                                                \
+    } while (0)
 
 SK_API bool sk_run_new(sk_run *run, uint32_t at, sk_slot *stream, sk_shape shape);
 

@@ -1,0 +1,114 @@
+/* Which elements of its gather arrays a kernel may read from within a box. */
+#include "passes/launch.h"
+#include "passes/range.h"
+
+#include <stddef.h>
+
+enum { DEEPEST_CHOICE = 3 };
+
+typedef struct reacher {
+    range_analysis ranges;
+    ir_node **yields;
+    uint32_t count;
+} reacher;
+
+/* One subscript of one read. */
+typedef struct access {
+    uint32_t param;
+    uint32_t axis;
+    ir_boundary mode;
+    ir_node *possible; /* bool: it may be used within the box */
+} access;
+
+static ir_node *extent_of(reacher *r, access a) {
+    return ir_launch_input(&r->ranges.b, IR_INPUT_EXTENT, a.param, a.axis);
+}
+
+static void add_span(reacher *r, access a, range index) {
+    ir_builder *b = &r->ranges.b;
+    ir_node *zero = ir_int(b, IR_I64, 0);
+    ir_node *lo = index.lo ? ir_select(b, index.valid, index.lo, zero) : zero;
+    ir_node *hi =
+        index.lo ? ir_select(b, index.valid, ir_with_int(b, IR_ADD, index.hi, 1), extent_of(r, a))
+                 : extent_of(r, a);
+    ir_node *const span[LAUNCH_SPAN_SIZE] = {ir_int(b, IR_I32, a.param), ir_int(b, IR_I32, a.axis),
+                                             ir_int(b, IR_I32, a.mode), lo,
+                                             ir_select(b, a.possible, hi, lo)};
+    for (uint32_t known = 0; known < r->count; known += LAUNCH_SPAN_SIZE) {
+        uint32_t same = 0;
+        while (same < LAUNCH_SPAN_SIZE && r->yields[known + same] == span[same])
+            same++;
+        if (same == LAUNCH_SPAN_SIZE)
+            return;
+    }
+    for (uint32_t i = 0; i < LAUNCH_SPAN_SIZE; i++)
+        ARENA_PUSH(&b->function->memory, r->yields, r->count, span[i]);
+}
+
+/* Whether a comparison may come out as `outcome` within the box. */
+static ir_node *may_give(reacher *r, const ir_node *test, bool outcome) {
+    ir_builder *b = &r->ranges.b;
+    const bool compares = test->op >= IR_EQ && test->op <= IR_LE;
+    const range x = compares ? range_of(&r->ranges, test->operands[0]) : (range){0};
+    const range y = compares ? range_of(&r->ranges, test->operands[1]) : (range){0};
+    const bool is_equality = test->op == IR_EQ || test->op == IR_NE;
+    if (!x.lo || !y.lo || (is_equality && outcome != (test->op == IR_EQ)))
+        return ir_bool(b, true);
+    ir_node *may = is_equality ? ir_binary(b, IR_AND, ir_binary(b, IR_LE, x.lo, y.hi),
+                                           ir_binary(b, IR_LE, y.lo, x.hi))
+                   : outcome   ? ir_binary(b, test->op, x.lo, y.hi)
+                               : ir_unary(b, IR_NOT, ir_binary(b, test->op, x.hi, y.lo));
+    return ir_binary(b, IR_OR, may, ir_unary(b, IR_NOT, ir_binary(b, IR_AND, x.valid, y.valid)));
+}
+
+/* `i % n` wraps, where n is the extent and i is not negative. */
+static bool add_remainder(reacher *r, access a, const ir_node *index) {
+    ir_builder *b = &r->ranges.b;
+    range dividend = range_of(&r->ranges, index->operands[0]);
+    const range divisor = range_of(&r->ranges, index->operands[1]);
+    if (!dividend.lo || !divisor.lo || divisor.lo != divisor.hi)
+        return false;
+    ir_node *wraps = ir_binary(b, IR_AND, ir_binary(b, IR_EQ, divisor.lo, extent_of(r, a)),
+                               ir_binary(b, IR_LE, ir_int(b, IR_I64, 0), dividend.lo));
+    dividend.valid =
+        ir_binary(b, IR_AND, dividend.valid, ir_binary(b, IR_AND, divisor.valid, wraps));
+    a.mode = IR_WRAP;
+    add_span(r, a, dividend);
+    return true;
+}
+
+static void add_index(reacher *r, access a, const ir_node *index, uint32_t depth) {
+    if (index->op == IR_REM && add_remainder(r, a, index))
+        return;
+    if (index->op != IR_SELECT || depth == DEEPEST_CHOICE) {
+        add_span(r, a, range_of(&r->ranges, index));
+        return;
+    }
+    for (uint32_t side = 1; side <= 2; side++) {
+        access chosen = a;
+        chosen.possible =
+            ir_binary(&r->ranges.b, IR_AND, a.possible, may_give(r, index->operands[0], side == 1));
+        add_index(r, chosen, index->operands[side], depth + 1);
+    }
+}
+
+static void add_read(const ir_node *node, void *state) {
+    reacher *r = state;
+    for (uint32_t axis = 0; node->op == IR_READ && axis < node->operand_count; axis++) {
+        const ir_node *index = node->operands[axis];
+        const access a = {node->detail.param, axis,
+                          index->op == IR_BOUNDARY ? index->detail.kind : IR_CLAMP,
+                          ir_bool(&r->ranges.b, true)};
+        const bool is_brought_inside =
+            index->op == IR_BOUNDARY || index->op == IR_SUBSCRIPT || index->op == IR_PROVEN;
+        add_index(r, a, is_brought_inside ? index->operands[0] : index, 0);
+    }
+}
+
+ir_function *launch_reach(const ir_function *source) {
+    reacher r = {0};
+    range_start(&r.ranges, source, false);
+    ir_walk(source->body, add_read, &r);
+    ir_rewriter_end(&r.ranges.host);
+    return ir_builder_finish(&r.ranges.b, r.yields, r.count);
+}

@@ -1,0 +1,91 @@
+/* On a CPU, a **chain** of queued calls runs one tile at a time, through all its stages, so that
+ * what lies between them stays in the cache and takes no stream's worth of memory. A stage computes
+ * its own part of the tile, and as much around it as the later stages read. */
+#ifndef STREAMRT_PIPELINE_CHAIN_H
+#define STREAMRT_PIPELINE_CHAIN_H
+
+#include "core/entry.h"
+#include "core/layout.h"
+#include "pipeline/queue.h"
+
+typedef struct chain_outcome {
+    uint32_t length;  /* how many calls ran; 0 if the first had better run alone */
+    uint32_t culprit; /* of a failure */
+} chain_outcome;
+
+/* Runs the calls at the head of the queue as a chain, if that pays. */
+sk_status chain_run(sk_run *run, chain_outcome *outcome);
+
+/* ---- What the files of chains share ---- */
+
+#define CHAIN_MOST_STAGES 32
+#define CHAIN_MOST_PARAMS 24
+#define CHAIN_MOST_PRODUCTS 96
+#define CHAIN_NONE (-1)
+
+typedef struct chain_stage {
+    queued_call *queued;
+    launch call;
+    sk_array arrays[CHAIN_MOST_PARAMS];
+    launch_operand operands[CHAIN_MOST_PARAMS];
+    void *args[CHAIN_MOST_PARAMS];
+    int reads[CHAIN_MOST_PARAMS]; /* a product, or CHAIN_NONE */
+    int writes[CHAIN_MOST_PARAMS];
+    float cycles; /* of an instance whose data is in the cache */
+    bool feeds;   /* a later stage reads one of its products, so they all go to scratch */
+} chain_stage;
+
+/* An output of a stage. */
+typedef struct chain_product {
+    value *value;
+    uint32_t stage;
+    uint32_t last_reader; /* its own stage, if there is none */
+    bool is_kept;         /* it is read after the chain */
+    int area;             /* of scratch, or CHAIN_NONE if it goes straight to its stream */
+    int follows;          /* the product that it updates where that lies, or CHAIN_NONE */
+} chain_product;
+
+typedef struct chain {
+    sk_target_id target;
+    uint32_t length;
+    uint32_t product_count;
+    uint32_t area_count;
+    int64_t tiles[4]; /* along each dimension */
+    size_t traffic;   /* the bytes of streams that it reads and writes */
+    chain_product products[CHAIN_MOST_PRODUCTS];
+    chain_stage stages[CHAIN_MOST_STAGES];
+} chain;
+
+/* chain_plan.c: binds the calls at the head of the queue that could be chained, and chooses how
+ * many of them are, and the tiles. A length under 2 means no chain. */
+void chain_plan(chain *self, sk_run *run);
+
+/* chain_boxes.c. A box here may reach past its extents, and then wraps around them. */
+
+/* The part of a stage's domain that belongs to a tile. */
+sk_box chain_own_box(const chain *self, uint32_t stage, const int64_t tile[4]);
+
+/* What each stage computes for a tile. */
+void chain_find_boxes(const chain *self, const int64_t tile[4], sk_box *boxes);
+
+/* Cuts a box into those that do not wrap, and returns their number. */
+#define CHAIN_MOST_PIECES 16
+uint32_t chain_unwrap(const sk_box *box, const int64_t extent[4], sk_box *pieces);
+
+static inline int64_t chain_volume(const sk_box *box) {
+    int64_t extent[4];
+    layout_box_extent(box, extent);
+    return layout_count(extent);
+}
+
+/* chain_scratch.c: address space, of which only what is touched takes memory. */
+typedef struct chain_scratch {
+    char *start;
+    size_t size;
+} chain_scratch;
+
+/* Returns false if there is none. */
+bool chain_scratch_take(chain_scratch *taken, size_t size);
+void chain_scratch_give_back(chain_scratch *taken);
+
+#endif

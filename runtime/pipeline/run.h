@@ -1,0 +1,53 @@
+/* One call of a pipeline.
+ *
+ * A slot holds a value, which is the contents of a stream at one time. A call of a kernel makes new
+ * values and waits in a queue, so a value needs memory only if it is still held when its call runs.
+ * Swapping and assigning move values between slots, and the caller's streams get theirs at the end.
+ */
+#ifndef STREAMRT_PIPELINE_RUN_H
+#define STREAMRT_PIPELINE_RUN_H
+
+#include "core/view.h"
+
+#include <streamrt/pipeline.h>
+
+/* Enough to look ahead over two of the longest chains. */
+#define RUN_QUEUE_LENGTH 64
+
+typedef struct value value;
+typedef struct buffer buffer;
+typedef struct queued_call queued_call;
+
+struct sk_slot {
+    const sk_slot_info *info;
+    sk_shape shape; /* of rank 0 until it is declared */
+    value *held;    /* null in a view, and after a drop */
+    buffer *home;   /* the caller's stream, in a parameter that is written */
+    buffer *wish;   /* where its next value had best go; swapping exchanges these */
+    sk_slot *parent;
+    view_request view;
+    void *given; /* the last value of a scalar parameter */
+};
+
+struct sk_run {
+    const sk_kernel *kernel;
+    sk_slot *slots;
+    sk_target_id target;
+    struct device *device; /* null on a CPU */
+    sk_status status;
+    bool has_named_place; /* in the message of its failure */
+    bool is_finishing;
+
+    queued_call *queue[RUN_QUEUE_LENGTH];
+    uint32_t queued;
+
+    buffer *buffers;
+    size_t most_live_bytes;
+};
+
+sk_status pipeline_run(const sk_kernel *pipeline, void *const *args);
+
+/* Puts the place of a step in front of the drafted message, unless it has one. */
+sk_status run_fail_at(sk_run *run, uint32_t at, sk_status status);
+
+#endif
