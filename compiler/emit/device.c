@@ -73,13 +73,12 @@ void print_group_statement(printer *p, const ir_node *node) {
 
 /* A thread that fails must still meet its group at the barriers. */
 void print_leave(printer *p, const ir_node *fail) {
-    const ir_region *region = fail->region;
-    while (region->owner && region->parent->owner)
-        region = region->parent;
-    const ir_node *outermost = region->owner;
-    if (outermost && outermost->op == IR_IF && outermost->detail.param == IR_CATCH) {
+    const ir_node *around = fail->region->owner;
+    while (around && !(around->op == IR_IF && around->detail.param == IR_CATCH))
+        around = around->region->owner;
+    if (around) {
         print_line(p, "sk_running = false;");
-        print_line(p, "goto caught_%u;", outermost->id);
+        print_line(p, "goto caught_%u;", around->id);
     } else {
         print_line(p, "%s", p->fold_names ? "goto done;" : "return;");
     }

@@ -15,6 +15,7 @@ static const struct {
 } layouts[] = {
     [DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
     [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
+    [DEVICE_ORDERED] = {"ORDERED", "in_order", "a group keeps the order of"},
     [DEVICE_ALONE] = {"ALONE", "alone", "one thread takes all in order, each"},
     [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
     [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"},
@@ -25,7 +26,8 @@ static const char *print_code(source_unit *device, const ir_kernel *kernel, targ
                               const variant *code) {
     arena *memory = device->names.memory;
     const device_entry *entry = &code->entry;
-    const char *word = !entry->near ? "general"
+    const char *word = entry->layout == DEVICE_ORDERED ? layouts[entry->layout].word
+                       : !entry->near                  ? "general"
                        : entry->alignments && entry->layout == DEVICE_TILES
                            ? "aligned"
                            : layouts[entry->layout].word;
@@ -104,6 +106,8 @@ static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const
     if (entry->near)
         text_format(rows, ",\n     .threads = %u,\n     .load = %u,\n     .most_bytes = %" PRId64,
                     entry->threads, entry->load, most_bytes_of(code));
+    if (entry->layout == DEVICE_ORDERED)
+        text_format(rows, ",\n     .threads = %u", entry->threads);
     if (entry->trips)
         text_format(rows, ",\n     .trips = %s",
                     print_function(c, kernel, entry->trips, TARGET_SCALAR, FUNCTION_COST,

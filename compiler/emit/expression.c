@@ -337,6 +337,12 @@ static void put_shuffle(printer *p, const ir_node *node) {
     text_put(p->out, ")");
 }
 
+static void put_invocation(printer *p, const ir_node *node) {
+    text_format(p->out, "%s(", node->detail.format);
+    print_list(p, node->operands, node->operand_count);
+    text_put(p->out, ")");
+}
+
 /* The operations that have a spelling of their own. */
 static bool put_special(printer *p, const ir_node *node) {
     const bool scalar = node->type.lanes == 1;
@@ -372,6 +378,8 @@ static bool put_special(printer *p, const ir_node *node) {
         print_packed(p, node);
     else if (node->op == IR_RUNNING)
         text_put(p->out, "sk_running");
+    else if (node->op == IR_INVOKE)
+        put_invocation(p, node);
     else if (node->op == IR_SHUFFLE)
         put_shuffle(p, node);
     else
@@ -390,7 +398,7 @@ void print_definition(printer *p, const ir_node *node) {
     const bool shifts = node->op == IR_SHL || node->op == IR_SHR;
     const bool named_by_operand = (node->op >= IR_EQ && node->op <= IR_LE) || node->op == IR_ANY ||
                                   node->op == IR_COMPARE || node->op == IR_FIRST ||
-                                  node->op == IR_EXTRACT;
+                                  node->op == IR_TALLY || node->op == IR_EXTRACT;
     const char *name = ir_ops[node->op == IR_COMPARE ? node->detail.kind : node->op].name;
     if (shifts && node->operands[1]->type.lanes != node->type.lanes)
         name = node->op == IR_SHL ? "shl_by" : "shr_by";

@@ -4,9 +4,11 @@
 #include "emit/descriptor.h"
 #include "emit/entries.h"
 #include "emit/literal.h"
+#include "emit/order.h"
 #include "emit/pipeline.h"
 #include "ir/print.h"
 #include "passes/launch.h"
+#include "passes/ordered.h"
 #include "passes/running.h"
 
 #include <string.h>
@@ -15,6 +17,7 @@
 extern const unsigned char emit_cuda_prelude[];
 extern const unsigned char emit_opencl_prelude[];
 extern const unsigned char emit_atomic_prelude[];
+extern const unsigned char emit_board_prelude[];
 
 typedef struct generator {
     const ir_module *module;
@@ -61,6 +64,13 @@ static void put_banner(text *out, const ir_module *module) {
     text_put(out, ". Edit that file instead. */\n");
 }
 
+static bool keeps_some_order(const ir_module *module) {
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        if (!module->kernels[i].pipeline && ir_keeps_order(&module->kernels[i]))
+            return true;
+    return false;
+}
+
 static void start_device(generator *g, target_id id, text *out) {
     g->devices[id] =
         (source_unit){.out = out, .math = g->options->math, .names.memory = &g->memory};
@@ -68,6 +78,7 @@ static void start_device(generator *g, target_id id, text *out) {
     text_put(out, g->options->math == MATH_STRICT ? "#define SK_STRICT\n" : "");
     text_put(out, (const char *)(id == TARGET_CUDA ? emit_cuda_prelude : emit_opencl_prelude));
     text_put(out, has_scatter_arrays(g->module) ? (const char *)emit_atomic_prelude : "");
+    text_put(out, keeps_some_order(g->module) ? (const char *)emit_board_prelude : "");
 }
 
 static void start_c(generator *g, text *out) {
@@ -86,6 +97,7 @@ static void start_c(generator *g, text *out) {
     put_banner(out, module);
     text_format(out, "#include \"%s\"\n\n#include <streamrt/ops_scalar.h>\n",
                 g->options->header_name);
+    text_put(out, keeps_some_order(module) ? "#include <streamrt/order.h>\n" : "");
     for (target_id id = 0; id < TARGET_COUNT; id++) {
         if (!wants(g->options, id) || targets[id].lanes == 1)
             continue;
@@ -174,7 +186,9 @@ static void put_target(generator *g, const plan *shared, target_id id, text *mem
     variant variants[PLAN_MOST_VARIANTS] = {{0}};
     const uint32_t count = plan_variants(&g->passes, shared, id, variants);
     if (targets[id].device && !g->passes.problem)
-        entries_print(&g->c, &g->devices[id], shared->kernel, id, variants, count, members);
+        entries_print(&g->c, &g->devices[id],
+                      shared->order ? &shared->order->on_device : shared->kernel, id, variants,
+                      count, members);
     else if (!g->passes.problem)
         put_variants(g, shared, id, variants, count, members);
     for (uint32_t i = 0; i < count; i++) {
@@ -224,6 +238,8 @@ static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
             put_target(g, &shared, id, &members);
     if (use != USED_ON_DEVICES)
         put_running(g, &shared, &members);
+    if (shared.order && !g->passes.problem)
+        order_print(&g->c, &g->passes, &shared, g->options->targets, &members);
     descriptor_kernel(&g->c, g->module, &shared, g->kernel_count++, text_string(&members));
     ir_function_free(reach);
     plan_release(&shared);

@@ -291,6 +291,18 @@ static void print_packed_effect(printer *p, const ir_node *node) {
     (p->machine->device ? print_group_statement : print_scatter_statement)(p, node);
 }
 
+static void print_constant(printer *p, const ir_node *node);
+
+static void print_invocation(printer *p, const ir_node *node) {
+    if (node->type.kind != IR_VOID) {
+        print_constant(p, node);
+        return;
+    }
+    print_indent(p);
+    print_definition(p, node);
+    text_put(p->out, ";\n");
+}
+
 static void print_prefetch(printer *p, const ir_node *node) {
     print_indent(p);
     text_put(p->out, "sk_prefetch(");
@@ -331,6 +343,7 @@ void print_region(printer *p, const ir_region *region) {
         [IR_SCATTER] = print_effect,
         [IR_STORE_WORDS] = print_effect,
         [IR_TRANSPOSE] = print_effect,
+        [IR_INVOKE] = print_invocation,
         [IR_PREFETCH] = print_prefetch,
     };
     IR_EACH (node, region) {

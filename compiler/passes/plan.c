@@ -5,6 +5,7 @@
 #include "passes/arrays.h"
 #include "passes/depend.h"
 #include "passes/launch.h"
+#include "passes/ordered.h"
 #include "passes/passes.h"
 #include "passes/weight.h"
 
@@ -138,6 +139,29 @@ static launch_split find_typical(planner *p, const plan *shared) {
     return typical;
 }
 
+/* A combiner's own code counts toward the kernel's traits. */
+static ir_function *find_combine(planner *p, plan *shared) {
+    ir_function *combine = ordered_combine(shared->kernel);
+    plan_replace(p, &combine, plan_optimise(p, shared->kernel, combine), "optimise");
+    arena memory = {0};
+    observer o = {shared->kernel, depend_analyse(combine, &memory), shared->traits};
+    ir_walk(combine->body, observe, &o);
+    arena_release(&memory);
+    shared->traits = o.traits;
+    shared->traits.writes_terms = true;
+    return combine;
+}
+
+static void plan_order(planner *p, plan *shared) {
+    const ir_kernel *kernel = shared->kernel;
+    if (ir_kernel_pushes(kernel)) {
+        PLAN_RUN_WITH(p, &shared->general, pass_gather_pushes, kernel);
+        plan_replace(p, &shared->general, plan_optimise(p, kernel, shared->general), "optimise");
+    }
+    ir_function *combine = kernel->fold_count ? find_combine(p, shared) : NULL;
+    shared->order = ordered_describe(kernel, shared->general, combine, p->memory);
+}
+
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan shared = {.kernel = kernel, .general = plan_optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general, p->math);
@@ -149,6 +173,8 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     const launch_split checked = launch_check(shared.general);
     shared.check = unless_trivial(plan_for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
+    if (ir_keeps_order(kernel))
+        plan_order(p, &shared);
 
     shared.typical = find_typical(p, &shared);
     plan_find_interior(p, &shared, shared.typical.kernel);
@@ -166,4 +192,6 @@ void plan_release(plan *shared) {
                                 shared->typical.host, shared->updates};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         ir_function_free(all[i]);
+    if (shared->order)
+        ir_function_free(shared->order->combine);
 }

@@ -35,6 +35,7 @@ typedef struct kernel_traits {
 typedef struct plan {
     const ir_kernel *kernel;
     kernel_traits traits;
+    const struct ordered_plan *order; /* null unless the kernel keeps one */
     scatter_plan scatters;
     ir_function *general;
     launch_split typical; /* the general code without its own edge tests, and where that holds */
@@ -65,6 +66,7 @@ typedef enum device_layout {
     DEVICE_TEAMS_X,
     DEVICE_TEAMS_Y,
     DEVICE_ALONE,
+    DEVICE_ORDERED,
     DEVICE_WINDOWS,
     DEVICE_BOXES
 } device_layout;

@@ -1,6 +1,7 @@
 /* The passes that every variant goes through. */
 #include "passes/variants.h"
 
+#include "passes/ordered.h"
 #include "passes/passes.h"
 #include "passes/vectorize.h"
 
@@ -69,7 +70,9 @@ static uint32_t make_variants(planner *p, const plan *shared, target_id id, vari
         j.chosen.rows = 1;
         j.chosen.packs = false;
     }
-    (j.machine->device ? variants_for_device : variants_for_cpu)(&j);
+    (!j.machine->device ? variants_for_cpu
+     : shared->order    ? variants_in_order
+                        : variants_for_device)(&j);
     return j.count;
 }
 

@@ -1,17 +1,21 @@
 /* The variants for a CPU, from the fastest to the one that takes any box. All those of the interior
  * compute the same bits, so it does not matter how threads and variants share it. */
 #include "passes/components.h"
+#include "passes/ordered.h"
 #include "passes/passes.h"
 #include "passes/variants.h"
 
 #include <stddef.h>
 
+enum { MOST_PUSHED_VECTORS = 2 };
 enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4, THIN_BORDER = 3 };
 
 static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape shape,
                          bool interior) {
     ir_function *f = NULL;
-    if (!shape.vectorized && shape.columns > 1) {
+    if (!shape.vectorized && ir_kernel_pushes(j->shared->kernel)) {
+        plan_replace(j->p, &f, pass_push_singly(instance, j->shared->kernel), "pass_push_singly");
+    } else if (!shape.vectorized && shape.columns > 1) {
         plan_replace(j->p, &f, pass_jam(instance, 0, shape.columns, JAM_NEIGHBOURS), "pass_jam");
     } else if (shape.rows > 1) {
         plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, JAM_NEIGHBOURS), "pass_jam");
@@ -146,9 +150,34 @@ static void add_in_order(variant_job *j) {
     ir_function_free(general);
 }
 
+static bool pushes_freely(const ir_node *node) {
+    return node->op == IR_PUSH && node->detail.kind != IR_GATHERED;
+}
+
+/* Pushes keep the order of the instances, so a tile is one row, and has lanes only where each
+ * instance pushes at its end. */
+static void add_pushing(variant_job *j) {
+    const bool has_lanes =
+        !ir_contains(j->shared->general->body, pushes_freely) && any_width(j, 1).vectorized;
+    const tile_shape narrow =
+        has_lanes ? any_width(j, 1) : (tile_shape){1, 1, 1, false, IR_TAIL_NONE};
+    const uint32_t vectors =
+        j->chosen.columns < MOST_PUSHED_VECTORS ? j->chosen.columns : MOST_PUSHED_VECTORS;
+    for (int interior = j->machine->lanes > 1; interior >= 0; interior--) {
+        ir_function *instance = variant_instance(j, interior);
+        add_nest(j, instance, has_lanes && interior ? whole_vectors(j, vectors, 1) : narrow,
+                 interior);
+        ir_function_free(instance);
+    }
+}
+
 void variants_for_cpu(variant_job *j) {
     if (j->shared->scatters.in_order) {
         add_in_order(j);
+        return;
+    }
+    if (ir_kernel_pushes(j->shared->kernel)) {
+        add_pushing(j);
         return;
     }
     if (j->machine->lanes > 1)

@@ -199,6 +199,13 @@ static void vectorize_varying(vectorizer *v, const ir_node *node) {
     case IR_STASH:
         wide_scratch(v, node);
         break;
+    case IR_ZIP:
+    case IR_UNZIP:
+        wide_map(v, node, wide_zip(v, node));
+        break;
+    case IR_PUSH:
+        wide_push(v, node);
+        break;
     case IR_UPDATE:
         update(v, node);
         break;

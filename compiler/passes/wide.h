@@ -145,6 +145,11 @@ void wide_enqueue(vectorizer *v, const ir_node *node);
 void wide_local(vectorizer *v, const ir_node *node);   /* a LOCAL, a GET or a SET */
 void wide_scratch(vectorizer *v, const ir_node *node); /* a FETCH or a STASH */
 
+/* ---- wide_order.c ---- */
+
+wide wide_zip(vectorizer *v, const ir_node *node); /* a ZIP or an UNZIP */
+void wide_push(vectorizer *v, const ir_node *node);
+
 /* ---- wide_shuffle.c ---- */
 
 /* Lane i of the result is lane i ^ distance. */

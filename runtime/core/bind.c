@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
+#include "core/order.h"
 #include "core/stand_in.h"
 #include "core/type.h"
 
@@ -79,7 +80,8 @@ static sk_status bind_argument(launch *call, uint32_t index) {
     }
     if (param->role == SK_ROLE_REDUCE) {
         call->arrays[index] = (sk_array){argument, {1, 1, 1, 1}, {0}};
-    } else if (param->role != SK_ROLE_VALUE && param->role != SK_ROLE_DOMAIN) {
+    } else if (param->role != SK_ROLE_VALUE && param->role != SK_ROLE_DOMAIN &&
+               param->role != SK_ROLE_PUSH_COUNT) {
         operand->stream = argument;
         call->arrays[index] = operand->stream->layout;
         operand->stands_in = stand_in_is_certain(operand->stream, param->role);
@@ -232,6 +234,10 @@ static overlap_span span_of(const launch *call, uint32_t param) {
 static bool is_in_place(const launch *call, uint32_t source, uint32_t destination) {
     const sk_array *const from = &call->arrays[source];
     const sk_array *const to = &call->arrays[destination];
+    if (call->kernel->params[destination].role == SK_ROLE_VOUT &&
+        !(call->kernel->order->pushes_in_place && same_four(from->extent, call->frame.extent))) {
+        return false;
+    }
     return call->kernel->params[source].role == SK_ROLE_IN &&
            call->kernel->params[destination].role != SK_ROLE_SCATTER && from->data == to->data &&
            size_of(call, source) == size_of(call, destination) &&

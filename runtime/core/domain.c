@@ -13,6 +13,9 @@ static bool may_merge(const launch *call) {
     if (call->count == call->frame.extent[0] || !(call->kernel->flags & SK_KERNEL_POSITION_FREE)) {
         return false;
     }
+    if (call->kernel->order != NULL) {
+        return layout_count(call->regions) == 1;
+    }
     return launch_cell_count(call->kernel) == 0 ||
            (call->frame.extent[0] < LONG_ROW && layout_count(call->regions) == 1);
 }

@@ -6,6 +6,7 @@
 #include "core/fault.h"
 #include "core/fold.h"
 #include "core/layout.h"
+#include "core/order.h"
 #include "core/process.h"
 #include "core/profile.h"
 #include "core/stand_in.h"
@@ -84,6 +85,7 @@ static sk_status check_in_advance(const launch *call) {
 
 static sk_status dispatch(launch *call, sk_target_id target) {
     if (call->count == 0) {
+        ERROR_TRY(call->kernel->order ? order_run_empty(call) : SK_OK);
         fold_write_identities(call);
         return SK_OK;
     }

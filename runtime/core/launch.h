@@ -56,7 +56,7 @@ static inline bool launch_role_is_array(sk_role role) {
 
 /* Whether the code writes to the stream itself as it runs. */
 static inline bool launch_role_is_written(sk_role role) {
-    return launch_role_is_output(role) || role == SK_ROLE_SCATTER;
+    return launch_role_is_output(role) || role == SK_ROLE_SCATTER || role == SK_ROLE_VOUT;
 }
 
 static inline bool launch_role_is_result(sk_role role) {
@@ -65,7 +65,8 @@ static inline bool launch_role_is_result(sk_role role) {
 
 /* Whether the code writes terms to the array of a parameter with this role. */
 static inline bool launch_writes_terms(const sk_kernel *kernel, sk_role role) {
-    return (kernel->flags & SK_KERNEL_WRITES_TERMS) && launch_role_is_result(role);
+    return (kernel->flags & SK_KERNEL_WRITES_TERMS) && launch_role_is_result(role) &&
+           kernel->order == NULL;
 }
 
 /* How many cells the code folds into. */

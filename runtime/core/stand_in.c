@@ -36,6 +36,9 @@ static bool is_needed(const launch *call, uint32_t param, const device *owner) {
         (stream_is_anchored(stream) && (is_result || stream->storage->device != owner))) {
         return true;
     }
+    if (owner != NULL && role == SK_ROLE_VOUT && !stream->packed) {
+        return true;
+    }
     return owner != NULL && stream->storage != NULL && !is_result &&
            (operand->aliased || operand->resized || !rows_suit_device(call, stream, role));
 }
@@ -61,6 +64,7 @@ static sk_stream as_read(launch *call, uint32_t param) {
 static bool is_large_grid(const launch *call, const sk_stream *source, sk_role role,
                           const device *owner) {
     return role == SK_ROLE_IN && stream_is_grid(source) &&
+           (owner == NULL || call->kernel->order == NULL) &&
            memcmp(source->layout.extent, call->frame.extent, sizeof call->frame.extent) == 0 &&
            route_bytes(&source->way) >
                (owner ? owner->info.memory_size / GRID_SHARE_OF_DEVICE : LARGEST_STORED_GRID);

@@ -8,10 +8,12 @@
 #include "core/fold.h"
 #include "core/integer.h"
 #include "core/layout.h"
+#include "core/order.h"
 #include "core/process.h"
 #include "cpu/boxes.h"
 #include "cpu/cache.h"
 #include "cpu/features.h"
+#include "cpu/ordered.h"
 #include "cpu/positions.h"
 #include "cpu/scatter.h"
 #include "cpu/task.h"
@@ -91,7 +93,7 @@ static sk_status place_array(launch *call, uint32_t param) {
     if (role == SK_ROLE_OUT && stream->storage != NULL && !stream->is_whole) {
         ERROR_TRY(stream_read_on_host(stream)); /* for the elements around the view */
     }
-    if (needs_staging(call, param)) {
+    if (role != SK_ROLE_VOUT && needs_staging(call, param)) {
         return launch_stage(call, param);
     }
     return role == SK_ROLE_OUT || stream->storage == NULL ? SK_OK : stream_read_on_host(stream);
@@ -99,7 +101,8 @@ static sk_status place_array(launch *call, uint32_t param) {
 
 static void deliver_outputs(const launch *call, bool succeeded) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        if (launch_role_is_output(call->kernel->params[param].role)) {
+        const sk_role role = call->kernel->params[param].role;
+        if (launch_role_is_output(role) || role == SK_ROLE_VOUT) {
             launch_deliver(call, param, succeeded);
         }
     }
@@ -108,7 +111,8 @@ static void deliver_outputs(const launch *call, bool succeeded) {
 /* ---- Planning ---- */
 
 int64_t cpu_estimate_work(const launch *call, sk_target_id target) {
-    const float cost = call->kernel->cost ? call->kernel->cost(&call->frame) : DEFAULT_COST;
+    const float cost = (call->kernel->cost ? call->kernel->cost(&call->frame) : DEFAULT_COST) +
+                       (call->kernel->order ? call->kernel->order->cost : 0);
     const int64_t lanes = cpu_lanes(target);
     const float work = (float)call->count * cost / (float)integer_min(lanes, call->extent[0]);
     return work < MOST_WORK ? (work > 0 ? (int64_t)work : 0) : (int64_t)MOST_WORK;
@@ -274,6 +278,12 @@ static sk_status run_by_boxes(launch *call, sk_target_id target) {
 
 static sk_status run_code(launch *call, const sk_code *code, int64_t work) {
     call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
+    if (call->kernel->order != NULL) {
+        const sk_status status = ordered_run(call, (sk_target_id)(code - call->kernel->code), work,
+                                             count_threads(call, work));
+        deliver_outputs(call, status == SK_OK);
+        return status;
+    }
     return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
                ? run_as_one_task(call, code)
                : run_as_tasks(call, code, work);

@@ -12,6 +12,7 @@
 #include "device/helpers.h"
 #include "device/residence.h"
 #include "device/results.h"
+#include "device/tiles.h"
 
 typedef struct job {
     launch *call;
@@ -35,7 +36,7 @@ static bool is_staged_on_host(const launch *call, uint32_t param) {
     const launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
     return launch_writes_terms(call->kernel, role) || operand->resized ||
-           (launch_role_is_array(role) && operand->stream->count == 0);
+           ((launch_role_is_array(role) || role == SK_ROLE_VOUT) && operand->stream->count == 0);
 }
 
 /* Gives an array a buffer of its own, for the elements that the route has on the host. */
@@ -74,8 +75,9 @@ static sk_status place_array(job *work, uint32_t param) {
     if (operand->stream == NULL || launch_role_is_result(role)) {
         return SK_OK;
     }
-    return operand->stream->storage ? place_owned(work, param, role != SK_ROLE_OUT)
-                                    : place_wrapped(work, param, role != SK_ROLE_OUT);
+    return operand->stream->storage
+               ? place_owned(work, param, role != SK_ROLE_OUT)
+               : place_wrapped(work, param, role != SK_ROLE_OUT && role != SK_ROLE_VOUT);
 }
 
 /* ---- Grids ---- */
@@ -192,14 +194,17 @@ static sk_status queue_grids(job *work) {
 /* ---- Results ---- */
 
 static bool is_wrapped_output(const launch *call, uint32_t param) {
-    return launch_role_is_written(call->kernel->params[param].role) &&
+    const sk_role role = call->kernel->params[param].role;
+    return launch_role_is_written(role) && role != SK_ROLE_VOUT &&
            call->operands[param].stream->storage == NULL;
 }
 
 static bool caller_waits(const job *work) {
     const launch *const call = work->call;
     bool waits = call->must_wait || (call->kernel->flags & SK_KERNEL_PRINTS) ||
-                 (has_boxes(work) ? results_need_host(call) : call->kernel->fold_count > 0);
+                 (call->kernel->order ? tiles_need_host(call)
+                  : has_boxes(work)   ? results_need_host(call)
+                                      : call->kernel->fold_count > 0);
     for (uint32_t param = 0; param < call->kernel->param_count && !waits; param++) {
         waits = is_wrapped_output(call, param);
     }
@@ -238,14 +243,28 @@ static sk_status deliver(job *work) {
     return SK_OK;
 }
 
-/* Does all that can fail for lack of memory or of code, before any output is touched. */
-static sk_status prepare(job *work) {
+static sk_status tag_launch(job *work) {
+    if (work->call->kernel->site_count == 0) {
+        return SK_OK;
+    }
+    work->channels |= faults_own_channel();
+    return faults_tag_launch(work->owner, work->call, &work->tag, &work->fault_buffer);
+}
+
+static sk_status place_arrays(job *work) {
     launch *const call = work->call;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         ERROR_TRY(place_array(work, param));
     }
     domain_merge(call);
     domain_find_interior(call);
+    return SK_OK;
+}
+
+/* Does all that can fail for lack of memory or of code, before any output is touched. */
+static sk_status prepare(job *work) {
+    launch *const call = work->call;
+    ERROR_TRY(place_arrays(work));
     ERROR_TRY(choice_find_entry(work->owner, call, &work->entry, &work->function));
     if (work->entry->layout == SK_LAYOUT_WINDOWS) {
         domain_find_interior_by(call, work->entry->fits);
@@ -259,11 +278,33 @@ static sk_status prepare(job *work) {
     if (partial_size(work) > 0) {
         ERROR_TRY(make_room_for_partials(work));
     }
-    if (call->kernel->site_count > 0) {
-        ERROR_TRY(faults_tag_launch(work->owner, call, &work->tag, &work->fault_buffer));
-        work->channels |= faults_own_channel();
+    return tag_launch(work);
+}
+
+static sk_status queue_tiles(void *state, const sk_device_entry *entry,
+                             const device_function *function, const device_grid *grid) {
+    job *const work = state;
+    void *values[entry->input_count + 1];
+    for (uint32_t input = 0; input < entry->input_count; input++) {
+        values[input] = locate_input(work, &entry->inputs[input]);
     }
+    ERROR_TRY(
+        work->owner->backend->launch(work->owner->self, function->handle, entry, grid, values));
+    work->owner->busy = true;
+    mark_owned_outputs(work->call, work->channels);
     return SK_OK;
+}
+
+static sk_status run_in_order(job *work) {
+    ERROR_TRY(place_arrays(work));
+    ERROR_TRY(tag_launch(work));
+    tiles ordered = {work->call, work->owner, queue_tiles, work, work->channels, NULL, NULL};
+    ERROR_TRY(tiles_run(&ordered));
+    if (!caller_waits(work)) {
+        return device_finish_for_profile(work->owner);
+    }
+    ERROR_TRY(deliver(work));
+    return tiles_deliver(&ordered);
 }
 
 static sk_status run_locked(job *work) {
@@ -286,10 +327,11 @@ sk_status device_launch(launch *call) {
     job work = {.call = call, .owner = call->owner, .tag = FAULTS_NO_TAG};
     work.pipeline = chunks_select(call, work.owner) ? &pipeline : NULL;
     device_lock();
-    const sk_status status = run_locked(&work);
+    const sk_status status = call->kernel->order ? run_in_order(&work) : run_locked(&work);
     buffers_return_all(work.owner);
     device_unlock();
-    if (status == SK_OK && call->kernel->fold_count > 0 && !has_boxes(&work)) {
+    if (status == SK_OK && call->kernel->fold_count > 0 && !has_boxes(&work) &&
+        call->kernel->order == NULL) {
         fold_write_results(call, work.partials.data, work.plan.groups);
     }
     memory_release(&work.partials);

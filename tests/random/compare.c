@@ -61,7 +61,8 @@ static sk_stream *wrap(const ir_array *array, uint32_t rank, sk_type type) {
 }
 
 static bool is_stream(ir_role role) {
-    return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN;
+    return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN &&
+           role != IR_ROLE_PUSH_COUNT;
 }
 
 static sk_status call(const compiled *code, launch *run) {
@@ -140,10 +141,15 @@ static bool same_array(const launch *got, const launch *wanted, uint32_t index) 
 /* Where several instances fail, a target may report any of them. */
 static bool same_ending(sk_status status, const ir_outcome *outcome) {
     const bool fails = outcome->ending == IR_CHECK_FAILED;
-    if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == SK_OK)
+    const sk_status otherwise = outcome->ending == IR_FINISHED ? SK_OK : SK_ERROR_SHAPE;
+    if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == otherwise)
         return true;
     if (status != SK_OK) {
         printf("unexpected error: %s", sk_last_error());
+        return false;
+    }
+    if (!fails) {
+        printf("the call should fail for its shapes");
         return false;
     }
     printf("the check of '%s' on line %u should fail", outcome->site->text,
@@ -156,9 +162,13 @@ static bool agrees(const compiled *code, launch *got, const launch *wanted,
                    const ir_outcome *outcome) {
     if (!same_ending(call(code, got), outcome))
         return false;
-    for (uint32_t i = 0; i < got->kernel->param_count && outcome->ending == IR_FINISHED; i++)
-        if (is_destination(got->kernel->params[i].role) && !same_array(got, wanted, i))
+    for (uint32_t i = 0; i < got->kernel->param_count; i++) {
+        const ir_role role = got->kernel->params[i].role;
+        const bool is_known = outcome->ending == IR_FINISHED ||
+                              (outcome->ending == IR_TOO_SHORT && role == IR_ROLE_PUSH_COUNT);
+        if (is_known && is_destination(role) && !same_array(got, wanted, i))
             return false;
+    }
     return true;
 }
 

@@ -52,6 +52,14 @@ static void stretch_product(launch *self, dice *d) {
     self->length = deep ? dice_between(d, 1025, 1040) : dice_below(d, 4);
 }
 
+/* A CPU keeps an order in blocks of some thousands, and a device in tiles. */
+static void stretch_order(launch *self, dice *d) {
+    if (ir_contains(self->kernel->body->body, ir_is_loop))
+        return;
+    const uint32_t axis = self->rank == 1 ? 0 : dice_below(d, 2);
+    self->domain[axis] *= 1 + dice_between(d, 17000, 40000) / ir_position_count(self->domain);
+}
+
 static int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
@@ -100,7 +108,8 @@ static int64_t some_divisor(int64_t extent, dice *d) {
 /* Gives the rank. */
 static uint32_t choose_extents(const launch *self, const ir_param *param, int64_t *extent,
                                dice *d) {
-    const bool single = param->role == IR_ROLE_VALUE || param->role == IR_ROLE_REDUCE;
+    const bool single = param->role == IR_ROLE_VALUE || param->role == IR_ROLE_REDUCE ||
+                        param->role == IR_ROLE_PUSH_COUNT;
     const bool shrinks =
         param->role == IR_ROLE_REDUCE_STREAM ||
         (param->role == IR_ROLE_IN && dice_percent(d, 25) && !gives_domain(self->kernel, param));
@@ -111,6 +120,8 @@ static uint32_t choose_extents(const launch *self, const ir_param *param, int64_
         if (param->role == IR_ROLE_REDUCE_STREAM && dice_percent(d, 40))
             extent[axis] = some_divisor(self->domain[axis], d);
     }
+    if (param->role == IR_ROLE_VOUT) /* now and then too short */
+        extent[0] = dice_percent(d, 10) ? extent[0] / 3 : extent[0] * 4 + dice_below(d, 3);
     if (param->role != IR_ROLE_GATHER)
         return self->rank;
     choose_gather(self, param, extent, d);
@@ -216,6 +227,8 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
     choose_domain(&self, kind, &d);
     if (kind == LAUNCH_LARGE && kernel_style(kernel->name) == STYLE_PRODUCT)
         stretch_product(&self, &d);
+    else if (kind == LAUNCH_LARGE && ir_keeps_order(kernel))
+        stretch_order(&self, &d);
     self.arrays = ARENA_ARRAY(&self.memory, ir_array, kernel->param_count);
     self.buffers = ARENA_ARRAY(&self.memory, buffer, kernel->param_count);
     for (uint32_t i = 0; i < kernel->param_count; i++) {

@@ -37,7 +37,7 @@ void launch_release(launch *self);
 
 static inline bool is_destination(ir_role role) {
     return role == IR_ROLE_OUT || role == IR_ROLE_INOUT || role == IR_ROLE_REDUCE ||
-           role == IR_ROLE_REDUCE_STREAM;
+           role == IR_ROLE_REDUCE_STREAM || role == IR_ROLE_VOUT || role == IR_ROLE_PUSH_COUNT;
 }
 
 #endif

@@ -261,6 +261,8 @@ typedef enum sk_layout {
     SK_LAYOUT_TEAMS_Y,
     /* The whole box, in one thread. */
     SK_LAYOUT_ALONE,
+    /* See order.h. */
+    SK_LAYOUT_ORDERED,
     /* Tiles, in a group of `threads` that is SK_WINDOW_COLUMNS positions wide. The entry has an
      * interior of its own. */
     SK_LAYOUT_WINDOWS,

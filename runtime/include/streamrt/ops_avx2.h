@@ -155,6 +155,33 @@ SK_DEFINE_AVX2_MEMORY_64(f64x4, double)
 SK_DEFINE_AVX2_MEMORY_64(i64x4, int64_t)
 SK_DEFINE_AVX2_MEMORY_64(u64x4, uint64_t)
 
+/* The numbers of the 32-bit lanes that a mask has, side by side. The table has those of four lanes,
+ * a hexadecimal digit for each. */
+SK_VECTOR __m256i sk_chosen_lanes(__m256 mask) {
+    static const uint16_t digits[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                        0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    const unsigned bits = (unsigned)_mm256_movemask_ps(mask);
+    const unsigned high = (digits[bits >> 4] + 0x4444U) << 4 * __builtin_popcount(bits & 15);
+    return _mm256_srlv_epi32(_mm256_set1_epi32((int)(digits[bits & 15] | high)),
+                             _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+}
+
+#define SK_DEFINE_AVX2_COMPRESS(V, M)                                                              \
+    SK_VECTOR sk_##V sk_compress_##V(sk_##V a, sk_##M mask) {                                      \
+        return (sk_##V)_mm256_permutevar8x32_ps((__m256)a, sk_chosen_lanes((__m256)mask));         \
+    }
+
+#define SK_DEFINE_AVX2_COMPRESSES(width, lanes)                                                    \
+    SK_DEFINE_AVX2_COMPRESS(f##width##x##lanes, m##width##x##lanes)                                \
+    SK_DEFINE_AVX2_COMPRESS(i##width##x##lanes, m##width##x##lanes)                                \
+    SK_DEFINE_AVX2_COMPRESS(u##width##x##lanes, m##width##x##lanes)                                \
+    SK_VECTOR int32_t sk_tally_m##width##x##lanes(sk_m##width##x##lanes mask) {                    \
+        return __builtin_popcount(sk_bits_m##width##x##lanes(mask));                               \
+    }
+
+SK_DEFINE_AVX2_COMPRESSES(32, 8)
+SK_DEFINE_AVX2_COMPRESSES(64, 4)
+
 SK_DEFINE_WITHOUT_AVX512(8, 4)
 SK_DEFINE_X86(8, 4, __m128, _mm256_stream_si256)
 SK_DEFINE_TRANSPOSES(8, 4, SK_AVX2)

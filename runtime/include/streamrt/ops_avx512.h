@@ -49,6 +49,9 @@ SK_DEFINE_TYPES(16, 8)
     SK_VECTOR unsigned sk_bits_##M(sk_##M mask) {                                                  \
         return mask;                                                                               \
     }                                                                                              \
+    SK_VECTOR int32_t sk_tally_##M(sk_##M mask) {                                                  \
+        return __builtin_popcount(mask);                                                           \
+    }                                                                                              \
     SK_VECTOR sk_##M sk_splat_##M(bool a) {                                                        \
         return (sk_##M)(a ? -1 : 0);                                                               \
     }                                                                                              \
@@ -89,6 +92,9 @@ SK_DEFINE_NARROWING(m32x16, m64x8, _mm512_kunpackb(high, low))
     }                                                                                              \
     SK_VECTOR sk_##V sk_permute_##V(sk_##V a, sk_##I picks) {                                      \
         return (sk_##V)_mm512_permutexvar_##s((__m512i)picks, (Register)a);                        \
+    }                                                                                              \
+    SK_VECTOR sk_##V sk_compress_##V(sk_##V a, sk_##M mask) {                                      \
+        return (sk_##V)_mm512_mask_compress_##s((Register)a, mask, (Register)a);                   \
     }                                                                                              \
     SK_VECTOR sk_##V sk_load_masked_##V(const T *p, sk_##M mask) {                                 \
         return (sk_##V)_mm512_maskz_loadu_##s(mask, p);                                            \

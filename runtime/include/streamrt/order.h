@@ -71,6 +71,7 @@ typedef struct sk_tiling {
     int64_t height; /* at most `shift` */
     int64_t across; /* neighbouring threads take neighbouring boxes */
     int64_t tiles;
+    int64_t first_tile; /* of this grid */
 } sk_tiling;
 
 /* ---- What the compiler says ---- */
@@ -86,10 +87,14 @@ typedef struct sk_ordered_push {
 } sk_ordered_push;
 
 struct sk_order {
-    bool scans;      /* the results have SK_ROLE_OUT */
-    bool only_reads; /* the instances do nothing but hand on their inputs */
+    bool scans;           /* the results have SK_ROLE_OUT */
+    bool only_reads;      /* the instances do nothing but hand on their inputs */
+    bool pushes_in_place; /* an element is pushed no further than its instance, after that has read
+                           */
+    bool runs_alone;      /* on a device: one tile at a time, by one thread */
     uint32_t radix;
     uint32_t board_words;
+    float cost; /* about how many scalar operations the trees take for each instance */
     const sk_ordered_result *results;
     uint32_t result_count;
     const sk_ordered_push *pushes;

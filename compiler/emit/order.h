@@ -1,0 +1,11 @@
+/* The sk_order of a kernel that keeps one, and its trees. */
+#ifndef STREAMCC_EMIT_ORDER_H
+#define STREAMCC_EMIT_ORDER_H
+
+#include "emit/printer.h"
+
+/* Defines them for a set of targets, and appends the member of sk_kernel. */
+void order_print(source_unit *c, planner *passes, const plan *shared, uint32_t wanted,
+                 text *members);
+
+#endif
