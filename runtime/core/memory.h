@@ -13,6 +13,7 @@ typedef struct memory_block {
     size_t size;
     void *mapping;
     size_t mapping_size;
+    bool is_temporary; /* it did not start as zeros */
 } memory_block;
 
 /* Both take room for `count` elements of `size` bytes. */
