@@ -6,6 +6,8 @@
 
 #include <stddef.h>
 
+enum { DEEPEST_INDEX = 6 };
+
 static bool runs_whole(const ir_node *node) {
     return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_has(ir_body(node), IR_PRINT);
 }
@@ -63,6 +65,63 @@ static void check_ends(ir_rewriter *r, const ir_node *loop, const ir_node *check
     fail_if(b, check, bad, ir_select(b, starts_outside, first, extent), extent);
 }
 
+/* Whether an index goes up or down by the same step, modulo 2^32, in each iteration. */
+static bool is_affine(const ir_region *body, const ir_node *index, uint32_t depth) {
+    if (index->region != body || index == body->arguments[0])
+        return true;
+    if (depth == DEEPEST_INDEX ||
+        (index->op != IR_ADD && index->op != IR_SUB && index->op != IR_MUL))
+        return false;
+    ir_node *const *x = index->operands;
+    return (index->op != IR_MUL || x[0]->region != body || x[1]->region != body) &&
+           is_affine(body, x[0], depth + 1) && is_affine(body, x[1], depth + 1);
+}
+
+typedef struct progression {
+    ir_node *first;
+    ir_node *step;
+} progression;
+
+static progression progression_of(ir_rewriter *r, const ir_node *loop, const ir_node *index) {
+    ir_builder *b = r->b;
+    if (index->region != ir_body(loop))
+        return (progression){ir_mapped(r, index), ir_int(b, IR_I32, 0)};
+    if (index->op == IR_ARGUMENT)
+        return (progression){ir_mapped(r, loop->operands[0]), ir_int(b, IR_I32, 1)};
+    progression x = progression_of(r, loop, index->operands[0]);
+    progression y = progression_of(r, loop, index->operands[1]);
+    if (index->op == IR_MUL) {
+        progression *factor = index->operands[0]->region != ir_body(loop) ? &x : &y;
+        factor->step = factor->first;
+    }
+    return (progression){ir_binary(b, index->op, x.first, y.first),
+                         ir_binary(b, index->op, x.step, y.step)};
+}
+
+/* No step is long enough to wrap from inside the array to inside it again, so the first index that
+ * leaves it in 64 bits is a bad one in 32. */
+static void check_progression(ir_rewriter *r, const ir_node *loop, const ir_node *check) {
+    ir_builder *b = r->b;
+    const progression index = progression_of(r, loop, check->operands[0]);
+    ir_node *extent = ir_mapped(r, check->operands[1]);
+    fail_if(b, check, fail_outside(b, index.first, extent), index.first, extent);
+    ir_node **bounds = ir_mapped_list(r, loop->operands, 2);
+    ir_node *steps = ir_with_int(b, IR_SUB, ir_binary(b, IR_SUB, bounds[1], bounds[0]), 1);
+    ir_node *length = fail_unsigned(b, ir_unary(b, IR_ABS, index.step));
+    ir_node *way = ir_binary(b, IR_MUL, ir_convert(b, IR_U64, fail_unsigned(b, steps)),
+                             ir_convert(b, IR_U64, length));
+    ir_node *above = ir_with_int(b, IR_SUB, ir_binary(b, IR_SUB, extent, index.first), 1);
+    ir_node *room =
+        fail_unsigned(b, ir_select(b, ir_with_int(b, IR_LT, index.step, 0), index.first, above));
+    ir_node *capped = ir_convert(b, IR_U32, ir_with_int(b, IR_MIN, way, INT32_MAX));
+    ir_open_if(b, ir_binary(b, IR_LT, room, capped))->detail.kind = IR_FENCE;
+    ir_node *taken =
+        ir_convert(b, IR_I32, ir_with_int(b, IR_ADD, ir_binary(b, IR_DIV, room, length), 1));
+    fail_if(b, check, ir_bool(b, true),
+            ir_binary(b, IR_ADD, index.first, ir_binary(b, IR_MUL, taken, index.step)), extent);
+    ir_close(b, NULL, 0);
+}
+
 static bool visit_early(ir_rewriter *r, const ir_node *node) {
     bool *made = r->state;
     if (made[node->id])
@@ -73,9 +132,13 @@ static bool visit_early(ir_rewriter *r, const ir_node *node) {
         return false;
     ir_open_if(r->b, has_iterations(r, node));
     IR_EACH (check, ir_body(node)) {
-        made[check->id] = is_subscript(check) && is_predictable(node, check->operands[0]);
+        if (!is_subscript(check))
+            continue;
+        const bool is_simple = is_predictable(node, check->operands[0]);
+        made[check->id] = is_simple || (node->detail.index == 1 &&
+                                        is_affine(ir_body(node), check->operands[0], 0));
         if (made[check->id])
-            check_ends(r, node, check);
+            (is_simple ? check_ends : check_progression)(r, node, check);
     }
     ir_close(r->b, NULL, 0);
     return false;

@@ -8,12 +8,14 @@
 enum {
     WEIGHT_PER_GATHER = 8,
     LIGHT_FOLD = 8,
+    COSTLY_COLUMN = 8,
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
     LOCAL_BUDGET = 1024 /* the bytes of local arrays up to which a tile may copy them */
 };
 
 static bool reuses_columns(const survey *s) {
-    return s->shared[1] && survey_carries_along(s, DEPEND_Y) && !s->diverges;
+    return s->shared[1] && survey_carries_along(s, DEPEND_Y) && !s->diverges &&
+           survey_reaches_together(s, DEPEND_Y);
 }
 
 /* Each read serves a whole row or column of the tile, so the sums fill most of the registers. */
@@ -34,6 +36,10 @@ static schedule for_cpu(const survey *s, const target *machine) {
         return (schedule){.columns = 1, .rows = machine->lanes};
     if (!s->hot->owner && s->rows_overlap)
         return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
+    /* The rows of a tile share what only the column decides. */
+    if (!s->hot->owner && s->knows_row && s->column_weight >= COSTLY_COLUMN &&
+        2 * s->column_weight >= s->varying_weight)
+        return (schedule){.columns = 2 / s->width, .rows = 4};
     /* An instance that fills the registers has enough independent work of its own. */
     if (s->crowd >= machine->registers)
         return (schedule){.columns = 1, .rows = 1};
@@ -57,6 +63,16 @@ static bool prefers_lanes_in_loops(const survey *s) {
     const uint32_t cheap = s->rows_reread || (s->gathers[1] && !bounds_vary) ? s->own_rows : 0;
     return s->loop_walks &&
            (s->gathers[1] + cheap < s->gathers[0] || !survey_carries_along(s, DEPEND_X));
+}
+
+/* A search along rows of uneven length, through further gathers. A gather costs the same however
+ * few lanes are left, and a vector waits for its last lane. */
+static bool gains_nothing_from_lanes(const survey *s) {
+    const ir_node *loop = s->hot->owner;
+    return loop && loop->op == IR_FOR && ir_exit_count(loop) && s->gathers[0] >= 2 &&
+           (s->sets[loop->operands[1]->id] & (DEPEND_X | DEPEND_DATA)) ==
+               (DEPEND_X | DEPEND_DATA) &&
+           s->varying_weight <= WEIGHT_PER_GATHER * s->gathers[0];
 }
 
 /* Instances whose loops are equally long go through them together. Bounds that vary, like those of
@@ -109,6 +125,8 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
     else
         chosen = for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;
+    if (!seed && machine->lanes > 1 && gains_nothing_from_lanes(&s))
+        chosen = (schedule){.columns = 1, .rows = 1, .lanes_in_loops = true, .loop_vectors = 1};
     chosen.value_width = s.width;
     chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
     chosen = within_budget(chosen, &s);

@@ -10,7 +10,7 @@
 typedef struct schedule {
     uint32_t columns;      /* vectors along x on a CPU, instances on a device */
     uint32_t rows;         /* instances along y */
-    bool lanes_in_loops;   /* the lanes run across an accumulation loop, not along x */
+    bool lanes_in_loops;   /* the lanes run across accumulation loops, if any, not along x */
     uint32_t loop_vectors; /* that such a loop takes at once */
     bool masks_are_cheap;  /* a mask at the end of a row would not reach the hot loop */
     bool packs;            /* what the columns share in a loop is packed in panels */

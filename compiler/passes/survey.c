@@ -8,6 +8,7 @@ enum { LOOP_FACTOR = 16 }; /* how much more a loop's body counts than what is ar
 static void find_hot(survey *s, const ir_region *region, double factor) {
     IR_EACH (node, region) {
         s->folds += node->op == IR_FOLD;
+        s->knows_row |= node->op == IR_POSITION && node->detail.index == 1;
         s->prints |= node->op == IR_PRINT;
         if (node->op == IR_LOCAL)
             s->local_bytes += node->detail.index * ir_kind_size(node->type.kind);
@@ -64,6 +65,10 @@ static void note_node(const ir_node *node, void *state) {
     survey *s = state;
     if (node->op == IR_READ)
         note_read(s, node);
+    if (s->sets[node->id] & DEPEND_X) {
+        s->varying_weight += weight_of(node);
+        s->column_weight += s->sets[node->id] & DEPEND_Y ? 0 : weight_of(node);
+    }
     if (node->op != IR_POSITION && registers_of(s, node) > s->width)
         s->width = registers_of(s, node);
     for (uint32_t i = 0; i < node->operand_count && node->op != IR_READ; i++) {
@@ -118,6 +123,13 @@ bool survey_carries_along(const survey *s, depend_set axis) {
         if (s->sets[s->hot->yields[i]->id] & axis)
             return true;
     return false;
+}
+
+bool survey_reaches_together(const survey *s, depend_set axis) {
+    for (const ir_region *region = s->hot; region->owner; region = region->parent)
+        if (region->owner->op == IR_IF && (s->sets[region->owner->id] & axis))
+            return false;
+    return true;
 }
 
 bool survey_has_borders(const ir_function *kernel) {
