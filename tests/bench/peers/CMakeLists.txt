@@ -15,7 +15,7 @@ pkg_check_modules(OPENBLAS IMPORTED_TARGET openblas)
 add_custom_target(bench_cpu_peers)
 add_custom_target(bench_gpu_peers)
 list(TRANSFORM bench_includes PREPEND -I OUTPUT_VARIABLE include_flags)
-set(headers peers.h scatters.h batches.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
+set(headers peers.h ordered.h scatters.h batches.h device.cuh ../problem.h "${samples}/common/plain.h" "${samples}/metropolis/generator.h")
 
 # These functions read `suffix` and `precision` from the code at the end.
 
@@ -101,12 +101,12 @@ foreach(suffix "" _double)
   if(precision)
     list(FILTER loops INCLUDE REGEX "/mod2[a-z]*/plain.c$")
   endif()
-  add_c_peers(gcc "" -fopenmp SOURCES plain.c scatters.c ${loops})
-  add_c_peers(clang "" -fopenmp SOURCES plain.c scatters.c ${loops})
+  add_c_peers(gcc "" -fopenmp SOURCES plain.c ordered.c scatters.c ${loops})
+  add_c_peers(clang "" -fopenmp SOURCES plain.c ordered.c scatters.c ${loops})
   if(STREAMCC_GCC)
     set(gcc "${STREAMCC_GCC}" -O3 -march=native -ffast-math -fopenmp -fPIC -w)
     add_foreign_peer(cpu gcc_atomics SOURCES scatters.c COMMAND ${gcc} -DWITH_ATOMICS)
-    add_foreign_peer(cpu gcc_alone SOURCES scatters.c COMMAND ${gcc} -DWITHOUT_THREADS)
+    add_foreign_peer(cpu gcc_alone SOURCES ordered.c scatters.c COMMAND ${gcc} -DWITHOUT_THREADS)
   endif()
   if(STREAMCC_ISPC)
     # At each level, one register of lanes, and two.
@@ -131,7 +131,7 @@ foreach(suffix "" _double)
   endif()
   if(STREAMCC_NVCC)
     add_foreign_peer(gpu natural SOURCES natural.cu scatters.cu COMMAND ${nvcc} --extended-lambda)
-    add_foreign_peer(gpu libraries SOURCES libraries.cu histograms.cu COMMAND ${nvcc}
+    add_foreign_peer(gpu libraries SOURCES libraries.cu histograms.cu ordered.cu COMMAND ${nvcc}
                      LIBRARIES -lcublas -lcusparse)
   endif()
 endforeach()
@@ -157,5 +157,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 
 # Never built: it tells the linter how plain.c is compiled.
-add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c scatters.c)
+add_library(peer_plain OBJECT EXCLUDE_FROM_ALL plain.c ordered.c scatters.c)
 target_link_libraries(peer_plain PRIVATE OpenMP::OpenMP_C)
