@@ -6,9 +6,11 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/streamcc")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 
-set_target_properties(streamcc PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-install(TARGETS streamcc streamrt EXPORT streamcc
-        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+if(TARGET streamcc)
+  set_target_properties(streamcc PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+  install(TARGETS streamcc EXPORT streamcc)
+endif()
+install(TARGETS streamrt EXPORT streamcc INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
 
 configure_file(cmake/streamrt.pc.in streamrt.pc @ONLY)

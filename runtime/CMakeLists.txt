@@ -18,6 +18,7 @@ add_library(streamrt_objects OBJECT
   pipeline/fusion.c pipeline/queue.c pipeline/run.c pipeline/steps.c pipeline/value.c
   cuda/backend.c cuda/compile.c cuda/interop.c
   core/order.c cpu/block_chain.c cpu/block_terms.c cpu/ordered.c cpu/tree.c device/tiles.c
+  spu/job.c spu/pool.c
   opencl/backend.c)
 target_include_directories(streamrt_objects PRIVATE . include)
 target_compile_definitions(streamrt_objects PRIVATE _GNU_SOURCE)

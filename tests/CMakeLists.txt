@@ -1,4 +1,8 @@
 # The helpers that these folders use are in cmake/testing.cmake.
+add_subdirectory(cross)
+if(STREAMCC_COMPILER)
+  return()
+endif()
 foreach(folder unit diagnostics ops runtime lang math random driver)
   add_subdirectory(${folder})
 endforeach()

@@ -57,9 +57,19 @@ static bool can_be_included(const char *name) {
     return !strpbrk(name, "\"\\\r\n") && !strstr(name, "??");
 }
 
+static void report(job *self, const ir_place *kernel, const char *problem) {
+    for (uint32_t i = 0; i < self->front.module.kernel_count; i++) {
+        if (self->front.module.kernels[i].place == kernel) {
+            front_error_at_kernel(&self->front, i, "%s", problem);
+            return;
+        }
+    }
+    succeeded(self, problem);
+}
+
 static bool generate_files(job *self, outputs *files) {
     text header = {.owner = self->owner};
-    generate_output sources = {header, header, header};
+    generate_output sources = {header, header, header, header, NULL};
     generate_options settings = self->chosen->generate;
     header_write(&header, &self->front.module, settings.prefix);
 
@@ -69,8 +79,11 @@ static bool generate_files(job *self, outputs *files) {
         text_put(&c, text_string(&header));
         settings.header_name = "streamrt.h";
     }
-    if (!succeeded(self, generate_sources(&self->front.module, &settings, &sources)))
+    const char *problem = generate_sources(&self->front.module, &settings, &sources);
+    if (problem) {
+        report(self, sources.refused, problem);
         return false;
+    }
     text_put(&c, text_string(&sources.c));
 
     outputs_add(files, output_path(self, "c"), c);
@@ -79,6 +92,8 @@ static bool generate_files(job *self, outputs *files) {
         outputs_add(files, output_path(self, "cu"), sources.cuda);
     if (settings.targets & 1U << TARGET_OPENCL)
         outputs_add(files, output_path(self, "cl"), sources.opencl);
+    if (settings.targets & 1U << TARGET_SPU)
+        outputs_add(files, output_path(self, "spu.c"), sources.spu);
     return true;
 }
 

@@ -44,6 +44,7 @@ void options_print_help(FILE *out) {
           "                   scalar   plain C, for debuggers\n"
           "                   cuda     also writes FILE.sk.cu\n"
           "                   opencl   also writes FILE.sk.cl\n"
+          "                   spu      also writes FILE.sk.spu.c, for the Cell\n"
           "  -o DIR         write into DIR (default: the current folder)\n"
           "  -prefix=P      put P before the name of each exported function\n"
           "  -I DIR         search DIR for #include files\n"

@@ -6,8 +6,8 @@
 
 const char *descriptor_target(target_id id) {
     static const char *const names[TARGET_COUNT] = {
-        "SK_TARGET_SCALAR", "SK_TARGET_SSE",    "SK_TARGET_AVX2", "SK_TARGET_AVX512",
-        "SK_TARGET_NEON",   "SK_TARGET_OPENCL", "SK_TARGET_CUDA"};
+        "SK_TARGET_SCALAR", "SK_TARGET_SSE", "SK_TARGET_AVX2",   "SK_TARGET_AVX512",
+        "SK_TARGET_NEON",   "SK_TARGET_SPU", "SK_TARGET_OPENCL", "SK_TARGET_CUDA"};
     return names[id];
 }
 

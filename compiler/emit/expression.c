@@ -2,6 +2,7 @@
  * operands, and else as sk_<operation>_<type>, from the headers of operations. */
 #include "emit/literal.h"
 #include "emit/printer.h"
+#include "emit/spu.h"
 #include "ir/arith.h"
 
 #include <inttypes.h>
@@ -71,7 +72,7 @@ static void put_call(printer *p, const char *name, ir_type type, const ir_node *
 /* Outside a table a NaN keeps its bits, and no compiler is asked to divide by zero. */
 static void put_scalar(printer *p, ir_kind kind, uint64_t bits) {
     if (!ir_is_real(kind) || isfinite(ir_real_of_bits(kind, bits))) {
-        literal_number(p->out, kind, bits);
+        (p->id == TARGET_SPU ? spu_literal : literal_number)(p->out, kind, bits);
         return;
     }
     text_format(p->out,
@@ -388,6 +389,8 @@ static bool put_special(printer *p, const ir_node *node) {
 }
 
 void print_definition(printer *p, const ir_node *node) {
+    if (p->id == TARGET_SPU && spu_print_definition(p, node))
+        return;
     const char *symbol = infix_of(p, node);
     if (symbol) {
         put_infix(p, node, symbol);

@@ -1,6 +1,7 @@
 /* Whole functions: their heads for each role, and the tables and functions that they need. */
 #include "emit/literal.h"
 #include "emit/printer.h"
+#include "emit/spu.h"
 
 #include <ctype.h>
 
@@ -51,7 +52,7 @@ static const char *define_table(source_unit *unit, const ir_table *table, target
                 table->length);
     for (uint32_t i = 0; i < table->length; i++) {
         text_put(unit->out, i % VALUES_IN_ROW ? " " : "\n    ");
-        literal_number(unit->out, table->kind, table->bits[i]);
+        (id == TARGET_SPU ? spu_literal : literal_number)(unit->out, table->kind, table->bits[i]);
         text_put(unit->out, ",");
     }
     text_format(unit->out, "\n};\n%s", guarded ? close_doubles : "");
@@ -71,7 +72,7 @@ static void define_needed(const ir_node *node, void *state) {
 
 /* "SK_AVX2 ", which lets a function use an instruction set whatever the compiler's flags. */
 static void put_attribute(printer *p) {
-    if (p->machine->lanes == 1)
+    if (!p->machine->architecture)
         return;
     text_put(p->out, "SK_");
     for (const char *at = p->machine->name; *at; at++)

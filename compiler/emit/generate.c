@@ -6,10 +6,12 @@
 #include "emit/literal.h"
 #include "emit/order.h"
 #include "emit/pipeline.h"
+#include "emit/spu.h"
 #include "ir/print.h"
 #include "passes/launch.h"
 #include "passes/ordered.h"
 #include "passes/running.h"
+#include "passes/spu.h"
 
 #include <string.h>
 
@@ -26,6 +28,8 @@ typedef struct generator {
     planner passes;
     source_unit c;
     source_unit devices[TARGET_COUNT];
+    spu_source spu;
+    const ir_place *refused;
     uint32_t kernel_count; /* so far, with the fused ones */
     bool *is_called;       /* by kernel: a pipeline does */
 } generator;
@@ -81,6 +85,12 @@ static void start_device(generator *g, target_id id, text *out) {
     text_put(out, keeps_some_order(g->module) ? (const char *)emit_board_prelude : "");
 }
 
+static void start_spu(generator *g, text *out) {
+    g->spu.unit = (source_unit){.out = out, .math = g->options->math, .names.memory = &g->memory};
+    put_banner(out, g->module);
+    spu_start(&g->spu, &g->c);
+}
+
 static void start_c(generator *g, text *out) {
     const ir_module *module = g->module;
     g->c = (source_unit){.out = out,
@@ -99,7 +109,7 @@ static void start_c(generator *g, text *out) {
                 g->options->header_name);
     text_put(out, keeps_some_order(module) ? "#include <streamrt/order.h>\n" : "");
     for (target_id id = 0; id < TARGET_COUNT; id++) {
-        if (!wants(g->options, id) || targets[id].lanes == 1)
+        if (!wants(g->options, id) || !targets[id].architecture)
             continue;
         print_open_guard(&g->c, id, out);
         text_format(out, "#include <streamrt/ops_%s.h>\n", targets[id].name);
@@ -172,9 +182,12 @@ static void put_variants(generator *g, const plan *shared, target_id id, const v
                                           code->tile[0], code->tile[1])
                            : arena_format(&g->memory, "%s_%s_%s", kernel->name, targets[id].name,
                                           code->most_columns ? "thin" : "general");
-        names[i] = print_function(&g->c, kernel, code->code, id, FUNCTION_BOX, wanted,
-                                  describe(g, kernel, id, code));
+        names[i] = print_function(code->staging ? &g->spu.unit : &g->c,
+                                  code->staging ? code->staging->kernel : kernel, code->code, id,
+                                  FUNCTION_BOX, wanted, describe(g, kernel, id, code));
     }
+    if (id == TARGET_SPU)
+        spu_put_kernel(&g->spu, &g->c, shared, variants, names, count);
     print_open_guard(&g->c, id, g->c.out);
     print_open_guard(&g->c, id, members);
     descriptor_variants(&g->c, shared, id, variants, names, count, members);
@@ -185,12 +198,18 @@ static void put_variants(generator *g, const plan *shared, target_id id, const v
 static void put_target(generator *g, const plan *shared, target_id id, text *members) {
     variant variants[PLAN_MOST_VARIANTS] = {{0}};
     const uint32_t count = plan_variants(&g->passes, shared, id, variants);
+    if (id == TARGET_SPU && !g->passes.problem) {
+        g->passes.problem = spu_refusal(&g->spu, shared, variants, count, g->passes.memory);
+        g->refused = g->passes.problem ? shared->kernel->place : NULL;
+    }
     if (targets[id].device && !g->passes.problem)
         entries_print(&g->c, &g->devices[id],
                       shared->order ? &shared->order->on_device : shared->kernel, id, variants,
                       count, members);
     else if (!g->passes.problem)
         put_variants(g, shared, id, variants, count, members);
+    if (variants[0].staging)
+        ir_function_free(variants[0].staging->reach);
     for (uint32_t i = 0; i < count; i++) {
         ir_function_free(variants[i].code);
         ir_function_free(variants[i].entry.trips);
@@ -299,7 +318,12 @@ const char *generate_sources(ir_module *module, const generate_options *options,
         start_device(&g, TARGET_CUDA, &output->cuda);
     if (wants(options, TARGET_OPENCL))
         start_device(&g, TARGET_OPENCL, &output->opencl);
+    if (wants(options, TARGET_SPU))
+        start_spu(&g, &output->spu);
     put_module(&g);
+    if (wants(options, TARGET_SPU))
+        spu_finish(&g.spu, &g.c, spu_symbol(&g.memory, options->prefix, file_name(module)));
+    output->refused = g.refused;
     if (module->kernel_count)
         end_c(&g);
     planner_release(&g.passes);

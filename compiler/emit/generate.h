@@ -20,6 +20,8 @@ typedef struct generate_output {
     text c;
     text cuda;
     text opencl;
+    text spu;
+    const ir_place *refused; /* of the kernel that the message is about, if it is about one */
 } generate_output;
 
 /* Each returns null, or a message, in the module's memory, about a limit or an internal fault. */

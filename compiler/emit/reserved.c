@@ -54,7 +54,8 @@ static const char *const owned_prefixes[] = {"__*", "_[A-Z]*", "sk_*", "SK_*", "
 static const char *const openmp_prefixes[] = {"omp_*", "GOMP_*"};
 static const char *const device_prefixes[] = {
     "as_*",  "atomic*",     "cl_*",   "cles_*",   "CL_*",     "CLK_*",  "convert_*",
-    "cuda*", "get_*_[is]*", "make_*", "memory_*", "native_*", "vload*", "vstore*"};
+    "cuda*", "get_*_[is]*", "make_*", "memory_*", "native_*", "vload*", "vstore*",
+    "spu_*", "vec_*",       "si_*",   "mfc_*",    "qword"};
 
 static bool listed(const char *list, const char *name, size_t length) {
     for (const char *word = list + 1; *word;) {

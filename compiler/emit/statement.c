@@ -1,6 +1,7 @@
 /* Statements. A value that a loop carries and the result that it becomes are one C variable. */
 #include "emit/literal.h"
 #include "emit/printer.h"
+#include "emit/spu.h"
 
 #include <string.h>
 
@@ -344,6 +345,7 @@ void print_region(printer *p, const ir_region *region) {
         [IR_STORE_WORDS] = print_effect,
         [IR_TRANSPOSE] = print_effect,
         [IR_INVOKE] = print_invocation,
+        [IR_SEND] = spu_print_send,
         [IR_PREFETCH] = print_prefetch,
     };
     IR_EACH (node, region) {

@@ -6,8 +6,8 @@
 #include <math.h>
 
 static uint64_t extreme_start(ir_op op, ir_kind kind) {
-    if (ir_is_real(kind))
-        return ir_bits_of_real(kind, NAN);
+    if (ir_is_real(kind)) /* the SPU takes these bits for numbers beyond all others */
+        return ir_bits_of_real(kind, op == IR_MIN ? NAN : -NAN);
     const bool is_signed = ir_is_signed(kind) || kind == IR_I8 || kind == IR_I16;
     const uint64_t largest = UINT64_MAX >> (64 - 8 * ir_kind_size(kind) + (is_signed ? 1 : 0));
     const uint64_t smallest = is_signed ? ~largest : 0;
@@ -36,6 +36,17 @@ uint32_t ir_argument_count(const ir_kernel *kernel) {
     while (count > 0 && kernel->params[count - 1].hidden)
         count--;
     return count;
+}
+
+ir_param ir_scalar_param(arena *memory, const char *name, ir_role role, ir_kind kind) {
+    const ir_field field = {.kind = kind, .suffix = ""};
+    const ir_element element = {.name = ir_kind_name(kind),
+                                .size = ir_kind_size(kind),
+                                .alignment = ir_kind_size(kind),
+                                .fields = arena_copy(memory, &field, 1, sizeof field),
+                                .field_count = 1};
+    return (ir_param){
+        .name = name, .role = role, .element = arena_copy(memory, &element, 1, sizeof element)};
 }
 
 void ir_module_release(ir_module *module) {

@@ -138,6 +138,9 @@ uint64_t ir_update_identity(ir_op op, ir_kind kind);
 /* How many parameters take an argument. */
 uint32_t ir_argument_count(const ir_kernel *kernel);
 
+/* A parameter of one scalar, for passes that give a kernel more. */
+ir_param ir_scalar_param(arena *memory, const char *name, ir_role role, ir_kind kind);
+
 /* Frees the module's functions and its memory, and leaves it empty. */
 void ir_module_release(ir_module *module);
 

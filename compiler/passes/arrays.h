@@ -10,9 +10,10 @@
 typedef struct arrays {
     const ir_kernel *kernel;
     const target *machine;
-    const bool *near;  /* by parameter: offsets fit 32 bits. Null in general code. */
-    bool writes_terms; /* the terms of folds are written out, not folded */
-    bool only_reads;   /* it is a fold, whose reads are all that memory has to serve */
+    const bool *near;   /* by parameter: offsets fit 32 bits. Null in general code. */
+    bool writes_terms;  /* the terms of folds are written out, not folded */
+    bool only_reads;    /* it is a fold, whose reads are all that memory has to serve */
+    const bool *remote; /* by parameter: it stays out of the SPU's local store. Else null. */
 } arrays;
 
 /* Gives each access to a stream its position as subscripts. */

@@ -83,6 +83,8 @@ typedef struct device_entry {
     ir_function *fits;
 } device_entry;
 
+typedef struct spu_staging spu_staging;
+
 /* One function that is ready to print: see sk_variant, and for a device sk_device_entry. */
 typedef struct variant {
     ir_function *code;
@@ -93,6 +95,7 @@ typedef struct variant {
     uint32_t most_columns;
     uint32_t scratch;
     device_entry entry;
+    const spu_staging *staging;
 } variant;
 
 enum { PLAN_MOST_VARIANTS = 8 };

@@ -24,17 +24,6 @@ static const ir_field *field_of(const ir_kernel *kernel, const ir_fold *fold) {
     return &kernel->params[fold->param].element->fields[fold->field];
 }
 
-static ir_param scalar_param(arena *memory, const char *name, ir_role role, ir_kind kind) {
-    const ir_field field = {.kind = kind, .suffix = ""};
-    const ir_element element = {.name = ir_kind_name(kind),
-                                .size = ir_kind_size(kind),
-                                .alignment = ir_kind_size(kind),
-                                .fields = arena_copy(memory, &field, 1, sizeof field),
-                                .field_count = 1};
-    return (ir_param){
-        .name = name, .role = role, .element = arena_copy(memory, &element, 1, sizeof element)};
-}
-
 static const ir_kernel *with_running_values(const ir_kernel *kernel, arena *memory) {
     ir_kernel *map = arena_copy(memory, kernel, 1, sizeof *kernel);
     map->name = arena_format(memory, "%s_running", kernel->name);
@@ -47,9 +36,9 @@ static const ir_kernel *with_running_values(const ir_kernel *kernel, arena *memo
         const char *name = arena_format(memory, "%s%s_so_far",
                                         kernel->params[kernel->folds[i].param].name, field->suffix);
         params[kernel->param_count + i] =
-            scalar_param(memory, name, IR_ROLE_INOUT, ir_value_kind(field->kind));
+            ir_scalar_param(memory, name, IR_ROLE_INOUT, ir_value_kind(field->kind));
     }
-    params[map->param_count - 1] = scalar_param(memory, "fresh", IR_ROLE_VALUE, IR_I32);
+    params[map->param_count - 1] = ir_scalar_param(memory, "fresh", IR_ROLE_VALUE, IR_I32);
     return map;
 }
 

@@ -11,6 +11,7 @@ typedef enum target_id {
     TARGET_AVX2,
     TARGET_AVX512,
     TARGET_NEON,
+    TARGET_SPU,
     TARGET_OPENCL,
     TARGET_CUDA,
     TARGET_COUNT

@@ -3,14 +3,18 @@
 
 #include "passes/ordered.h"
 #include "passes/passes.h"
+#include "passes/spu.h"
 #include "passes/vectorize.h"
 
 #include <stddef.h>
 
 static arrays arrays_of(const variant_job *j, bool interior) {
-    return (arrays){j->shared->kernel, j->machine, interior ? j->shared->near : NULL,
+    return (arrays){j->shared->kernel,
+                    j->machine,
+                    interior ? j->shared->near : NULL,
                     j->shared->traits.writes_terms,
-                    j->shared->is_running || j->shared->kernel->fold_count > 0};
+                    j->shared->is_running || j->shared->kernel->fold_count > 0,
+                    j->stagings[interior] ? j->stagings[interior]->remote : NULL};
 }
 
 ir_function *variant_located(const variant_job *j, bool interior) {
@@ -56,8 +60,11 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     if (j->shared->scatters.writes)
         PLAN_RUN_WITH(p, &f, pass_puts, &known);
     PLAN_RUN_WITH(p, &f, pass_address, &known);
+    if (known.remote)
+        PLAN_RUN_WITH(p, &f, pass_remote, known.remote);
     PLAN_RUN(p, &f, pass_dead);
-    j->variants[j->count] = (variant){.code = f, .tile = {columns, rows}, .interior = interior};
+    j->variants[j->count] = (variant){
+        .code = f, .tile = {columns, rows}, .interior = interior, .staging = j->stagings[interior]};
     return &j->variants[j->count++];
 }
 
@@ -70,9 +77,10 @@ static uint32_t make_variants(planner *p, const plan *shared, target_id id, vari
         j.chosen.rows = 1;
         j.chosen.packs = false;
     }
-    (!j.machine->device ? variants_for_cpu
-     : shared->order    ? variants_in_order
-                        : variants_for_device)(&j);
+    (id == TARGET_SPU     ? variants_for_spu
+     : !j.machine->device ? variants_for_cpu
+     : shared->order      ? variants_in_order
+                          : variants_for_device)(&j);
     return j.count;
 }
 

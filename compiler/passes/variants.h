@@ -13,6 +13,7 @@ typedef struct variant_job {
     schedule chosen;
     variant *variants;
     uint32_t count;
+    const spu_staging *stagings[2]; /* on the SPU: of general code, and of the interior's */
 } variant_job;
 
 /* One instance, with its position explicit. */
@@ -27,6 +28,10 @@ void variant_join(const variant_job *j, ir_function **f);
 /* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */
 variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t rows,
                      bool interior);
+
+/* Parts of variants_for_cpu. The last is general code that runs one instance at a time. */
+void variants_add_general(variant_job *j);
+void variants_add_single(variant_job *j);
 
 void variants_for_cpu(variant_job *j);
 void variants_for_device(variant_job *j);

@@ -144,7 +144,16 @@ static bool meets_thin_boxes(const variant_job *j) {
            !ir_contains(body, is_long);
 }
 
-static void add_in_order(variant_job *j) {
+void variants_add_general(variant_job *j) {
+    ir_function *general = variant_instance(j, false);
+    if (meets_thin_boxes(j))
+        add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false)->most_columns =
+            THIN_BORDER;
+    add_nest(j, general, any_width(j, 1), false);
+    ir_function_free(general);
+}
+
+void variants_add_single(variant_job *j) {
     ir_function *general = variant_instance(j, false);
     add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false);
     ir_function_free(general);
@@ -173,7 +182,7 @@ static void add_pushing(variant_job *j) {
 
 void variants_for_cpu(variant_job *j) {
     if (j->shared->scatters.in_order) {
-        add_in_order(j);
+        variants_add_single(j);
         return;
     }
     if (ir_kernel_pushes(j->shared->kernel)) {
@@ -182,10 +191,5 @@ void variants_for_cpu(variant_job *j) {
     }
     if (j->machine->lanes > 1)
         add_interior(j);
-    ir_function *general = variant_instance(j, false);
-    if (meets_thin_boxes(j))
-        add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false)->most_columns =
-            THIN_BORDER;
-    add_nest(j, general, any_width(j, 1), false);
-    ir_function_free(general);
+    variants_add_general(j);
 }

@@ -185,10 +185,10 @@ static void vectorize_varying(vectorizer *v, const ir_node *node) {
         break;
     case IR_PUT:
     case IR_PUT_PART:
-        wide_put(v, node);
+        (v->known->remote ? wide_each_lane : wide_put)(v, node);
         break;
     case IR_ENQUEUE:
-        wide_enqueue(v, node);
+        (v->known->remote ? wide_each_lane : wide_enqueue)(v, node);
         break;
     case IR_LOCAL:
     case IR_GET:

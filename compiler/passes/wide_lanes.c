@@ -88,7 +88,7 @@ void wide_each_lane(vectorizer *v, const ir_node *node) {
             tile_open_loop(b, ir_int(b, IR_I32, 0), ir_int(b, IR_I32, lanes), 1, "lane");
         ir_open_if(b, wide_extract(v, active, first, lane))->detail.kind = IR_FENCE;
         ir_node **operands = operands_at(v, node, 0, first, lane);
-        if (node->op == IR_PRINT) {
+        if (node->op != IR_CALL) {
             emit_with(v, node, operands);
         } else {
             const ir_node *call = ir_call(b, node->detail.callee, operands, node->operand_count);

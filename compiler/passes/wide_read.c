@@ -59,14 +59,7 @@ static wide gather_by_memory(vectorizer *v, const access *a, wide offsets) {
     return (wide){.parts = parts};
 }
 
-static wide gather(vectorizer *v, const access *a) {
-    const wide whole = access_offsets(v, a);
-    if (a->size == 1 && access_is_in_row(a) && comes_from_memory(v, whole))
-        return gather_by_memory(v, a, whole);
-    if (a->size > 1 && a->kind == a->type.kind &&
-        a->size * ir_kind_size(a->kind) <= LARGEST_COLLECTED && wide_kind(whole) == IR_I32 &&
-        !access_walks_row(v, a))
-        return gather_elements(v, a, whole);
+static wide gather_lanes(vectorizer *v, const access *a, wide whole) {
     ir_node *base = arrays_offset(v->b, access_base(v, a), a->field);
     ir_node **offsets = wide_offsets(v, whole, a->type);
     ir_node **masks = wide_parts(v, v->mask, a->type.lanes);
@@ -79,6 +72,17 @@ static wide gather(vectorizer *v, const access *a) {
         parts[i] = ir_make(v->b, IR_GATHER, a->type, IR_NO_DETAIL, operands, 2 + each);
     }
     return (wide){.parts = parts};
+}
+
+static wide gather(vectorizer *v, const access *a) {
+    const wide whole = access_offsets(v, a);
+    if (a->size == 1 && access_is_in_row(a) && comes_from_memory(v, whole))
+        return gather_by_memory(v, a, whole);
+    if (a->size > 1 && a->kind == a->type.kind &&
+        a->size * ir_kind_size(a->kind) <= LARGEST_COLLECTED && wide_kind(whole) == IR_I32 &&
+        !access_walks_row(v, a))
+        return gather_elements(v, a, whole);
+    return gather_lanes(v, a, whole);
 }
 
 static ir_node *load(vectorizer *v, ir_type type, ir_node *address, ir_node *mask) {
@@ -277,7 +281,11 @@ wide wide_read(vectorizer *v, const ir_node *node) {
     const wide x = a.subscripts[0];
     uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
     wide result = {0};
-    if (access_read_runs(v, &a, &result) || access_read_rows(v, &a, &result))
+    const bool *remote = v->known->remote;
+    if (remote && node->op == IR_READ && remote[node->detail.param])
+        return gather_lanes(v, &a, access_offsets(v, &a));
+    /* Whole blocks of rows could reach past a window. */
+    if (!remote && (access_read_runs(v, &a, &result) || access_read_rows(v, &a, &result)))
         return result;
     if (access_word_bytes(v, &a))
         return read_words(v, &a, access_word_bytes(v, &a));

@@ -7,6 +7,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define SITE_OF_TARGET UINT32_MAX
+
+sk_fault fault_of_target(const char *text) {
+    sk_fault fault = {.site = SITE_OF_TARGET};
+    memcpy(&fault.index, (const void *)&text, sizeof text);
+    return fault;
+}
+
 fault_context fault_context_of(const launch *call) {
     fault_context context = {.kernel = call->kernel, .rank = call->rank};
     memcpy(context.extent, call->frame.extent, sizeof context.extent);
@@ -49,6 +57,11 @@ static void append_position(const fault_context *context, const sk_fault *fault)
 }
 
 sk_status fault_report(const fault_context *context, const sk_fault *fault) {
+    if (fault->site == SITE_OF_TARGET) {
+        const char *text = NULL;
+        memcpy((void *)&text, &fault->index, sizeof text);
+        return ERROR_SET(SK_ERROR_DEVICE, "%s", text);
+    }
     const sk_site *const site = &context->kernel->sites[fault->site - 1];
     const sk_status status = draft_cause(site, fault);
     error_draft("%s:%" PRIu32 ": %s", site->file, site->line, error_drafted());

@@ -14,6 +14,9 @@ typedef struct fault_context {
 
 fault_context fault_context_of(const launch *call);
 
+/* A failure of the target itself, and not of a check. The text must last. */
+sk_fault fault_of_target(const char *text);
+
 /* Drafts the message. The status is never SK_OK. */
 sk_status fault_report(const fault_context *context, const sk_fault *fault);
 

@@ -34,6 +34,7 @@ typedef struct launch {
     struct device *owner; /* set for a launch on a device */
     bool must_wait;       /* a stand-in is to be copied to the caller's memory */
     struct scatter_state *scatters; /* on a CPU, until a task has been given its queues */
+    int spes; /* on a CPU: the SPEs that its threads hand their boxes to, or 0 */
     bool one_thread;
     bool may_stand_in;
     bool has_large_grid;

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "cpu/features.h"
 #include "device/device.h"
+#include "spu/pool.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -13,12 +14,12 @@
 /* A choice is an sk_target_id or one of these. */
 enum { CHOICE_CPU = SK_TARGET_COUNT, CHOICE_BEST, CHOICE_UNKNOWN, CHOICE_UNREAD };
 
-#define CPU_TARGETS ((1U << SK_TARGET_OPENCL) - 1)
+#define CPU_TARGETS ((1U << SK_TARGET_SPU) - 1)
 
 static const char *const names[] = {
     [SK_TARGET_SCALAR] = "scalar", [SK_TARGET_SSE] = "sse",   [SK_TARGET_AVX2] = "avx2",
-    [SK_TARGET_AVX512] = "avx512", [SK_TARGET_NEON] = "neon", [SK_TARGET_OPENCL] = "opencl",
-    [SK_TARGET_CUDA] = "cuda",     [CHOICE_CPU] = "cpu"};
+    [SK_TARGET_AVX512] = "avx512", [SK_TARGET_NEON] = "neon", [SK_TARGET_SPU] = "spu",
+    [SK_TARGET_OPENCL] = "opencl", [SK_TARGET_CUDA] = "cuda", [CHOICE_CPU] = "cpu"};
 
 static atomic_int picked = CHOICE_UNREAD;
 static atomic_int latest = CHOICE_UNREAD;
@@ -51,7 +52,7 @@ static int current_choice(void) {
 static sk_status refuse_unknown(const char *origin, const char *name) {
     return ERROR_SET(SK_ERROR_TARGET,
                      "unknown target '%s'%s: the targets are cpu, scalar, sse, avx2, avx512, "
-                     "neon, opencl and cuda",
+                     "neon, spu, opencl and cuda",
                      name ? name : "", origin);
 }
 
@@ -59,6 +60,8 @@ static sk_target_info describe(sk_target_id target) {
     sk_target_info info = {.name = names[target]};
     if (target_is_device(target)) {
         info.available = device_find(target, &info.detail) != NULL;
+    } else if (target == SK_TARGET_SPU) {
+        info.available = spu_count(&info.detail) > 0;
     } else {
         info.available = cpu_has(target, &info.detail);
     }
@@ -98,6 +101,9 @@ static sk_target_id highest_of(unsigned targets) {
 /* Whether a device should run a kernel that the given CPU targets could run too. OpenCL on the CPU
  * is slower than the module's own SIMD code. */
 static bool beats_cpu(const sk_kernel *kernel, sk_target_id target, unsigned on_cpu) {
+    if (target == SK_TARGET_SPU) {
+        return spu_count(NULL) > 0;
+    }
     const device *const found = device_find(target, NULL);
     return found != NULL && (!found->info.is_cpu || on_cpu == 1U << SK_TARGET_SCALAR) &&
            device_check_kernel(found, kernel) == SK_OK;

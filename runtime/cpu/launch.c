@@ -18,6 +18,7 @@
 #include "cpu/scatter.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
+#include "spu/pool.h"
 
 #include <omp.h>
 
@@ -123,7 +124,8 @@ static int count_threads(const launch *call, int64_t work) {
     if (call->one_thread || process_lost_threads() || (call->kernel->flags & SK_KERNEL_PRINTS)) {
         return 1;
     }
-    return (int)integer_clamp(work / WORK_PER_THREAD, 1, omp_get_max_threads());
+    return (int)integer_clamp(work / WORK_PER_THREAD, 1,
+                              call->spes ? call->spes : omp_get_max_threads());
 }
 
 /* The tasks of a fold are subtrees of its sum, so their number must ignore the threads. */
@@ -303,6 +305,7 @@ static bool has_use_for_interior(const launch *call, const sk_code *code) {
 
 sk_status cpu_launch(launch *call, sk_target_id target) {
     const sk_code *const code = &call->kernel->code[target];
+    call->spes = target == SK_TARGET_SPU ? spu_count(NULL) : 0;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         ERROR_TRY(place_array(call, param));
     }

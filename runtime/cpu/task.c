@@ -13,6 +13,9 @@
 #define SHORT_ROW 256
 #define LIGHT_COST 32
 
+/* An SPE cuts its box into leaves itself, and adds up so many of them in turn. */
+#define LEAVES_PER_JOB 32
+
 typedef struct task {
     const launch *call;
     const sk_variant *last;
@@ -42,8 +45,10 @@ static bool fold_leaf(const task *job, const sk_variant *variant, const sk_box *
 }
 
 /* Grows a leaf from one run of one tile, x first, until it holds SK_FOLD_RUN runs. */
-static void size_leaf(const sk_variant *variant, const sk_box *box, int64_t size[4]) {
-    int64_t allowed = integer_max(1, SK_FOLD_RUN / variant->tile[1]);
+static void size_leaf(const task *job, const sk_variant *variant, const sk_box *box,
+                      int64_t size[4]) {
+    int64_t allowed =
+        integer_max(1, SK_FOLD_RUN / variant->tile[1]) * (job->call->spes ? LEAVES_PER_JOB : 1);
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t unit = dimension == 0   ? SK_FOLD_RUN * variant->tile[0]
                              : dimension == 1 ? variant->tile[1]
@@ -74,7 +79,7 @@ static bool advance_leaf(sk_box *leaf, const sk_box *box, const int64_t size[4])
 
 static bool fold_box(const task *job, const sk_variant *variant, const sk_box *box) {
     int64_t size[4];
-    size_leaf(variant, box, size);
+    size_leaf(job, variant, box, size);
     sk_box leaf;
     for (int dimension = 0; dimension < 4; dimension++) {
         leaf.lo[dimension] = box->lo[dimension];

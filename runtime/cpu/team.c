@@ -61,7 +61,7 @@ sk_fault team_run(const launch *call, int threads, int64_t count, team_task *run
     atomic_init(&self.failed_task, count);
     if (threads > 1 && count > 1) {
 #pragma omp parallel num_threads(threads)
-        share_tasks(&self, count, call->kernel->flags & SK_KERNEL_UNEVEN);
+        share_tasks(&self, count, (call->kernel->flags & SK_KERNEL_UNEVEN) || call->spes > 0);
         return self.fault;
     }
     for (int64_t task = 0; task < count; task++) {

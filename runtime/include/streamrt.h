@@ -246,8 +246,8 @@ SK_API sk_status sk_use_cuda_stream(void *stream);
 /* ---- Targets ---- */
 
 /* Picks the target of the whole process, as SK_TARGET does in the environment: "scalar", "sse",
- * "avx2", "avx512", "neon", "opencl", "cuda", or "cpu" for the best CPU code of each module. Null
- * lets each module use the best target it has. A failure leaves the choice as it was. */
+ * "avx2", "avx512", "neon", "spu", "opencl", "cuda", or "cpu" for the best CPU code of each module.
+ * Null lets each module use the best target it has. A failure leaves the choice as it was. */
 SK_API sk_status sk_use_target(const char *name);
 
 /* The target that was picked. Where the choice is left to the modules, that of the latest call, or

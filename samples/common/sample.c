@@ -11,6 +11,13 @@ enum { EXIT_SKIP = 77, MOST_HELD = 32 };
 
 static const double timing_seconds = 0.03;
 
+/* An emulator's times mean nothing, so there the work runs once, and none is printed. */
+#ifdef SAMPLE_EMULATED
+static const bool emulated = true;
+#else
+static const bool emulated = false;
+#endif
+
 typedef struct timer {
     int runs;
     double run_started;
@@ -90,7 +97,7 @@ bool sample_timing(sample_side side) {
     }
     clock->runs++;
     clock->run_started = data_seconds();
-    return clock->total < timing_seconds;
+    return emulated ? clock->runs == 1 : clock->total < timing_seconds;
 }
 
 void sample_expect(const char *what, bool right) {
@@ -116,7 +123,9 @@ int sample_finish(void) {
         sample_require(sk_stream_free(sample.held[i].stream));
         free(sample.held[i].array);
     }
-    printf("%-14s %-7s %9.3f ms   plain C %9.3f ms  %6.1fx   %s\n", program_invocation_short_name,
-           sk_target(), 1e3 * kernel, 1e3 * plain, plain / kernel, sample.wrong ? "WRONG" : "ok");
+    printf("%-14s %-7s ", program_invocation_short_name, sk_target());
+    if (!emulated)
+        printf("%9.3f ms   plain C %9.3f ms  %6.1fx   ", 1e3 * kernel, 1e3 * plain, plain / kernel);
+    puts(sample.wrong ? "WRONG" : "ok");
     return sample.wrong ? EXIT_FAILURE : EXIT_SUCCESS;
 }

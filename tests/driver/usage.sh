@@ -34,7 +34,7 @@ expect 0 'scale' streamcc scale.sk -emit=ir
 streamcc scale.sk -emit=ir 2>/dev/null >/dev/full && fail 'a lost listing went unnoticed'
 same 'files after runs that write none' 'scale.sk wrong.sk' "$(listing .)"
 
-same 'targets' 'avx2 avx512 cuda neon opencl scalar sse' \
+same 'targets' 'avx2 avx512 cuda neon opencl scalar spu sse' \
     "$(streamcc targets | awk '($2 == "yes" || $2 == "no") && NF > 2 { print $1 }' | sort | xargs)"
 
 # -D, -I and -prefix reach the generated code, in each of their spellings.

@@ -32,6 +32,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--runtime", type=full_path, required=True, help="libstreamrt, shared or static")
     add("--cc", default="cc -O2", help="the C compiler and its flags (default: %(default)s)")
     add("--targets", default=TARGETS, help="default: %(default)s")
+    add("--emulator", default="", help="the command that runs what --cc builds, if it needs one")
+    add("--spe-model", type=full_path, help="the model's libspe2, for the target spu")
     add("--work", type=full_path, default=BUILD / "lang", help="the folder to build in")
     add("--only", choices=("build", "run"), help="do one of the two steps")
     add("--no-skips", action="store_true", help="count a skip as a failure")
@@ -59,7 +61,14 @@ def report(name: str, outcome: Outcome) -> None:
 def main() -> int:
     arguments = parse_arguments()
     targets = arguments.targets.split(",")
-    tools = Tools(arguments.streamcc, arguments.runtime, shlex.split(arguments.cc), targets)
+    tools = Tools(
+        arguments.streamcc,
+        arguments.runtime,
+        shlex.split(arguments.cc),
+        targets,
+        shlex.split(arguments.emulator),
+        arguments.spe_model,
+    )
     builds = list(find_builds(arguments, tools))
     outcomes = []
     with ThreadPoolExecutor(arguments.jobs) as pool:
@@ -71,7 +80,7 @@ def main() -> int:
             if arguments.only != "run":
                 report(build.name, outcome)
                 outcomes.append(outcome)
-            if arguments.only != "build" and not outcome.faults and not build.file.diagnostic_words:
+            if arguments.only != "build" and not outcome.faults and build.has_programs:
                 runs += [(f"{build.name} on {t}", pool.submit(build.run, t)) for t in targets]
         for name, run in runs:
             report(name, run.result())

@@ -5,7 +5,7 @@ endif()
 
 set(include_folder "${PROJECT_SOURCE_DIR}/runtime/include")
 add_library(ops_harness STATIC test_ops.c)
-target_link_libraries(ops_harness PUBLIC streamcc_ir streamcc_check)
+target_link_libraries(ops_harness PUBLIC streamcc_ir)
 
 # With the build's own flags, and so with its sanitizers.
 add_executable(test_ops all_headers.c scalar_cases.c vector_cases.c)

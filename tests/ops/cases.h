@@ -2,7 +2,12 @@
 #ifndef STREAMCC_TESTS_OPS_CASES_H
 #define STREAMCC_TESTS_OPS_CASES_H
 
+/* The SPU's cases are compiled as C++. */
+#ifdef __cplusplus
+#define class class_of_op
+#endif
 #include "ir/ir.h"
+#undef class
 
 #include <stddef.h>
 
@@ -71,7 +76,7 @@ typedef struct level {
     size_t memory_count;
 } level;
 
-extern const level scalar_level, sse_level, avx2_level, avx512_level;
+extern const level scalar_level, sse_level, avx2_level, avx512_level, neon_level, spu_level;
 
 #define KIND_i32 IR_I32
 #define KIND_u32 IR_U32

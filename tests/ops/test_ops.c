@@ -1,12 +1,11 @@
 /* Checks each operation of one level against the compiler's own arithmetic, on edge values and
  * random ones, and each access to memory beside pages that fault.
  *
- *   test_ops [scalar|sse|avx2|avx512]     the default is every level that the processor has */
+ *   test_ops [LEVEL]     the default is every level that the processor has */
 #define _DEFAULT_SOURCE
 #include "cases.h"
 #include "ir/arith.h"
 
-#include <check.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,10 +19,18 @@ enum { MAX_EDGES = 256, RANDOM_ROUNDS = 2000, ACCESS_ROUNDS = 200, SKIPPED = 77 
 static const struct {
     const char *name;
     const level *cases;
-} levels[] = {{"scalar", &scalar_level},
-              {"sse", &sse_level},
-              {"avx2", &avx2_level},
-              {"avx512", &avx512_level}};
+} levels[] = {
+#if defined(__x86_64__)
+    {"scalar", &scalar_level}, {"sse", &sse_level}, {"avx2", &avx2_level}, {"avx512", &avx512_level}
+#elif defined(__aarch64__)
+    {"scalar", &scalar_level}, {"neon", &neon_level}
+#else
+    {"spu", &spu_level}
+#endif
+};
+
+/* The cross compilers have no Check. */
+#define FAIL(...) (printf(__VA_ARGS__), putchar('\n'), exit(EXIT_FAILURE))
 
 static uint64_t next_random(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -100,6 +107,21 @@ static bool agrees(const arithmetic_case *test, uint64_t operand, uint64_t got, 
     return isnan(x) && isnan(y);
 }
 
+/* The SPU has no subnormal floats, and its root of a very small one loses the last bits. */
+static bool is_beyond_spu(const arithmetic_case *test, const uint64_t *operands, uint64_t wanted) {
+    if (strcmp(levels[0].name, "spu") != 0)
+        return false;
+    const double least = test->op == IR_SQRT ? 0x1p-78 : 0x1p-126;
+    bool beyond =
+        test->to == IR_F32 && fpclassify((float)ir_real_of_bits(IR_F32, wanted)) == FP_SUBNORMAL;
+    const int count = test->op == OP_UNFUSED ? 3 : ir_ops[test->op].operands;
+    for (int i = 0; i < count && test->from == IR_F32; i++) {
+        const double size = fabs(ir_real_of_bits(IR_F32, operands[i]));
+        beyond |= size > 0 && size < least;
+    }
+    return beyond;
+}
+
 static void check_lanes(const arithmetic_case *test, lanes *in) {
     const uint64_t second =
         test->form == FORM_UNIFORM_SECOND
@@ -115,9 +137,9 @@ static void check_lanes(const arithmetic_case *test, lanes *in) {
             operands[i] = get_lane(&in[i], test->from, lane);
         const uint64_t got = get_lane(&out, test->to, lane);
         const uint64_t wanted = evaluate(test, operands);
-        if (!agrees(test, operands[0], got, wanted))
-            ck_abort_msg("%s(%#" PRIx64 ", %#" PRIx64 ") in lane %u is %#" PRIx64 ", not %#" PRIx64,
-                         test->name, operands[0], operands[1], lane, got, wanted);
+        if (!agrees(test, operands[0], got, wanted) && !is_beyond_spu(test, operands, wanted))
+            FAIL("%s(%#" PRIx64 ", %#" PRIx64 ") in lane %u is %#" PRIx64 ", not %#" PRIx64,
+                 test->name, operands[0], operands[1], lane, got, wanted);
     }
 }
 
@@ -139,12 +161,10 @@ static void check_arithmetic(const arithmetic_case *test) {
     }
 }
 
-START_TEST(arithmetic_matches_the_compiler) {
-    const level *cases = levels[_i].cases;
+static void arithmetic_matches_the_compiler(const level *cases) {
     for (size_t i = 0; i < cases->arithmetic_count; i++)
         check_arithmetic(&cases->arithmetic[i]);
 }
-END_TEST
 
 /* ---- Memory ---- */
 
@@ -165,9 +185,13 @@ static int64_t choose_start(const memory_case *test, int64_t elements, uint64_t 
     return choice % 2 ? inset : elements - count - inset;
 }
 
+static void *low_bytes(uint64_t *bits, size_t size) {
+    return (char *)bits + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *bits - size : 0);
+}
+
 static uint64_t read_element(ir_kind kind, const unsigned char *bytes) {
     uint64_t bits = 0;
-    memcpy(&bits, bytes, ir_kind_size(kind));
+    memcpy(low_bytes(&bits, ir_kind_size(kind)), bytes, ir_kind_size(kind));
     if (kind != IR_I8 && kind != IR_I16)
         return bits;
     const uint64_t sign = UINT64_C(1) << (8 * ir_kind_size(kind) - 1);
@@ -185,65 +209,61 @@ static void check_access(const memory_case *test, const page *memory, uint64_t *
     access_operands a = {.memory = memory->bytes + start * size};
     lanes wanted = {{0}};
     for (uint32_t lane = 0; lane < test->lane_count; lane++) {
-        const uint64_t bits = next_random(state);
+        uint64_t bits = next_random(state);
         const int64_t at = indexed ? (int64_t)(bits >> 40) % elements : start + lane;
         const bool active = at >= 0 && at < elements && !(sparse && next_random(state) >> 63);
         set_lane(&a.value, kind, lane, bits);
         set_lane(&a.mask, kind, lane, active);
         set_lane(&a.offsets, test->offset_kind, lane, (uint64_t)(active ? at - start : elements));
         if (active && test->writes)
-            memcpy(memory->wanted + at * size, &bits, (size_t)size);
+            memcpy(memory->wanted + at * size, low_bytes(&bits, (size_t)size), (size_t)size);
         else if (active)
             set_lane(&wanted, kind, lane, read_element(test->kind, memory->wanted + at * size));
     }
     test->run(&a);
     if (memcmp(memory->bytes, memory->wanted, (size_t)memory->size) != 0)
-        ck_abort_msg("%s left the wrong bytes in memory", test->name);
+        FAIL("%s left the wrong bytes in memory", test->name);
     if (!test->writes && memcmp(a.value.u64, wanted.u64, sizeof wanted) != 0)
-        ck_abort_msg("%s read the wrong lanes", test->name);
+        FAIL("%s read the wrong lanes", test->name);
 }
 
-START_TEST(accesses_touch_only_active_lanes) {
+static void accesses_touch_only_active_lanes(const level *cases) {
     const size_t size = (size_t)sysconf(_SC_PAGESIZE);
     unsigned char *pages = mmap(NULL, 3 * size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    ck_assert_ptr_ne(pages, MAP_FAILED);
-    ck_assert_int_eq(mprotect(pages + size, size, PROT_READ | PROT_WRITE), 0);
+    if (pages == MAP_FAILED || mprotect(pages + size, size, PROT_READ | PROT_WRITE) != 0)
+        FAIL("cannot map a page");
     const page memory = {pages + size, malloc(size), (int64_t)size};
     uint64_t state = 1;
     for (size_t i = 0; i < size; i++)
         memory.bytes[i] = memory.wanted[i] = (unsigned char)(next_random(&state) >> 56);
-    const level *cases = levels[_i].cases;
     for (size_t i = 0; i < cases->memory_count * ACCESS_ROUNDS; i++)
         check_access(&cases->memory[i % cases->memory_count], &memory, &state);
     free(memory.wanted);
     munmap(pages, 3 * size);
 }
-END_TEST
 
-static int levels_present(void) {
+static size_t levels_present(void) {
+#if defined(__x86_64__)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return 2;
-    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") ? 4 : 3;
+    if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512dq"))
+        return 3;
+#endif
+    return COUNT_OF(levels);
 }
 
 int main(int argc, char **argv) {
-    Suite *suite = suite_create("ops");
-    for (int i = 0; i < levels_present(); i++) {
+    int status = SKIPPED;
+    for (size_t i = 0; i < levels_present(); i++) {
         if (argc > 1 && strcmp(argv[1], levels[i].name) != 0)
             continue;
-        TCase *tests = tcase_create(levels[i].name);
-        tcase_set_timeout(tests, 120);
-        tcase_add_loop_test(tests, arithmetic_matches_the_compiler, i, i + 1);
-        if (levels[i].cases->memory_count)
-            tcase_add_loop_test(tests, accesses_touch_only_active_lanes, i, i + 1);
-        suite_add_tcase(suite, tests);
+        printf("%s\n", levels[i].name);
+        fflush(stdout);
+        arithmetic_matches_the_compiler(levels[i].cases);
+        accesses_touch_only_active_lanes(levels[i].cases);
+        status = EXIT_SUCCESS;
     }
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_VERBOSE);
-    const int run = srunner_ntests_run(runner);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    if (run == 0)
+    if (status == SKIPPED)
         printf("skipped: this processor does not have %s\n", argv[1]);
-    return run == 0 ? SKIPPED : failed != 0;
+    return status;
 }

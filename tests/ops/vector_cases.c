@@ -1,8 +1,14 @@
 /* The cases of the vector headers. T is a lane's type and I the signed integer of its size, n is
  * their number and M the mask's name; N and H count the 32-bit and 64-bit lanes. */
+#if defined(__x86_64__)
 #include <streamrt/ops_avx2.h>
 #include <streamrt/ops_avx512.h>
 #include <streamrt/ops_sse.h>
+#elif defined(__aarch64__)
+#include <streamrt/ops_neon.h>
+#else
+#include <streamrt/ops_spu.h>
+#endif
 
 #include "cases.h"
 
@@ -172,6 +178,13 @@
     const level name##_level = {name##_arithmetic, COUNT_OF(name##_arithmetic), name##_memory,     \
                                 COUNT_OF(name##_memory)};
 
+#if defined(__aarch64__)
+#define ATTRIBUTE SK_NEON
+LEVEL(neon, ARITHMETIC_WITH_FMA, 4, 2)
+#elif defined(SK_SPU)
+#define ATTRIBUTE
+LEVEL(spu, ARITHMETIC_WITH_FMA, 4, 2)
+#else
 #define ATTRIBUTE SK_SSE
 LEVEL(sse, ARITHMETIC, 4, 2)
 #undef ATTRIBUTE
@@ -182,3 +195,4 @@ LEVEL(avx2, ARITHMETIC_WITH_FMA, 8, 4)
 
 #define ATTRIBUTE SK_AVX512
 LEVEL(avx512, ARITHMETIC_WITH_SCALE, 16, 8)
+#endif

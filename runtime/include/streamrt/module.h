@@ -318,6 +318,7 @@ typedef enum sk_target_id {
     SK_TARGET_AVX2,   /* with FMA */
     SK_TARGET_AVX512, /* F, VL, BW, DQ and CD */
     SK_TARGET_NEON,
+    SK_TARGET_SPU, /* as a CPU's, but each variant hands its box to an SPE: see spu/host.h */
     SK_TARGET_OPENCL,
     SK_TARGET_CUDA,
     SK_TARGET_COUNT

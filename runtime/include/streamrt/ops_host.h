@@ -69,6 +69,8 @@ __extension__ typedef unsigned __int128 sk_twice_u64;
 #define SK_OPAQUE(variable) __asm__("" : "+v"(variable))
 #elif defined(__aarch64__)
 #define SK_OPAQUE(variable) __asm__("" : "+w"(variable))
+#elif defined(__SPU__)
+#define SK_OPAQUE(variable) __asm__("" : "+r"(variable))
 #else
 #define SK_OPAQUE(variable) __asm__("" : "+m"(variable))
 #endif

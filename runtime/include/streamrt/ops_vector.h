@@ -19,8 +19,11 @@
 #define SK_INLINE static inline __attribute__((unused))
 #endif
 
-#ifndef sk_shuffle
+/* The SPU has its own. */
+#ifndef SK_SPU
 #define sk_shuffle __builtin_shufflevector
+#define SK_LOAD(V, p) (*(const sk_unaligned_##V *)(p))
+#define SK_STORE(V, p, a) (*(sk_unaligned_##V *)(p) = (a))
 #endif
 
 /* Some processors do not prefetch by themselves for masked loads, or among gathers. */
@@ -57,7 +60,7 @@ SK_FUNCTION void sk_prefetch(const void *address, int64_t bytes) {
         return (sk_##V){SK_EACH_##lanes(SK_SAME, a)};                                              \
     }                                                                                              \
     SK_VECTOR sk_##V sk_load_##V(const T *p) {                                                     \
-        return *(const sk_unaligned_##V *)p;                                                       \
+        return SK_LOAD(V, p);                                                                      \
     }                                                                                              \
     /* Keeps a vector in a register, where gcc would load it again for each of its uses. */        \
     SK_VECTOR sk_##V sk_hold_##V(sk_##V a) {                                                       \
@@ -71,7 +74,7 @@ SK_FUNCTION void sk_prefetch(const void *address, int64_t bytes) {
         return copy[lane];                                                                         \
     }                                                                                              \
     SK_VECTOR void sk_store_##V(T *p, sk_##V a) {                                                  \
-        *(sk_unaligned_##V *)p = a;                                                                \
+        SK_STORE(V, p, a);                                                                         \
     }
 
 #define SK_DEFINE_OPERATOR(name, V, U, symbol)                                                     \

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from .expectations import Expectations
 
 HARNESS = Path(__file__).resolve().parent
 RUNTIME_HEADERS = HARNESS.parents[2] / "runtime" / "include"
+CELL_TOOLS = HARNESS.parents[1] / "cross" / "cell" / "bin"
 SKIPPED = 77
 SECONDS_ALLOWED = 300
 
@@ -38,6 +40,8 @@ class Tools:
     runtime: Path
     cc: list[str]
     targets: list[str]
+    emulator: list[str]
+    spe_model: Path | None
 
 
 class BuildError(Exception):
@@ -91,8 +95,18 @@ class Build:
     def host_source(self) -> Path:
         return self.file.path.with_suffix(".c")
 
+    @property
+    def refusal(self) -> Path:
+        """Holds streamcc's reason, if the SPU cannot have this build."""
+        return self.folder / "refusal"
+
+    @property
+    def has_programs(self) -> bool:
+        return not self.file.diagnostic_words and not self.refusal.exists()
+
     def make(self) -> Outcome:
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.refusal.unlink(missing_ok=True)
         if self.file.diagnostic_words:
             return self.check_refusal()
         try:
@@ -106,7 +120,10 @@ class Build:
             elif not self.file.cases:
                 raise BuildError("the file has neither expectations nor a host program")
         except BuildError as error:
-            return Outcome([str(error)])
+            if "cannot be -strict on the SPU" not in str(error):
+                return Outcome([str(error)])
+            self.refusal.write_text(str(error))
+            return Outcome(skipped="the SPU has no -strict floats")
         return Outcome()
 
     @property
@@ -132,11 +149,22 @@ class Build:
         source = f"{self.file.path.name}.c"
         command = [*self.tools.cc, "-I", RUNTIME_HEADERS, "-c", source, "-o", "kernels.o"]
         build_step(command, self.folder)
+        if self.tools.spe_model:
+            self.embed_spe_program()
+
+    def embed_spe_program(self) -> None:
+        name = self.file.path.name
+        flags = [*self.tools.cc[1:], "-I", RUNTIME_HEADERS]
+        build_step([CELL_TOOLS / "spu-gcc", *flags, f"{name}.spu.c", "-o", "spe"], self.folder)
+        symbol = re.sub(r"\W", "_", f"{replay.PREFIX}{name}_spu")
+        build_step([CELL_TOOLS / "ppu-embedspu", symbol, "spe", "spe.o"], self.folder)
 
     def link(self, program: str, *sources: Path) -> None:
         includes = [f"-I{folder}" for folder in (RUNTIME_HEADERS, HARNESS, self.folder)]
         libraries = link_options(self.tools.runtime)
         inputs = [*sources, HARNESS / "host.c", "kernels.o"]
+        if model := self.tools.spe_model:
+            inputs += ["spe.o", model, f"-Wl,-rpath,{model.parent}"]
         build_step(
             [*self.tools.cc, "-O1", *includes, *inputs, *libraries, "-o", program], self.folder
         )
@@ -145,7 +173,8 @@ class Build:
         with tempfile.TemporaryDirectory() as scratch:
             outcome = self.run_cases(target, Path(scratch)) if self.file.cases else Outcome()
             if self.host_source.exists() and not outcome.skipped:
-                status, _, errors = execute([self.folder / "host", target], Path(scratch))
+                command = [*self.tools.emulator, self.folder / "host", target]
+                status, _, errors = execute(command, Path(scratch))
                 if status == SKIPPED:
                     outcome.skipped = errors
                 elif status != 0:
@@ -155,13 +184,14 @@ class Build:
     def run_cases(self, target: str, scratch: Path) -> Outcome:
         cases = self.file.cases
         (scratch / "replies").touch()
-        command: list[object] = [self.folder / "replay", target]
+        command: list[object] = [*self.tools.emulator, self.folder / "replay", target]
+        order = ">" if self.tools.spe_model else "="
         status, output, errors = execute(
-            command, scratch, replay.requests(cases), **self.file.environment
+            command, scratch, replay.requests(cases, order), **self.file.environment
         )
         if status == SKIPPED:
             return Outcome(skipped=errors)
-        replies = replay.replies(cases, (scratch / "replies").read_bytes(), output)
+        replies = replay.replies(cases, (scratch / "replies").read_bytes(), output, order)
         faults = [
             f"line {case.line}, {case.kernel.name}: {fault}"
             for case, reply in zip(cases, replies)

@@ -48,38 +48,52 @@ def c_source(header: str, cases: list[Case]) -> str:
     return "\n".join(lines)
 
 
-def words(*values: int) -> bytes:
-    return struct.pack(f"{len(values)}q", *values)
+def words(order: str, *values: int) -> bytes:
+    """`order` is the struct module's sign for the byte order of the program."""
+    return struct.pack(f"{order}{len(values)}q", *values)
 
 
-def shape_words(shape: tuple[int, ...]) -> bytes:
-    return words(len(shape), *shape)
+def shape_words(order: str, shape: tuple[int, ...]) -> bytes:
+    return words(order, len(shape), *shape)
 
 
-def argument_request(argument: Argument, elements: list[Element]) -> bytes:
+def reordered(order: str, argument: Argument, data: bytes) -> bytes:
+    """Between this machine's byte order and the program's, either way."""
+    if order == "=":
+        return data
+    codes = argument.parameter.element.codes.translate(str.maketrans("fdx", "IQB"))
+    theirs = struct.Struct(order + codes)
+    return b"".join(theirs.pack(*fields) for fields in struct.iter_unpack("=" + codes, data))
+
+
+def argument_request(order: str, argument: Argument, elements: list[Element]) -> bytes:
     parameter = argument.parameter
     element = elements.index(parameter.element) if parameter.is_stream else PLAIN_BYTES
-    data = b"".join(argument.before)
-    return words(element, len(data)) + shape_words(argument.shape) + data
+    data = reordered(order, argument, b"".join(argument.before))
+    return words(order, element, len(data)) + shape_words(order, argument.shape) + data
 
 
-def requests(cases: list[Case]) -> bytes:
+def requests(cases: list[Case], order: str) -> bytes:
     kernels = called_kernels(cases)
     elements = stream_elements(kernels)
-    parts = [words(len(cases))]
+    parts = [words(order, len(cases))]
     for case in cases:
-        parts += [words(kernels.index(case.kernel), len(case.arguments)), shape_words(case.domain)]
-        parts += [argument_request(argument, elements) for argument in case.arguments]
+        parts += [words(order, kernels.index(case.kernel), len(case.arguments))]
+        parts += [shape_words(order, case.domain)]
+        parts += [argument_request(order, argument, elements) for argument in case.arguments]
     return b"".join(parts)
 
 
-def replies(cases: list[Case], data: bytes, output: str) -> list[Reply]:
+def replies(cases: list[Case], data: bytes, output: str, order: str) -> list[Reply]:
     """Fewer than the cases, if the program died."""
     stream = io.BytesIO(data)
     found = []
     for case, printed in zip(cases, output.split("\f")[:-1]):
-        status, length = struct.unpack("2q", stream.read(16))
+        status, length = struct.unpack(f"{order}2q", stream.read(16))
         message = stream.read(length).decode()
-        contents = [stream.read(sum(map(len, argument.before))) for argument in case.arguments]
+        contents = [
+            reordered(order, argument, stream.read(sum(map(len, argument.before))))
+            for argument in case.arguments
+        ]
         found.append(Reply(status, message, contents, printed))
     return found

@@ -1,0 +1,161 @@
+/* The tables of streamrt/spu/plan.h and host.h, and main. */
+#include "emit/spu.h"
+
+#include "emit/descriptor.h"
+#include "passes/spu.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+void spu_start(spu_source *spu, source_unit *c) {
+    spu->kernels.owner = spu->unit.names.memory;
+    text_put(spu->unit.out, "#include <streamrt/spu/program.h>\n\n#include <stdio.h>\n");
+    text_put(c->out, "\n#include <streamrt/spu/host.h>\n\n"
+                     "SK_CONSTANT sk_spu_program sk_this_program;\n");
+}
+
+/* ---- In the program ---- */
+
+static const char *use_of(const plan *shared, const spu_staging *staging, uint32_t param) {
+    const ir_role role = staging->kernel->params[param].role;
+    if (param >= shared->kernel->param_count)
+        return role == IR_ROLE_VALUE ? "BLOCK" : "CARRIED";
+    switch (role) {
+    case IR_ROLE_VALUE:
+        return "VALUE";
+    case IR_ROLE_IN:
+        return "IN";
+    case IR_ROLE_OUT:
+        return "OUT";
+    case IR_ROLE_INOUT:
+        return "INOUT";
+    case IR_ROLE_GATHER:
+        return staging->windowed[param] ? "WINDOW" : "CACHED";
+    case IR_ROLE_SCATTER:
+        return staging->kernel->params[param].update == IR_PUT ? "SCATTERED" : "UNUSED";
+    case IR_ROLE_REDUCE:
+    case IR_ROLE_REDUCE_STREAM:
+        return shared->traits.writes_terms ? "OUT" : "UNUSED";
+    default:
+        return "UNUSED";
+    }
+}
+
+static const char *put_helper(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
+                              function_role role, const char *what, const char *comment) {
+    if (!code)
+        return "NULL";
+    return print_function(unit, kernel, code, TARGET_SPU, role,
+                          arena_format(unit->names.memory, "%s_%s", kernel->name, what), comment);
+}
+
+/* Defines what the variants of a staging share, and returns those members of sk_spu_variant. */
+static const char *put_staging(source_unit *unit, const plan *shared, const variant *code) {
+    const spu_staging *staging = code->staging;
+    const ir_kernel *kernel = staging->kernel;
+    const char *fits = put_helper(unit, kernel, code->interior ? shared->fits : NULL, FUNCTION_FITS,
+                                  "fits", "Whether a box is within the interior.");
+    const char *reach = put_helper(unit, kernel, staging->reach, FUNCTION_BOX, "reach",
+                                   "The windows of the gather arrays that a box reads.");
+    const char *params = descriptor_name(unit, kernel, code->interior ? "staged" : "params");
+    text_format(unit->out, "\nstatic const sk_spu_param %s[] = {\n", params);
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        const ir_param *param = &kernel->params[i];
+        text_format(unit->out, "    {SK_SPU_%s, %u}, /* %s */\n", use_of(shared, staging, i),
+                    param->element ? param->element->size : 0, param->name);
+    }
+    text_put(unit->out, "};\n");
+    return arena_format(unit->names.memory, "%s, %u, %s, %s, %u", params, kernel->param_count, fits,
+                        reach, staging->block);
+}
+
+static void put_variants(spu_source *spu, const plan *shared, const variant *variants,
+                         const char *const *names, uint32_t count) {
+    source_unit *unit = &spu->unit;
+    text rows = {.owner = unit->names.memory};
+    const char *staging = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || variants[i].staging != variants[i - 1].staging)
+            staging = put_staging(unit, shared, &variants[i]);
+        text_format(&rows, "    {%s, {%u, %u}, %s},\n", names[i], variants[i].tile[0],
+                    variants[i].tile[1], staging);
+    }
+    const char *table = descriptor_name(unit, shared->kernel, "variants");
+    text_format(unit->out, "\nstatic const sk_spu_variant %s[] = {\n%s};\n", table,
+                text_string(&rows));
+    text_format(&spu->kernels, "    {%s, %u, \"", table, count);
+    for (uint32_t i = 0; i < shared->scatters.queue_count; i++) {
+        const scatter_queue *queue = &shared->scatters.queues[i];
+        text_format(&spu->kernels, "%u",
+                    queue->counts ? 0 : ir_kind_size(ir_value_kind(queue->kind)));
+    }
+    text_put(&spu->kernels, "\"},\n");
+}
+
+/* ---- In the C file ---- */
+
+static const char *put_entry(const spu_source *spu, source_unit *c, const plan *shared) {
+    const ir_kernel *kernel = shared->kernel;
+    const char *sizes = descriptor_name(c, kernel, "value_sizes");
+    const char *entry = descriptor_name(c, kernel, "entry");
+    text_format(c->out, "\nstatic const uint32_t %s[] = {", sizes);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        text_format(c->out, "%s%u", i ? ", " : "",
+                    kernel->params[i].role == IR_ROLE_VALUE ? kernel->params[i].element->size : 0);
+    text_format(
+        c->out, "};\nstatic const sk_spu_entry %s = {&sk_this_program, %u, %u, %u, %u, %s};\n",
+        entry, spu->kernel_count, kernel->param_count,
+        shared->traits.writes_terms ? 0 : kernel->fold_count, shared->scatters.queue_count, sizes);
+    return entry;
+}
+
+void spu_put_kernel(spu_source *spu, source_unit *c, const plan *shared, const variant *variants,
+                    const char **names, uint32_t count) {
+    put_variants(spu, shared, variants, names, count);
+    const char *entry = put_entry(spu, c, shared);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = names_claim(&c->names, names[i]);
+        text_format(c->out, "SK_SPU_VARIANT(%s, %s, %u)\n", names[i], entry, i);
+    }
+    spu->kernel_count++;
+}
+
+/* ---- The end ---- */
+
+/* FNV-1a. */
+static uint64_t fingerprint_of(const text *source) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < source->length; i++)
+        hash = (hash ^ (uint8_t)source->bytes[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+void spu_finish(spu_source *spu, source_unit *c, const char *symbol) {
+    text *out = spu->unit.out;
+    const uint64_t fingerprint = fingerprint_of(out);
+    text_format(out, "\nstatic const sk_spu_kernel sk_kernels[] = {\n%s    {NULL, 0, NULL}};\n",
+                text_string(&spu->kernels));
+    text_format(
+        out,
+        "\n/* Link with --reserved-space=%u, and embed as %s. */\n"
+        "int main(unsigned long long id, unsigned long long argp, unsigned long long envp) {\n"
+        "    char buffers[%u];\n"
+        "    (void)id, (void)argp, (void)envp;\n"
+        "    return sk_spu_serve(sk_kernels, 0x%016" PRIx64 "ULL, buffers, sizeof buffers);\n}\n",
+        (unsigned)SPU_STACK_BYTES, symbol, SPU_STACK_BYTES - SPU_FRAME_BYTES - spu->local_bytes,
+        fingerprint);
+    text_format(c->out,
+                "\nextern struct spe_program_handle %s;\nSK_CONSTANT sk_spu_program "
+                "sk_this_program = {\n    SK_SPU_HANDLE(%s), 0x%016" PRIx64 "ULL};\n",
+                symbol, symbol, fingerprint);
+}
+
+const char *spu_symbol(arena *memory, const char *prefix, const char *file_name) {
+    const bool starts_with_digit = !*prefix && isdigit((unsigned char)*file_name);
+    char *symbol = arena_format(memory, "%s%s_spu", starts_with_digit ? "_" : prefix, file_name);
+    for (char *at = symbol; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = '_';
+    return symbol;
+}

@@ -1,0 +1,111 @@
+/* Whether a kernel fits the local store. The kernels of a module share one program, so the largest
+ * local arrays take room from the buffers of all, and every table from the code of all. */
+#include "emit/spu.h"
+#include "passes/spu.h"
+
+#include <inttypes.h>
+
+enum {
+    BYTES_PER_NODE = 12, /* an estimate: the linker has the last word */
+    LINE = 128,
+    CACHE_BYTES = 17 << 10,
+    OUTBOX_BYTES = 5 << 10,
+    QUEUE_BYTES = 4 << 10,
+    BYTES_PER_PARAM = 320, /* of the job and the driver's tables */
+    OTHER_BYTES = 1 << 10
+};
+
+typedef struct tally {
+    spu_source *spu;
+    uint64_t code;
+    uint64_t locals;
+} tally;
+
+static bool is_new(spu_source *spu, const void *object) {
+    for (uint32_t i = 0; i < spu->table_count; i++)
+        if (spu->tables[i] == object)
+            return false;
+    ARENA_PUSH(spu->unit.names.memory, spu->tables, spu->table_count, object);
+    return true;
+}
+
+static void count_node(const ir_node *node, void *state) {
+    tally *sum = state;
+    sum->code += BYTES_PER_NODE;
+    if (node->op == IR_LOCAL)
+        sum->locals +=
+            (uint64_t)node->detail.index * node->type.lanes * ir_kind_size(node->type.kind);
+    if (node->op == IR_TABLE && is_new(sum->spu, node->detail.table))
+        sum->spu->table_bytes +=
+            node->detail.table->length * ir_kind_size(node->detail.table->kind);
+    if (node->op == IR_CALL && is_new(sum->spu, node->detail.callee))
+        ir_walk(node->detail.callee->body, count_node, sum);
+}
+
+/* The general variant can go one instance at a time, with two buffers for each stream. */
+static uint64_t least_data(const plan *shared) {
+    const ir_kernel *kernel = shared->kernel;
+    uint64_t bytes = OTHER_BYTES + (uint64_t)kernel->fold_count * sizeof(uint64_t);
+    bool caches = false;
+    bool stores = false;
+    for (const ir_param *param = kernel->params; param < kernel->params + kernel->param_count;
+         param++) {
+        const bool is_result =
+            param->role == IR_ROLE_REDUCE || param->role == IR_ROLE_REDUCE_STREAM;
+        bytes += BYTES_PER_PARAM;
+        if (param->role == IR_ROLE_VALUE)
+            bytes += param->element->size;
+        else if (param->role == IR_ROLE_GATHER)
+            caches = true;
+        else if (param->role == IR_ROLE_SCATTER)
+            stores |= param->update == IR_PUT;
+        else if (param->element && (!is_result || shared->traits.writes_terms))
+            bytes += 2 * ((uint64_t)param->element->size + 3 * (uint64_t)LINE);
+    }
+    return bytes + (caches ? CACHE_BYTES : 0) + (stores ? OUTBOX_BYTES : 0) +
+           (uint64_t)shared->scatters.queue_count * QUEUE_BYTES;
+}
+
+static bool is_float(const ir_node *node) {
+    bool found = node->type.kind == IR_F32;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        found |= node->operands[i]->type.kind == IR_F32;
+    return found;
+}
+
+static uint32_t at_least(uint32_t before, uint64_t now) {
+    return now <= before ? before : now < UINT32_MAX / 2 ? (uint32_t)now : UINT32_MAX / 2;
+}
+
+const char *spu_refusal(spu_source *spu, const plan *shared, const variant *variants,
+                        uint32_t count, arena *memory) {
+    const char *name = shared->kernel->name;
+    if (shared->order)
+        return "combiners, scans and pushes are not supported yet on the SPU";
+    if (spu->unit.math == MATH_STRICT && ir_contains(shared->general->body, is_float))
+        return arena_format(memory,
+                            "'%s' uses float, so it cannot be -strict on the SPU, whose floats are "
+                            "truncated and have no NaN, infinity or subnormals",
+                            name);
+    for (uint32_t i = 0; i < count; i++) {
+        tally sum = {spu, 0, 0};
+        ir_walk(variants[i].code->body, count_node, &sum);
+        spu->code_bytes = at_least(spu->code_bytes, sum.code);
+        spu->local_bytes = at_least(spu->local_bytes, sum.locals);
+    }
+    spu->data_bytes = at_least(spu->data_bytes, least_data(shared));
+    if (spu->local_bytes + spu->data_bytes > SPU_STACK_BYTES - SPU_FRAME_BYTES)
+        return arena_format(
+            memory,
+            "'%s' does not fit the SPU's local store: with it, the file needs %" PRIu32
+            " bytes for local arrays and %" PRIu32 " for buffers, and there are %d",
+            name, spu->local_bytes, spu->data_bytes, SPU_STACK_BYTES - SPU_FRAME_BYTES);
+    if (spu->code_bytes + spu->table_bytes > SPU_CODE_BYTES - SPU_DRIVER_BYTES)
+        return arena_format(
+            memory,
+            "'%s' does not fit the SPU's local store: with it, the file needs %" PRIu32
+            " bytes for constant tables and about %" PRIu32
+            " for its longest function, and there are %d",
+            name, spu->table_bytes, spu->code_bytes, SPU_CODE_BYTES - SPU_DRIVER_BYTES);
+    return NULL;
+}

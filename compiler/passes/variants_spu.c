@@ -1,0 +1,98 @@
+/* The variants for the SPU: a CPU's, of which those of the interior have windows, and the general
+ * one reads every gather array through the cache. */
+#include "passes/passes.h"
+#include "passes/spu.h"
+
+#include <string.h>
+
+enum {
+    /* The iterations in a block, by what a window holds for each: */
+    TILE_BLOCK = 64,    /* a row and a column of a square chunk */
+    COLUMN_BLOCK = 128, /* a row of the chunk */
+    ROW_BLOCK = 512,    /* an element for each of a few instances */
+    TILE_ROWS = 8,
+    LANES_LOCAL_BYTES = 64 << 10 /* up to which every lane may have its own local arrays */
+};
+
+static spu_staging *new_staging(const ir_kernel *kernel, const bool *windowed, arena *memory) {
+    spu_staging *staging = ARENA_ARRAY(memory, spu_staging, 1);
+    bool *remote = ARENA_ARRAY(memory, bool, kernel->param_count);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        remote[i] = kernel->params[i].role == IR_ROLE_SCATTER ||
+                    kernel->params[i].role == IR_ROLE_VOUT ||
+                    (kernel->params[i].role == IR_ROLE_GATHER && !windowed[i]);
+    *staging = (spu_staging){.kernel = kernel, .windowed = windowed, .remote = remote};
+    return staging;
+}
+
+const spu_staging *spu_stage_nothing(const ir_kernel *kernel, arena *memory) {
+    return new_staging(kernel, ARENA_ARRAY(memory, bool, kernel->param_count), memory);
+}
+
+static spu_staging *find_windows(const variant_job *j, const ir_kernel *kernel,
+                                 const ir_function *code) {
+    bool *windowed = ARENA_ARRAY(j->p->memory, bool, kernel->param_count);
+    ir_function *reach = spu_reach(kernel, code, windowed);
+    spu_staging *staging = new_staging(kernel, windowed, j->p->memory);
+    staging->reach = reach;
+    return staging;
+}
+
+static void use_blocks(variant_job *j, spu_staging *staging, spu_blocked blocked, plan *inside) {
+    const uint32_t own = inside->kernel->param_count;
+    bool *near = ARENA_ARRAY(j->p->memory, bool, blocked.kernel->param_count);
+    plan_replace(j->p, &staging->reach,
+                 spu_reach_loop(staging->reach, inside->interior, blocked.loop, own), "spu_reach");
+    staging->block = j->chosen.lanes_in_loops ? ROW_BLOCK
+                     : j->chosen.packs        ? TILE_BLOCK
+                                              : COLUMN_BLOCK;
+    inside->near = memcpy(near, inside->near, own * sizeof *near);
+    inside->kernel = blocked.kernel;
+    inside->interior = blocked.code;
+}
+
+/* One register tile takes any box. The PPE learns that it is as wide as a chunk and has scratch, so
+ * that it hands out tall strips which such chunks fill. */
+static void add_tiles(variant_job *j) {
+    const uint32_t rows = j->chosen.rows > TILE_ROWS / 2 ? TILE_ROWS : j->chosen.rows;
+    const tile_shape shape = {j->chosen.columns * j->machine->lanes, rows, 1, true, IR_TAIL_MASKED};
+    ir_function *f = variant_instance(j, true);
+    PLAN_RUN_WITH(j->p, &f, pass_jam, 1, rows, JAM_WITHIN_BOX);
+    PLAN_RUN_WITH(j->p, &f, pass_nest, j->shared->kernel, shape);
+    variant *added = variant_add(j, f, TILE_BLOCK, 1, true);
+    added->leftover = added->scratch = 1;
+}
+
+static void add_with_windows(variant_job *j) {
+    const plan *shared = j->shared;
+    plan inside = *shared;
+    const spu_blocked blocked = spu_cut_blocks(shared->kernel, shared->interior, j->p->memory);
+    spu_staging *staging = blocked.code ? find_windows(j, blocked.kernel, blocked.code) : NULL;
+    if (staging && staging->reach)
+        use_blocks(j, staging, blocked, &inside);
+    else
+        staging = find_windows(j, shared->kernel, shared->interior);
+    staging->reach = staging->reach ? plan_for_host(j->p, staging->reach) : NULL;
+    inside.drops_checks |= staging->reach != NULL;
+    const bool tiles = j->chosen.packs && staging->block && !j->chosen.lanes_in_loops;
+    j->shared = &inside;
+    j->stagings[true] = staging;
+    j->chosen.packs = false;
+    if (tiles)
+        add_tiles(j);
+    (tiles ? variants_add_general : variants_for_cpu)(j);
+    if (!j->variants[0].interior)
+        ir_function_free(staging->reach);
+    ir_function_free(blocked.code);
+    j->shared = shared;
+}
+
+void variants_for_spu(variant_job *j) {
+    const plan *shared = j->shared;
+    j->stagings[false] = spu_stage_nothing(shared->kernel, j->p->memory);
+    if (shared->scatters.in_order ||
+        shared->traits.local_bytes > LANES_LOCAL_BYTES / j->machine->lanes)
+        variants_add_single(j);
+    else
+        add_with_windows(j);
+}

@@ -1,0 +1,84 @@
+/* What a kernel sends to main memory besides its streams.
+ *
+ * Stores to a scatter array collect in a buffer, where those that follow each other in memory
+ * become one put. Updates collect in queues, which the PPE applies. */
+#ifndef STREAMRT_SPU_OUTBOX_H
+#define STREAMRT_SPU_OUTBOX_H
+
+#include "../ops_scatter.h"
+#include "cache.h"
+
+#define SK_SPU_OUTBOX_BYTES 4096
+#define SK_SPU_OUTBOX_TAG 5
+
+/* ---- Stores ---- */
+
+struct sk_spu_outbox {
+    char *bytes;
+    uint64_t address; /* of the run that has not left yet */
+    uint32_t start;
+    uint32_t end;
+};
+
+/* The fence keeps two stores to one element in their order. */
+static void sk_spu_flush(sk_spu_outbox *outbox) {
+    const sk_spu_transfer how = {SK_SPU_PUT_FENCED, SK_SPU_OUTBOX_TAG};
+    sk_spu_move_run(how, outbox->bytes + outbox->start, outbox->address,
+                    outbox->end - outbox->start);
+    outbox->start = outbox->end = sk_spu_round_up(outbox->end, SK_SPU_QUADWORD);
+}
+
+/* `size` is at most a quadword. No put ever splits what is aligned to its size. */
+SK_RARE void sk_spu_send(const sk_frame *frame, int64_t address, const void *from, uint32_t size) {
+    sk_spu_outbox *const outbox = ((const sk_spu_frame *)frame)->outbox;
+    const bool is_full = outbox->end > SK_SPU_OUTBOX_BYTES - 3 * SK_SPU_QUADWORD;
+    if (is_full || outbox->start == outbox->end ||
+        (uint64_t)address != outbox->address + (outbox->end - outbox->start)) {
+        sk_spu_flush(outbox);
+        if (is_full) {
+            sk_spu_wait(1U << SK_SPU_OUTBOX_TAG);
+            outbox->end = 0;
+        }
+        outbox->address = (uint64_t)address;
+        outbox->start = outbox->end += sk_spu_within_quadword(outbox->address);
+    }
+    __builtin_memcpy(outbox->bytes + outbox->end, from, size);
+    outbox->end += size;
+}
+
+#define sk_send(T, frame, address, ...)                                                            \
+    do {                                                                                           \
+        const T sk_values[] = {__VA_ARGS__};                                                       \
+        sk_spu_send(frame, address, sk_values, sizeof sk_values);                                  \
+    } while (0)
+
+/* ---- Updates ---- */
+
+/* The state of a queue: where its twin on the PPE is. */
+typedef struct sk_spu_route {
+    uint64_t address;
+    uint32_t number;
+    uint32_t term_size; /* 0 if it counts */
+} sk_spu_route;
+
+/* Returns when the PPE has done what was asked. */
+static void sk_spu_ask(uint32_t number, uint32_t count) {
+    sk_spu_wait(~0U);
+    spu_write_out_mbox(sk_spu_request(number, count));
+    spu_read_in_mbox();
+}
+
+static void sk_spu_drain_queue(sk_queue *queue) {
+    const sk_spu_route *const route = (const sk_spu_route *)queue->state;
+    const sk_spu_transfer how = {SK_SPU_PUT, SK_SPU_OUTBOX_TAG};
+    if (queue->count > 0) {
+        sk_spu_move_run(how, (char *)queue->offsets, route->address,
+                        queue->count * (uint32_t)sizeof *queue->offsets);
+        sk_spu_move_run(how, (char *)&queue->terms, route->address + offsetof(sk_queue, terms),
+                        queue->count * route->term_size);
+        sk_spu_ask(route->number, queue->count);
+        queue->count = 0;
+    }
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The SPEs of the process. Each has a context and a thread, both made once. */
+#ifndef STREAMRT_SPU_POOL_H
+#define STREAMRT_SPU_POOL_H
+
+#include <streamrt/spu/host.h>
+
+/* How many can be used. `detail`, unless it is null, says so in words, or tells why none can. */
+int spu_count(const char **detail);
+
+typedef struct spu_order {
+    const sk_spu_program *program;
+    void *job;
+    uint32_t size;
+    void (*serve)(const struct spu_order *order, uint32_t request);
+} spu_order;
+
+/* Waits for a free SPE, has it run the job, and serves its requests until it is done. Returns null,
+ * or a lasting text that says what went wrong. */
+const char *spu_run_job(const spu_order *order);
+
+#endif
