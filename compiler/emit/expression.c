@@ -330,7 +330,24 @@ static void put_address(printer *p, const ir_node *node) {
     }
 }
 
+/* gcc does not find AVX-512's instruction for lanes that follow each other. */
+static bool slides(const ir_node *shuffle) {
+    const uint8_t *pattern = shuffle->detail.pattern;
+    bool follows = shuffle->type.lanes * ir_kind_size(shuffle->type.kind) == 64 &&
+                   ir_same_type(shuffle->type, shuffle->operands[0]->type) &&
+                   pattern[0] < shuffle->type.lanes;
+    for (uint32_t lane = 1; follows && lane < shuffle->type.lanes; lane++)
+        follows = pattern[lane] == pattern[0] + lane;
+    return follows;
+}
+
 static void put_shuffle(printer *p, const ir_node *node) {
+    if (slides(node)) {
+        text_put(p->out, "sk_slide(");
+        print_list(p, node->operands, 2);
+        text_format(p->out, ", %u)", node->detail.pattern[0]);
+        return;
+    }
     text_put(p->out, "sk_shuffle(");
     print_list(p, node->operands, 2);
     for (uint32_t lane = 0; lane < node->type.lanes; lane++)

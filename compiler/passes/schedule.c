@@ -8,6 +8,7 @@
 enum {
     WEIGHT_PER_GATHER = 8,
     LIGHT_FOLD = 8,
+    LIGHT_STENCIL = 56,
     COSTLY_COLUMN = 8,
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
     LOCAL_BUDGET = 1024 /* the bytes of local arrays up to which a tile may copy them */
@@ -34,6 +35,10 @@ static schedule reusing_tile(const survey *s, const target *machine) {
 static schedule for_cpu(const survey *s, const target *machine) {
     if (!s->hot->owner && s->transposes)
         return (schedule){.columns = 1, .rows = machine->lanes};
+    /* A light stencil waits for its loads, and a wider tile makes more of them by shuffles. */
+    if (!s->hot->owner && s->rows_overlap && s->weight <= LIGHT_STENCIL &&
+        machine->lanes == IR_MOST_LANES)
+        return (schedule){.columns = 4 / s->width, .rows = s->planes_overlap ? 2 : 3};
     if (!s->hot->owner && s->rows_overlap)
         return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
     /* The rows of a tile share what only the column decides. */

@@ -60,6 +60,8 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     if (j->shared->scatters.writes)
         PLAN_RUN_WITH(p, &f, pass_puts, &known);
     PLAN_RUN_WITH(p, &f, pass_address, &known);
+    if (j->machine->lanes == IR_MOST_LANES && columns > j->machine->lanes)
+        PLAN_RUN(p, &f, pass_slide);
     if (known.remote)
         PLAN_RUN_WITH(p, &f, pass_remote, known.remote);
     PLAN_RUN(p, &f, pass_dead);

@@ -8,4 +8,7 @@
  * no exit and holds no other like it. The result needs pass_promote. */
 ir_function *pass_vectorize(const ir_function *source, const arrays *known);
 
+/* Replaces loads that span two cache lines with shuffles. It comes after pass_address. */
+ir_function *pass_slide(const ir_function *source);
+
 #endif

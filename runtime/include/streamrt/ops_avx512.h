@@ -254,6 +254,11 @@ SK_VECTOR void sk_store_u8_as_h16x32(uint8_t *p, sk_h16x32 a) {
 
 SK_DEFINE_SHORTS(32)
 
+/* The lanes of `low` from number `first` on, and then those of `high`. */
+#define sk_slide(low, high, first)                                                                 \
+    (__typeof__(low))_mm512_alignr_epi32((__m512i)(high), (__m512i)(low),                          \
+                                         (first) * (int)sizeof((low)[0]) / 4)
+
 #pragma GCC diagnostic pop
 
 #undef SK_VECTOR
