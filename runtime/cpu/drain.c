@@ -23,6 +23,12 @@ static bool all_alike(const sk_queue *queue) {
     return differences == 0;
 }
 
+static inline void prefetch(const sk_queue *queue, const void *array, size_t size) {
+    for (size_t at = 0; at < queue->count; at++) {
+        __builtin_prefetch((const char *)array + queue->offsets[at] * size, 1);
+    }
+}
+
 #define ADD(a, b) ((a) + (b))
 #define AND(a, b) ((a) & (b))
 #define OR(a, b) ((a) | (b))
@@ -78,6 +84,9 @@ static bool all_alike(const sk_queue *queue) {
             name##_apply((S *)target.copies[0] + queue->offsets[0], name##_total(queue));          \
             at = count;                                                                            \
         }                                                                                          \
+        if (target.is_far && at == 0) {                                                            \
+            prefetch(queue, target.copies[0], sizeof(S));                                          \
+        }                                                                                          \
         for (; at + DRAIN_MOST_COPIES <= count; at += DRAIN_MOST_COPIES) {                         \
             _Pragma("GCC unroll 8") for (size_t copy = 0; copy < DRAIN_MOST_COPIES; copy++) {      \
                 name##_apply((S *)target.copies[copy] + queue->offsets[at + copy],                 \
@@ -95,9 +104,7 @@ static bool all_alike(const sk_queue *queue) {
 #define DEFINE_ATOMIC(name, S)                                                                     \
     static void name##_atomic(sk_queue *queue) {                                                   \
         S *const array = ((const drain_target *)queue->state)->copies[0];                          \
-        for (size_t at = 0; at < queue->count; at++) {                                             \
-            __builtin_prefetch(array + queue->offsets[at], 1);                                     \
-        }                                                                                          \
+        prefetch(queue, array, sizeof(S));                                                         \
         for (size_t at = 0; at < queue->count;) {                                                  \
             S *const scalar = array + queue->offsets[at];                                          \
             S value = name##_term(queue, at);                                                      \

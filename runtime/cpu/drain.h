@@ -10,6 +10,7 @@
  * entries may be the same copy. A queue's `state` points at this. */
 typedef struct drain_target {
     void *copies[DRAIN_MOST_COPIES];
+    bool is_far;      /* it is not likely to be in a close cache */
     bool keeps_order; /* terms may not be combined with each other first */
 } drain_target;
 

@@ -9,6 +9,7 @@
 #include "core/integer.h"
 #include "core/layout.h"
 #include "cpu/cache.h"
+#include "cpu/census.h"
 #include "cpu/drain.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
@@ -23,6 +24,8 @@
 #define PLAIN_UPDATE 3
 #define ATOMIC_UPDATE 40
 #define COPIED_SCALAR 1
+#define FEWEST_IN_CENSUS 2048 /* updates for each thread */
+#define LARGEST_WITHOUT_PREFETCH (1 << 20)
 #define MOST_UPDATES 1e15F
 #define BYTES_PER_MERGE_TASK 65536
 
@@ -32,6 +35,7 @@ typedef struct sink {
     int64_t scalar_size;
     int64_t bytes;  /* of the array, if it were packed */
     int copy_count; /* for each seat; 0 where all update the array itself */
+    bool by_census; /* each seat's one copy is a census */
     int64_t copy_size;
     memory_block copies;
 } sink;
@@ -47,9 +51,14 @@ typedef struct scatter_state {
     uint32_t sink_count;
     seat *seats;
     int seat_count;
+    bool has_avx512;
 } scatter_state;
 
-/* Where each seat has one copy, the first seat's is the array. */
+static census *census_of(const sink *own, int seat_number) {
+    return (census *)own->copies.data + seat_number;
+}
+
+/* The first seat's first copy is the array. */
 static char *copy_of(const sink *own, int seat_number, int copy) {
     const int number = seat_number * own->copy_count + copy;
     return own->copy_count == 0 || number == 0
@@ -59,16 +68,23 @@ static char *copy_of(const sink *own, int seat_number, int copy) {
 
 /* ---- Tasks ---- */
 
+static void clear_copies(const sink *own, int seat_number) {
+    if (own->by_census) {
+        census_start(census_of(own, seat_number), own->bytes / own->scalar_size);
+        return;
+    }
+    for (int copy = seat_number == 0; copy < own->copy_count; copy++) {
+        own->loops->clear(copy_of(own, seat_number, copy), own->bytes / own->scalar_size);
+    }
+}
+
 static int take_seat(const scatter_state *state) {
     int number = state->seat_count > 1 ? omp_get_thread_num() % state->seat_count : 0;
     while (state->seat_count > 1 && atomic_exchange(&state->seats[number].taken, true)) {
         number = (number + 1) % state->seat_count;
     }
     for (uint32_t index = 0; !state->seats[number].used && index < state->sink_count; index++) {
-        const sink *const own = &state->sinks[index];
-        for (int copy = number == 0; copy < own->copy_count; copy++) {
-            own->loops->clear(copy_of(own, number, copy), own->bytes / own->scalar_size);
-        }
+        clear_copies(&state->sinks[index], number);
     }
     state->seats[number].used = true;
     return number;
@@ -76,13 +92,18 @@ static int take_seat(const scatter_state *state) {
 
 static void open_queue(const launch *call, const sink *own, int seat_number, sk_queue *queue,
                        drain_target *target) {
+    queue->count = 0;
+    if (own->by_census) {
+        census_attach(census_of(own, seat_number), queue);
+        return;
+    }
     const int last = own->copy_count > 0 ? own->copy_count - 1 : 0;
     for (int copy = 0; copy < DRAIN_MOST_COPIES; copy++) {
         target->copies[copy] = copy_of(own, seat_number, copy & last);
     }
     target->keeps_order = (call->kernel->flags & SK_KERNEL_IN_ORDER) != 0;
     const bool is_shared = own->copy_count == 0 && call->scatters->seat_count > 1;
-    queue->count = 0;
+    target->is_far = own->bytes > LARGEST_WITHOUT_PREFETCH;
     queue->drain = is_shared ? own->loops->atomic : own->loops->plain;
     queue->state = target;
 }
@@ -129,6 +150,18 @@ static bool merge_stretch(void *data, int64_t task, int thread, sk_fault *fault)
     return true;
 }
 
+static void merge(const launch *call, const scatter_state *state, const sink *own) {
+    for (int number = 0; own->by_census && number < state->seat_count; number++) {
+        if (state->seats[number].used) {
+            census_finish(census_of(own, number), own->array, own->scalar_size);
+        }
+    }
+    if (own->copy_count > 0 && !own->by_census) {
+        team_run(call, state->seat_count, integer_divide_up(own->bytes, BYTES_PER_MERGE_TASK),
+                 merge_stretch, &(merger){state, own});
+    }
+}
+
 /* ---- Planning ---- */
 
 /* A store of a whole element is indivisible only within a cache line. */
@@ -159,25 +192,38 @@ static int count_copies(const sink *own, int64_t updates, int threads) {
     return count > 1 || pays ? count : 0;
 }
 
-/* Returns how many threads should run. */
-static int plan_sinks(const launch *call, sink *sinks, int64_t work, int64_t updates, int threads) {
-    const uint32_t count = call->kernel->update_count;
-    int64_t shared = work;
-    for (uint32_t index = 0; index < count; index++) {
-        const sk_update *const update = &call->kernel->updates[index];
-        sink *const own = &sinks[index];
-        own->loops = drain_loops_for(update);
-        own->scalar_size = (int64_t)sk_type_size(update->type);
-        own->bytes = layout_count(call->arrays[update->param].extent) *
-                     (int64_t)sk_type_size(call->kernel->params[update->param].type);
-        own->copies.data = NULL;
-        own->copy_count = updates < SK_QUEUE_LENGTH || (call->kernel->flags & SK_KERNEL_IN_ORDER)
-                              ? 0
-                              : count_copies(own, updates / count, threads);
-        shared += own->copy_count == 0 ? updates / count * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
+static void plan_sink(const launch *call, const scatter_state *state, uint32_t index,
+                      int64_t updates) {
+    const sk_update *const update = &call->kernel->updates[index];
+    sink *const own = &state->sinks[index];
+    own->loops = drain_loops_for(update);
+    own->scalar_size = (int64_t)sk_type_size(update->type);
+    own->bytes = layout_count(call->arrays[update->param].extent) *
+                 (int64_t)sk_type_size(call->kernel->params[update->param].type);
+    own->copies.data = NULL;
+    own->copy_count = 0;
+    own->by_census = update->counts && state->has_avx512 &&
+                     updates >= (int64_t)FEWEST_IN_CENSUS * state->seat_count &&
+                     census_can_take(own->bytes / own->scalar_size);
+    if (own->by_census) {
+        own->copy_count = 1;
+    } else if (updates >= SK_QUEUE_LENGTH && !(call->kernel->flags & SK_KERNEL_IN_ORDER)) {
+        own->copy_count = count_copies(own, updates, state->seat_count);
     }
-    return threads == 1 || shared / threads < work ? threads
-                                                   : plan_sinks(call, sinks, work, updates, 1);
+}
+
+/* It leaves one seat where atomics would cost more than the threads gain. */
+static void plan_sinks(const launch *call, scatter_state *state, int64_t work, int64_t updates) {
+    const int64_t each = integer_divide(updates, state->sink_count);
+    int64_t shared = work;
+    for (uint32_t index = 0; index < state->sink_count; index++) {
+        plan_sink(call, state, index, each);
+        shared += state->sinks[index].copy_count == 0 ? each * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
+    }
+    if (state->seat_count > 1 && shared / state->seat_count >= work) {
+        state->seat_count = 1;
+        plan_sinks(call, state, work, updates);
+    }
 }
 
 /* Copies have the array's strides, and offsets have 32 bits. */
@@ -188,6 +234,9 @@ static sk_status place_sink(launch *call, uint32_t index, sink *own, int threads
     if (!operand->staged && !operand->stream->packed &&
         (own->copy_count > 0 || (int64_t)(span.end - span.start) > UINT32_MAX * own->scalar_size)) {
         ERROR_TRY(launch_stage(call, param));
+    }
+    if (own->by_census) {
+        return memory_allocate(&own->copies, (size_t)threads, sizeof(census));
     }
     /* An odd number of lines keeps the same scalar of each copy in a set of its own. */
     own->copy_size = (integer_divide_up(own->bytes, CACHE_LINE) | 1) * CACHE_LINE;
@@ -209,11 +258,7 @@ static sk_status run_with_sinks(launch *call, const sk_code *code, int64_t work,
     const sk_status status = runner.run(call, code, work);
     call->scatters = NULL;
     for (uint32_t index = 0; index < state->sink_count && status == SK_OK; index++) {
-        merger job = {state, &state->sinks[index]};
-        if (job.own->copy_count > 0) {
-            team_run(call, state->seat_count,
-                     integer_divide_up(job.own->bytes, BYTES_PER_MERGE_TASK), merge_stretch, &job);
-        }
+        merge(call, state, &state->sinks[index]);
     }
     return status;
 }
@@ -224,14 +269,16 @@ static sk_status run_updates(launch *call, const sk_code *code, int64_t work,
     const int64_t updates = (int64_t)(estimate < MOST_UPDATES ? estimate : MOST_UPDATES);
     work += updates * PLAIN_UPDATE;
     sink sinks[call->kernel->update_count];
-    const int threads = plan_sinks(call, sinks, work, updates, runner.count_threads(call, work));
-    call->one_thread = threads == 1;
+    const int threads = runner.count_threads(call, work);
     seat seats[threads];
     for (int number = 0; number < threads; number++) {
         atomic_init(&seats[number].taken, false);
         seats[number].used = false;
     }
-    scatter_state state = {sinks, call->kernel->update_count, seats, threads};
+    scatter_state state = {sinks, call->kernel->update_count, seats, threads,
+                           code == &call->kernel->code[SK_TARGET_AVX512]};
+    plan_sinks(call, &state, work, updates);
+    call->one_thread = state.seat_count == 1;
     const sk_status status = run_with_sinks(call, code, work, runner, &state);
     for (uint32_t index = 0; index < state.sink_count; index++) {
         if (sinks[index].copies.data != NULL) {
