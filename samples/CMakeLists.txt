@@ -44,10 +44,24 @@ endfunction()
 foreach(folder saxpy potential black_scholes metropolis mandelbrot convolution nbody)
   add_sample(${folder} ${folder})
 endforeach()
-foreach(folder mod2am mod2as mod2f)
+foreach(folder mod2am mod2as)
   add_sample(${folder} ${folder})
   add_sample(${folder}_double ${folder} -DDOUBLE_PRECISION)
 endforeach()
+
+# add_large_sample(name folder pattern [-DMACRO...])
+#
+# The sanitizers are slow to compile its code, so under them it lacks the targets that match.
+function(add_large_sample name folder pattern)
+  if(STREAMCC_SANITIZE)
+    list(FILTER sample_targets EXCLUDE REGEX "${pattern}")
+  endif()
+  add_sample(${name} ${folder} ${ARGN})
+endfunction()
+
+add_large_sample(mod2f mod2f "scalar|sse|avx2")
+add_large_sample(mod2f_double mod2f "scalar|sse|avx512|opencl" -DDOUBLE_PRECISION)
+add_large_sample(tensor tensor "sse|avx2")
 
 # It runs on CUDA alone, so it stays out of bin/, whose programs run on every target.
 if(CMAKE_CROSSCOMPILING_EMULATOR)

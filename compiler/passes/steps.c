@@ -1,6 +1,7 @@
 /* The order of the passes over a pipeline. */
 #include "passes/steps.h"
 
+#include "ir/rewrite.h"
 #include "passes/launch.h"
 #include "passes/passes.h"
 
@@ -16,6 +17,11 @@ bool step_replaces(const ir_step *step, const ir_pipeline *pipeline, uint32_t ar
                              step->action == IR_DO_CLEAR || step->action == IR_DO_ASSIGN);
 }
 
+/* A pipeline's own check has no instance to blame. */
+static bool blame_none(ir_rewriter *r, const ir_node *node) {
+    return node->op == IR_POSITION && ir_map(r, node, ir_int(r->b, IR_I64, -1));
+}
+
 /* Nothing is unrolled: the time goes in the kernels, and the body is for people to read. */
 pipeline_plan plan_pipeline(planner *p, const ir_kernel *pipeline, bool for_devices) {
     ir_function *f = NULL;
@@ -26,7 +32,9 @@ pipeline_plan plan_pipeline(planner *p, const ir_kernel *pipeline, bool for_devi
     PLAN_RUN(p, &f, steps_delay);
     PLAN_RUN_WITH(p, &f, steps_drop, pipeline, p->memory);
     const fusion_list fusions = steps_choose_fusions(p, f, pipeline, for_devices);
-    return (pipeline_plan){plan_for_host(p, f), fusions};
+    f = plan_for_host(p, f);
+    PLAN_RUN_WITH(p, &f, ir_rewrite, blame_none, NULL);
+    return (pipeline_plan){f, fusions};
 }
 
 void plan_release_pipeline(pipeline_plan *planned) {

@@ -40,6 +40,8 @@ void plain_mxm(int rows, int inner, int columns, const real *a, const real *b, r
 void plain_spmv(int rows, const real *values, const int *columns, const int *row_start,
                 const real *x, real *y);
 void plain_fft_pass(int n, int stride, const real2 *twiddles, const real2 *from, real2 *to);
+void plain_tensor_transform(int count, int k, const double *tensors, const double *matrices,
+                            double *results);
 void plain_black_scholes(int n, float rate, float volatility, const float *spot,
                          const float *strike, const float *years, float *call, float *put);
 void plain_metropolis(int walkers, int warm_up, int steps, const uint32_t *seeds, float *means);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_SKIP = 77, MOST_HELD = 32 };
+enum { EXIT_SKIP = 77, MOST_HELD = 64 };
 
 static const double timing_seconds = 0.03;
 

@@ -1,24 +1,45 @@
-/* Transforms a random signal, with one call for each pass. */
+/* Transforms a long signal, batches of short ones, and an image. */
 #include "mod2f.sk.h"
 #include "sample.h"
 
 #include <complex.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { PASSES = 16, COUNT = 1 << PASSES, LAST = (PASSES - 1) % 2, SOME_FREQUENCY = 12345 };
+enum { PASSES = 16, COUNT = 1 << PASSES, BATCH = 3, LONGEST_DIRECT = 512 };
 
-/* One term of the spectrum by its definition, to show that the passes make a Fourier transform. */
-static double complex direct_transform(const real2 *signal, int frequency) {
-    double complex sum = 0;
-    for (int t = 0; t < COUNT; t++)
-        sum += (signal[t].x + I * signal[t].y) *
-               cexp(-2 * M_PI * I * (frequency * t % COUNT) / (double)COUNT);
-    return sum;
+/* The definition, on planes of `height` rows. */
+static const real2 *direct_transform(const real2 *signal, int planes, int height, int width) {
+    const int area = height * width;
+    real2 *spectrum = sample_array(SK_REAL2, (size_t)planes * (size_t)area);
+    double complex *roots = data_allocate((size_t)area * sizeof *roots);
+    for (int k = 0; k < area; k++)
+        roots[k] = cexp(-2 * M_PI * I * k / area);
+    for (int at = 0; at < planes * area; at++) {
+        const real2 *plane = signal + (at - at % area);
+        const int down = at % area / width * width;
+        const int across = at % width * height;
+        double complex sum = 0;
+        for (int t = 0; t < area; t++)
+            sum += CMPLX(plane[t].x, plane[t].y) *
+                   roots[(down * (t / width) + across * (t % width)) % area];
+        spectrum[at] = (real2){(real)creal(sum), (real)cimag(sum)};
+    }
+    free(roots);
+    return spectrum;
 }
 
-int main(void) {
-    sample_start();
-    const real2 *signal = sample_random(SK_REAL2, COUNT, -1, 1);
+static void check_short(const real2 *signal, int height, int width) {
+    const sk_shape shape = sk_shape3(BATCH, (size_t)height, (size_t)width);
+    sk_stream *spectrum = sample_stream(SK_REAL2, shape, NULL);
+    sample_require((height == 1 ? fft : fft_2d)(sample_stream(SK_REAL2, shape, signal), spectrum,
+                                                sample_stream(SK_REAL2, shape, NULL)));
+    sample_compare(height == 1 ? "a batch of spectra" : "a batch of 2-D spectra", spectrum,
+                   direct_transform(signal, BATCH, height, width),
+                   (tolerance){.error = REAL_ERROR});
+}
+
+static const real2 *plain_transform(const real2 *signal) {
     real2 *twiddles = sample_array(SK_REAL2, COUNT / 2);
     data_twiddles(data_numbers(SK_REAL2, COUNT / 2, twiddles));
     real2 *arrays[] = {sample_array(SK_REAL2, COUNT), sample_array(SK_REAL2, COUNT)};
@@ -26,22 +47,22 @@ int main(void) {
         for (int pass = 0; pass < PASSES; pass++)
             plain_fft_pass(COUNT, COUNT / 2 >> pass, twiddles, pass ? arrays[1 - pass % 2] : signal,
                            arrays[pass % 2]);
-    const real2 term = arrays[LAST][SOME_FREQUENCY];
-    sample_expect("the transform in plain C",
-                  cabs(term.x + I * term.y - direct_transform(signal, SOME_FREQUENCY)) < 1e-3);
+    return arrays[(PASSES - 1) % 2];
+}
 
+int main(void) {
+    sample_start();
+    const real2 *signal = sample_random(SK_REAL2, COUNT, -1, 1);
+    for (int width = 1; width <= LONGEST_DIRECT; width *= 2)
+        check_short(signal, 1, width);
+    check_short(signal, 32, 16);
+
+    const real2 *expected = plain_transform(signal);
     const sk_stream *input = sample_stream(SK_REAL2, sk_shape1(COUNT), signal);
-    const sk_stream *table = sample_stream(SK_REAL2, sk_shape1(COUNT / 2), twiddles);
-    sk_stream *streams[] = {sample_stream(SK_REAL2, sk_shape1(COUNT), NULL),
-                            sample_stream(SK_REAL2, sk_shape1(COUNT), NULL)};
-    sk_stream *halves[2][2];
-    for (size_t i = 0; i < 4; i++)
-        halves[i / 2][i % 2] = sample_keep(
-            sk_view_box(streams[i / 2], sk_shape1(i % 2 * COUNT / 2), sk_shape1(COUNT / 2)));
+    sk_stream *spectrum = sample_stream(SK_REAL2, sk_shape1(COUNT), NULL);
+    sk_stream *work = sample_stream(SK_REAL2, sk_shape1(COUNT), NULL);
     while (sample_timing(SAMPLE_KERNEL))
-        for (int pass = 0; pass < PASSES; pass++)
-            sample_require(fft_pass(COUNT / 2 >> pass, table, pass ? streams[1 - pass % 2] : input,
-                                    halves[pass % 2][0], halves[pass % 2][1]));
-    sample_compare("the spectrum", streams[LAST], arrays[LAST], (tolerance){.error = REAL_ERROR});
+        sample_require(fft(input, spectrum, work));
+    sample_compare("the spectrum", spectrum, expected, (tolerance){.error = REAL_ERROR});
     return sample_finish();
 }

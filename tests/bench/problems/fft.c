@@ -1,4 +1,4 @@
-/* A complex FFT as radix-2 passes, with one call for each. The size is the number of passes. */
+/* A complex FFT. The size is the number of radix-2 passes, which is how the natural peers do it. */
 #include "mod2f.sk.h"
 #include "problem.h"
 
@@ -13,6 +13,7 @@ static int written_by(int pass, int passes) {
 
 static const row rows[] = {
     {"2^16", SUITE_CPU, {16}, ROW_PLAIN},
+    {"2^19", SUITE_CPU, {19}, ROW_PLAIN},
     {"2^20", SUITE_CPU, {20}, ROW_PLAIN},
     {"2^24", SUITE_GPU, {24}, ROW_PLAIN},
     {0},
@@ -47,18 +48,8 @@ static void call_library(peer_function *function, const int *size, const argumen
 }
 
 static sk_status call_kernel(const int *size, const argument *arrays) {
-    const size_t half = (size_t)1 << (size[0] - 1);
-    sk_status status = SK_OK;
-    for (int pass = 0; pass < size[0] && status == SK_OK; pass++) {
-        const sk_stream *to = arrays[written_by(pass, size[0])].stream;
-        sk_stream *low = sk_view_box(to, sk_shape1(0), sk_shape1(half));
-        sk_stream *high = sk_view_box(to, sk_shape1(half), sk_shape1(half));
-        status = fft_pass((int)(half >> pass), arrays[TWIDDLES].stream,
-                          arrays[written_by(pass - 1, size[0])].stream, low, high);
-        sk_stream_free(low);
-        sk_stream_free(high);
-    }
-    return status;
+    (void)size;
+    return fft(arrays[SIGNAL].stream, arrays[SPECTRUM].stream, arrays[SPARE].stream);
 }
 
 const problem bench_problem = {
