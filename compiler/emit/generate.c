@@ -29,7 +29,6 @@ typedef struct generator {
     source_unit c;
     source_unit devices[TARGET_COUNT];
     spu_source spu;
-    const ir_place *refused;
     uint32_t kernel_count; /* so far, with the fused ones */
     bool *is_called;       /* by kernel: a pipeline does */
 } generator;
@@ -198,10 +197,8 @@ static void put_variants(generator *g, const plan *shared, target_id id, const v
 static void put_target(generator *g, const plan *shared, target_id id, text *members) {
     variant variants[PLAN_MOST_VARIANTS] = {{0}};
     const uint32_t count = plan_variants(&g->passes, shared, id, variants);
-    if (id == TARGET_SPU && !g->passes.problem) {
-        g->passes.problem = spu_refusal(&g->spu, shared, variants, count, g->passes.memory);
-        g->refused = g->passes.problem ? shared->kernel->place : NULL;
-    }
+    if (id == TARGET_SPU)
+        spu_admit(&g->spu, &g->passes, shared, variants, count);
     if (targets[id].device && !g->passes.problem)
         entries_print(&g->c, &g->devices[id],
                       shared->order ? &shared->order->on_device : shared->kernel, id, variants,
@@ -258,7 +255,7 @@ static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
     if (use != USED_ON_DEVICES)
         put_running(g, &shared, &members);
     if (shared.order && !g->passes.problem)
-        order_print(&g->c, &g->passes, &shared, g->options->targets, &members);
+        order_print(&g->c, &g->spu, &g->passes, &shared, g->options->targets, &members);
     descriptor_kernel(&g->c, g->module, &shared, g->kernel_count++, text_string(&members));
     ir_function_free(reach);
     plan_release(&shared);
@@ -323,7 +320,7 @@ const char *generate_sources(ir_module *module, const generate_options *options,
     put_module(&g);
     if (wants(options, TARGET_SPU))
         spu_finish(&g.spu, &g.c, spu_symbol(&g.memory, options->prefix, file_name(module)));
-    output->refused = g.refused;
+    output->refused = g.spu.refused;
     if (module->kernel_count)
         end_c(&g);
     planner_release(&g.passes);

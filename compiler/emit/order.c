@@ -8,33 +8,42 @@
 /* A scan joins about three times for each term, and moves it twice. */
 enum { SCAN_JOINS = 3, MOVE_WEIGHT = 3 };
 
+typedef struct tree_printer {
+    source_unit *c;
+    spu_source *spu;
+    planner *passes;
+    const plan *shared;
+} tree_printer;
+
 /* Frees the code. */
-static const char *put_function(source_unit *c, const ordered_plan *order, target_id id,
-                                ir_function *code, const char *name, const char *job) {
+static const char *put_function(const tree_printer *t, target_id id, ir_function *code,
+                                const char *where, tree_way climb) {
+    static const char *const words[][2] = {{"up", "the total of each group"},
+                                           {"down", "the prefixes within each group"},
+                                           {"across", "the total of each column"}};
     if (!code)
         return "NULL";
+    const ordered_plan *order = t->shared->order;
     const char *kernel = order->kernel->name;
-    name = print_function(
-        c, &order->on_cpu, code, id, FUNCTION_BOX,
-        arena_format(c->names.memory, "%s_%s", kernel, name),
-        arena_format(c->names.memory, "%s: %s of %u nodes.", kernel, job, order->radix));
+    arena *memory = t->c->names.memory;
+    const char *name = print_function(
+        id == TARGET_SPU ? &t->spu->unit : t->c, &order->on_cpu, code, id, FUNCTION_BOX,
+        arena_format(memory, "%s_%s_%s", kernel, where, words[climb][0]),
+        arena_format(memory, "%s: %s of %u nodes.", kernel, words[climb][1], order->radix));
+    if (id == TARGET_SPU)
+        name = spu_put_climb(t->spu, t->c, t->passes, t->shared, climb, code, name);
     ir_function_free(code);
     return name;
 }
 
-static const char *put_tree(source_unit *c, planner *passes, const ordered_plan *order,
-                            target_id id, bool any) {
-    arena *memory = c->names.memory;
-    const tree_code code = ordered_trees(passes, order, id, any);
+static const char *put_tree(const tree_printer *t, target_id id, bool any) {
+    const tree_code code = ordered_trees(t->passes, t->shared->order, id, any);
     const char *where = any ? "any" : targets[id].name;
-    const char *up = put_function(c, order, id, code.up, arena_format(memory, "%s_up", where),
-                                  "the total of each group");
-    const char *down = put_function(c, order, id, code.down, arena_format(memory, "%s_down", where),
-                                    "the prefixes within each group");
-    const char *across =
-        put_function(c, order, id, code.across, arena_format(memory, "%s_across", where),
-                     "the total of each column");
-    return arena_format(memory, "{%s, %s, %s, %u}", up, down, across, any ? 0 : targets[id].lanes);
+    const char *up = put_function(t, id, code.up, where, TREE_UP);
+    const char *down = put_function(t, id, code.down, where, TREE_DOWN);
+    const char *across = put_function(t, id, code.across, where, TREE_ACROSS);
+    return arena_format(t->c->names.memory, "{%s, %s, %s, %u}", up, down, across,
+                        any ? 0 : targets[id].lanes);
 }
 
 static void put_lists(source_unit *c, const ordered_plan *order, text *members) {
@@ -65,18 +74,19 @@ static uint32_t cost_of(const ordered_plan *order) {
     return join * (order->kernel->scans ? SCAN_JOINS : 1) + 2 * MOVE_WEIGHT * order->push_count;
 }
 
-void order_print(source_unit *c, planner *passes, const plan *shared, uint32_t wanted,
-                 text *members) {
+void order_print(source_unit *c, spu_source *spu, planner *passes, const plan *shared,
+                 uint32_t wanted, text *members) {
     const ordered_plan *order = shared->order;
     text own = {.owner = c->names.memory};
+    const tree_printer trees = {c, spu, passes, shared};
     bool has_any = false;
     for (target_id id = 0; id < TARGET_COUNT && order->combine; id++) {
         if (!(wanted >> id & 1) || targets[id].device)
             continue;
         if (!has_any)
-            text_format(&own, "    .any = %s,\n", put_tree(c, passes, order, TARGET_SCALAR, true));
+            text_format(&own, "    .any = %s,\n", put_tree(&trees, TARGET_SCALAR, true));
         has_any = true;
-        const char *tree = put_tree(c, passes, order, id, false);
+        const char *tree = put_tree(&trees, id, false);
         print_open_guard(c, id, &own);
         text_format(&own, "    .trees[%s] = %s,\n", descriptor_target(id), tree);
         print_close_guard(c, id, &own);

@@ -2,10 +2,10 @@
 #ifndef STREAMCC_EMIT_ORDER_H
 #define STREAMCC_EMIT_ORDER_H
 
-#include "emit/printer.h"
+#include "emit/spu.h"
 
 /* Defines them for a set of targets, and appends the member of sk_kernel. */
-void order_print(source_unit *c, planner *passes, const plan *shared, uint32_t wanted,
-                 text *members);
+void order_print(source_unit *c, spu_source *spu, planner *passes, const plan *shared,
+                 uint32_t wanted, text *members);
 
 #endif

@@ -17,31 +17,6 @@ void spu_start(spu_source *spu, source_unit *c) {
 
 /* ---- In the program ---- */
 
-static const char *use_of(const plan *shared, const spu_staging *staging, uint32_t param) {
-    const ir_role role = staging->kernel->params[param].role;
-    if (param >= shared->kernel->param_count)
-        return role == IR_ROLE_VALUE ? "BLOCK" : "CARRIED";
-    switch (role) {
-    case IR_ROLE_VALUE:
-        return "VALUE";
-    case IR_ROLE_IN:
-        return "IN";
-    case IR_ROLE_OUT:
-        return "OUT";
-    case IR_ROLE_INOUT:
-        return "INOUT";
-    case IR_ROLE_GATHER:
-        return staging->windowed[param] ? "WINDOW" : "CACHED";
-    case IR_ROLE_SCATTER:
-        return staging->kernel->params[param].update == IR_PUT ? "SCATTERED" : "UNUSED";
-    case IR_ROLE_REDUCE:
-    case IR_ROLE_REDUCE_STREAM:
-        return shared->traits.writes_terms ? "OUT" : "UNUSED";
-    default:
-        return "UNUSED";
-    }
-}
-
 static const char *put_helper(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
                               function_role role, const char *what, const char *comment) {
     if (!code)
@@ -52,6 +27,9 @@ static const char *put_helper(source_unit *unit, const ir_kernel *kernel, const 
 
 /* Defines what the variants of a staging share, and returns those members of sk_spu_variant. */
 static const char *put_staging(source_unit *unit, const plan *shared, const variant *code) {
+    static const char *const uses[] = {"UNUSED", "VALUE", "BLOCK", "CACHED", "SENT",   "COUNTER",
+                                       "IN",     "OUT",   "INOUT", "WINDOW", "CARRIED"};
+    static const char *const trees[] = {"NO_TREE", "ALONG_X", "ALONG_Y"};
     const spu_staging *staging = code->staging;
     const ir_kernel *kernel = staging->kernel;
     const char *fits = put_helper(unit, kernel, code->interior ? shared->fits : NULL, FUNCTION_FITS,
@@ -62,12 +40,13 @@ static const char *put_staging(source_unit *unit, const plan *shared, const vari
     text_format(unit->out, "\nstatic const sk_spu_param %s[] = {\n", params);
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const ir_param *param = &kernel->params[i];
-        text_format(unit->out, "    {SK_SPU_%s, %u}, /* %s */\n", use_of(shared, staging, i),
-                    param->element ? param->element->size : 0, param->name);
+        text_format(unit->out, "    {SK_SPU_%s, %u, %u}, /* %s */\n", uses[staging->params[i].use],
+                    param->element ? param->element->size : 0, staging->params[i].spread,
+                    param->name);
     }
     text_put(unit->out, "};\n");
-    return arena_format(unit->names.memory, "%s, %u, %s, %s, %u", params, kernel->param_count, fits,
-                        reach, staging->block);
+    return arena_format(unit->names.memory, "%s, %u, %s, %s, %u, SK_SPU_%s", params,
+                        kernel->param_count, fits, reach, staging->block, trees[staging->tree]);
 }
 
 static void put_variants(spu_source *spu, const plan *shared, const variant *variants,
@@ -119,6 +98,17 @@ void spu_put_kernel(spu_source *spu, source_unit *c, const plan *shared, const v
         text_format(c->out, "SK_SPU_VARIANT(%s, %s, %u)\n", names[i], entry, i);
     }
     spu->kernel_count++;
+}
+
+const char *spu_put_climb(spu_source *spu, source_unit *c, planner *passes, const plan *shared,
+                          tree_way climb, const ir_function *code, const char *name) {
+    const plan tree = {.kernel = &shared->order->on_cpu, .traits.writes_terms = true};
+    const variant only = {.code = (ir_function *)code,
+                          .tile = {targets[TARGET_SPU].lanes, 1},
+                          .staging = spu_stage_tree(shared->order, climb, passes->memory)};
+    spu_admit(spu, passes, &tree, &only, 1);
+    spu_put_kernel(spu, c, &tree, &only, &name, 1);
+    return name;
 }
 
 /* ---- The end ---- */

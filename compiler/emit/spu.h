@@ -3,6 +3,7 @@
 #define STREAMCC_EMIT_SPU_H
 
 #include "emit/printer.h"
+#include "passes/spu.h"
 
 /* Zero it, and set `unit` as for any source. */
 typedef struct spu_source {
@@ -15,18 +16,23 @@ typedef struct spu_source {
     uint32_t table_bytes; /* of all kernels */
     const void **tables;
     uint32_t table_count;
+    const ir_place *refused; /* of the kernel that did not fit */
 } spu_source;
 
 void spu_start(spu_source *spu, source_unit *c);
 
-/* Null, or why the SPU cannot run a kernel that has these variants. */
-const char *spu_refusal(spu_source *spu, const plan *shared, const variant *variants,
-                        uint32_t count, arena *memory);
+/* If the SPU cannot run a kernel that has these variants, sets the planner's problem. */
+void spu_admit(spu_source *spu, planner *passes, const plan *shared, const variant *variants,
+               uint32_t count);
 
 /* Takes the names of the variants in the program, and replaces them with those of functions in the
  * C file that call them. */
 void spu_put_kernel(spu_source *spu, source_unit *c, const plan *shared, const variant *variants,
                     const char **names, uint32_t count);
+
+/* Both of those for a function of an sk_tree. Returns its name in the C file. */
+const char *spu_put_climb(spu_source *spu, source_unit *c, planner *passes, const plan *shared,
+                          tree_way climb, const ir_function *code, const char *name);
 
 /* `symbol` names the embedded program. */
 void spu_finish(spu_source *spu, source_unit *c, const char *symbol);

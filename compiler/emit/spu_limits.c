@@ -1,13 +1,13 @@
 /* Whether a kernel fits the local store. The kernels of a module share one program, so the largest
  * local arrays take room from the buffers of all, and every table from the code of all. */
 #include "emit/spu.h"
-#include "passes/spu.h"
 
 #include <inttypes.h>
 
 enum {
     BYTES_PER_NODE = 12, /* an estimate: the linker has the last word */
-    LINE = 128,
+    BYTES_PER_RUN = 96,  /* for its alignment and its lists */
+    BYTES_PER_BUFFER = 288,
     CACHE_BYTES = 17 << 10,
     OUTBOX_BYTES = 5 << 10,
     QUEUE_BYTES = 4 << 10,
@@ -42,28 +42,23 @@ static void count_node(const ir_node *node, void *state) {
         ir_walk(node->detail.callee->body, count_node, sum);
 }
 
-/* The general variant can go one instance at a time, with two buffers for each stream. */
-static uint64_t least_data(const plan *shared) {
-    const ir_kernel *kernel = shared->kernel;
-    uint64_t bytes = OTHER_BYTES + (uint64_t)kernel->fold_count * sizeof(uint64_t);
-    bool caches = false;
-    bool stores = false;
-    for (const ir_param *param = kernel->params; param < kernel->params + kernel->param_count;
-         param++) {
-        const bool is_result =
-            param->role == IR_ROLE_REDUCE || param->role == IR_ROLE_REDUCE_STREAM;
-        bytes += BYTES_PER_PARAM;
-        if (param->role == IR_ROLE_VALUE)
-            bytes += param->element->size;
-        else if (param->role == IR_ROLE_GATHER)
-            caches = true;
-        else if (param->role == IR_ROLE_SCATTER)
-            stores |= param->update == IR_PUT;
-        else if (param->element && (!is_result || shared->traits.writes_terms))
-            bytes += 2 * ((uint64_t)param->element->size + 3 * (uint64_t)LINE);
+/* The last variant can go one tile at a time, with two buffers for each stream. */
+static uint64_t least_data(const plan *shared, const variant *last) {
+    const ir_kernel *kernel = last->staging->kernel;
+    uint64_t bytes = OTHER_BYTES + (uint64_t)kernel->fold_count * sizeof(uint64_t) +
+                     (uint64_t)shared->scatters.queue_count * QUEUE_BYTES;
+    uint32_t uses = 0;
+    for (uint32_t i = 0; i < kernel->param_count; i++) {
+        const spu_param staged = last->staging->params[i];
+        const uint64_t size = kernel->params[i].element ? kernel->params[i].element->size : 0;
+        uses |= 1U << staged.use;
+        bytes += BYTES_PER_PARAM + (staged.use == SPU_VALUE ? size : 0);
+        if (staged.use >= SPU_IN)
+            bytes +=
+                2 * ((size * last->tile[0] + BYTES_PER_RUN) * staged.spread + BYTES_PER_BUFFER);
     }
-    return bytes + (caches ? CACHE_BYTES : 0) + (stores ? OUTBOX_BYTES : 0) +
-           (uint64_t)shared->scatters.queue_count * QUEUE_BYTES;
+    return bytes + (uses >> SPU_CACHED & 1 ? CACHE_BYTES : 0) +
+           (uses >> SPU_SENT & 1 ? OUTBOX_BYTES : 0);
 }
 
 static bool is_float(const ir_node *node) {
@@ -77,12 +72,11 @@ static uint32_t at_least(uint32_t before, uint64_t now) {
     return now <= before ? before : now < UINT32_MAX / 2 ? (uint32_t)now : UINT32_MAX / 2;
 }
 
-const char *spu_refusal(spu_source *spu, const plan *shared, const variant *variants,
-                        uint32_t count, arena *memory) {
+static const char *refusal(spu_source *spu, const plan *shared, const variant *variants,
+                           uint32_t count, arena *memory) {
     const char *name = shared->kernel->name;
-    if (shared->order)
-        return "combiners, scans and pushes are not supported yet on the SPU";
-    if (spu->unit.math == MATH_STRICT && ir_contains(shared->general->body, is_float))
+    if (spu->unit.math == MATH_STRICT && shared->general &&
+        ir_contains(shared->general->body, is_float))
         return arena_format(memory,
                             "'%s' uses float, so it cannot be -strict on the SPU, whose floats are "
                             "truncated and have no NaN, infinity or subnormals",
@@ -93,7 +87,7 @@ const char *spu_refusal(spu_source *spu, const plan *shared, const variant *vari
         spu->code_bytes = at_least(spu->code_bytes, sum.code);
         spu->local_bytes = at_least(spu->local_bytes, sum.locals);
     }
-    spu->data_bytes = at_least(spu->data_bytes, least_data(shared));
+    spu->data_bytes = at_least(spu->data_bytes, least_data(shared, &variants[count - 1]));
     if (spu->local_bytes + spu->data_bytes > SPU_STACK_BYTES - SPU_FRAME_BYTES)
         return arena_format(
             memory,
@@ -108,4 +102,12 @@ const char *spu_refusal(spu_source *spu, const plan *shared, const variant *vari
             " for its longest function, and there are %d",
             name, spu->table_bytes, spu->code_bytes, SPU_CODE_BYTES - SPU_DRIVER_BYTES);
     return NULL;
+}
+
+void spu_admit(spu_source *spu, planner *passes, const plan *shared, const variant *variants,
+               uint32_t count) {
+    if (passes->problem)
+        return;
+    passes->problem = refusal(spu, shared, variants, count, passes->memory);
+    spu->refused = passes->problem ? shared->kernel->place : NULL;
 }

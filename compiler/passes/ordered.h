@@ -3,6 +3,7 @@
 #ifndef STREAMCC_PASSES_ORDERED_H
 #define STREAMCC_PASSES_ORDERED_H
 
+#include "passes/arrays.h"
 #include "passes/variants.h"
 
 /* These match the runtime's sk_tree_array, sk_tree_step and sk_tiling. */
@@ -115,6 +116,8 @@ ir_node ***tree_descend(const tree_builder *t, uint32_t radix, ir_node *const *c
 
 /* ---- ordered_cpu.c ---- */
 
+typedef enum tree_way { TREE_UP, TREE_DOWN, TREE_ACROSS } tree_way;
+
 typedef struct tree_code {
     ir_function *up;
     ir_function *down;
@@ -134,7 +137,7 @@ void variants_in_order(variant_job *j);
 ir_function *pass_gather_pushes(const ir_function *source, const ir_kernel *kernel);
 
 /* Spells out each PUSH of code that a CPU runs one instance at a time. */
-ir_function *pass_push_singly(const ir_function *source, const ir_kernel *kernel);
+ir_function *pass_push_singly(const ir_function *source, const arrays *known);
 
 /* The address of the i64 that counts the pushes to a stream on a CPU. */
 ir_node *pushes_counter(ir_builder *b, uint32_t param);

@@ -2,6 +2,7 @@
 #include "passes/arrays.h"
 #include "passes/ordered.h"
 #include "passes/passes.h"
+#include "passes/spu.h"
 #include "passes/vectorize.h"
 
 #include <stddef.h>
@@ -179,6 +180,8 @@ static ir_function *build(const tree_job *j, group_action *act) {
                             .id = j->id,
                             .machine = &targets[j->id],
                             .variants = &made};
+    if (j->id == TARGET_SPU) /* the same arrays are remote for all three functions */
+        lowering.stagings[false] = spu_stage_tree(j->order, TREE_UP, j->p->memory);
     return variant_add(&lowering, f, 1, 1, false)->code;
 }
 

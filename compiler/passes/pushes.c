@@ -91,22 +91,30 @@ ir_node *pushes_counter(ir_builder *b, uint32_t param) {
     return ir_input_of(b, (ir_type){IR_I64, 1, IR_DESTINATION}, IR_INPUT_DATA, param + 1, 0);
 }
 
-/* All the elements are written, and only the count depends on the data, so nothing branches. */
+/* All the elements are written, and only the count depends on the data, so nothing branches.
+ * But the SPU would need a transfer for each element that it wrote in vain. */
 static bool append(ir_rewriter *r, const ir_node *node) {
     if (node->op != IR_PUSH)
         return false;
     ir_builder *b = r->b;
+    const arrays *known = r->state;
+    const bool is_exact = known->machine == &targets[TARGET_SPU];
     const uint32_t param = node->detail.param;
-    const uint32_t fields = ((const ir_kernel *)r->state)->params[param].element->field_count;
+    const uint32_t fields = known->kernel->params[param].element->field_count;
     ir_node **operands = ir_mapped_list(r, node->operands, node->operand_count);
     ir_node *counter = pushes_counter(b, param);
     ir_node *count = ir_make(b, IR_LOAD, ir_scalar(IR_I64), IR_NO_DETAIL, IR_LIST(counter));
     ir_node *zero = ir_int(b, IR_I64, 0);
     for (uint32_t first = 1; first < node->operand_count; first += fields) {
         ir_node *place = ir_exact(b, IR_ADD, count, ir_int(b, IR_I64, (first - 1) / fields));
+        if (is_exact)
+            ir_open_if(b,
+                       ir_binary(b, IR_LT, ir_int(b, IR_I32, (first - 1) / fields), operands[0]));
         ir_make(b, IR_WRITE_AT, ir_scalar(IR_VOID), (ir_detail){.param = (uint16_t)param},
                 ir_join(b, IR_LIST(place, zero, zero, zero), operands + first, fields),
                 IR_AXES + fields);
+        if (is_exact)
+            ir_close(b, NULL, 0);
     }
     count = ir_exact(b, IR_ADD, count, ir_convert(b, IR_I64, operands[0]));
     ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL, IR_LIST(counter, count));
@@ -118,6 +126,6 @@ static bool append(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
-ir_function *pass_push_singly(const ir_function *source, const ir_kernel *kernel) {
-    return ir_rewrite(source, append, (void *)kernel);
+ir_function *pass_push_singly(const ir_function *source, const arrays *known) {
+    return ir_rewrite(source, append, (void *)known);
 }

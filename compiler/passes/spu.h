@@ -5,7 +5,7 @@
 #ifndef STREAMCC_PASSES_SPU_H
 #define STREAMCC_PASSES_SPU_H
 
-#include "passes/variants.h"
+#include "passes/ordered.h"
 
 /* The local store, as the linker is told to share it out. */
 enum {
@@ -15,13 +15,35 @@ enum {
     SPU_FRAME_BYTES = 12 << 10   /* of those, for calls and spills */
 };
 
+/* These match the runtime's sk_spu_use and sk_spu_tree. */
+typedef enum spu_use {
+    SPU_UNUSED,
+    SPU_VALUE,
+    SPU_BLOCK,
+    SPU_CACHED,
+    SPU_SENT,
+    SPU_COUNTER,
+    SPU_IN,
+    SPU_OUT,
+    SPU_INOUT,
+    SPU_WINDOW,
+    SPU_CARRIED
+} spu_use;
+typedef enum spu_tree { SPU_NO_TREE, SPU_ALONG_X, SPU_ALONG_Y } spu_tree;
+
+typedef struct spu_param {
+    spu_use use;
+    uint32_t spread;
+} spu_param;
+
 /* How some of a kernel's variants get their arrays. */
 struct spu_staging {
     const ir_kernel *kernel; /* with blocks, it has further parameters */
-    const bool *windowed;    /* by parameter */
-    const bool *remote;      /* by parameter: it stays in main memory */
-    ir_function *reach;      /* see sk_spu_variant; or null */
+    const spu_param *params;
+    const bool *remote; /* by parameter: it stays in main memory */
+    ir_function *reach; /* see sk_spu_variant; or null */
     uint32_t block;
+    spu_tree tree;
 };
 
 /* spu_blocks.c: makes a kernel run one block of its main loop. Its further parameters are the
@@ -47,10 +69,15 @@ ir_function *spu_reach_loop(const ir_function *reach, const ir_function *source,
  * a CACHED or a SEND. */
 ir_function *pass_remote(const ir_function *source, const bool *remote);
 
-/* variants_spu.c: a staging in which no array has a window. */
-const spu_staging *spu_stage_nothing(const ir_kernel *kernel, arena *memory);
+/* spu_staging.c. `kernel` is the plan's, or has the further parameters of blocks; `windowed` may be
+ * null. */
+spu_staging *spu_stage(const plan *shared, const ir_kernel *kernel, const bool *windowed,
+                       arena *memory);
 
-/* The caller frees the `reach` of the first variant, which the others share. */
+/* Of a function of an sk_tree. */
+const spu_staging *spu_stage_tree(const ordered_plan *order, tree_way climb, arena *memory);
+
+/* variants_spu.c. The caller frees the `reach` of the first variant, which the others share. */
 void variants_for_spu(variant_job *j);
 
 #endif

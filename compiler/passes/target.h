@@ -39,6 +39,7 @@ typedef struct target {
     const char *const *native_math;
     const char *architecture; /* the macro of the C compilers that can build it, or null for all */
     bool streams;             /* it has stores that go past the cache */
+    bool big_endian;
 } target;
 
 extern const target targets[TARGET_COUNT];

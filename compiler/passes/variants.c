@@ -57,6 +57,8 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     if (j->machine->lanes > 1)
         PLAN_RUN_WITH(p, &f, pass_vectorize, &known);
     PLAN_RUN(p, &f, pass_promote);
+    if (known.remote && ir_has(f->body, IR_PUSH))
+        PLAN_RUN_WITH(p, &f, pass_push_singly, &known);
     if (j->shared->scatters.writes)
         PLAN_RUN_WITH(p, &f, pass_puts, &known);
     PLAN_RUN_WITH(p, &f, pass_address, &known);

@@ -14,7 +14,8 @@ static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape
                          bool interior) {
     ir_function *f = NULL;
     if (!shape.vectorized && ir_kernel_pushes(j->shared->kernel)) {
-        plan_replace(j->p, &f, pass_push_singly(instance, j->shared->kernel), "pass_push_singly");
+        const arrays known = {.kernel = j->shared->kernel, .machine = j->machine};
+        plan_replace(j->p, &f, pass_push_singly(instance, &known), "pass_push_singly");
     } else if (!shape.vectorized && shape.columns > 1) {
         plan_replace(j->p, &f, pass_jam(instance, 0, shape.columns, JAM_NEIGHBOURS), "pass_jam");
     } else if (shape.rows > 1) {

@@ -14,26 +14,11 @@ enum {
     LANES_LOCAL_BYTES = 64 << 10 /* up to which every lane may have its own local arrays */
 };
 
-static spu_staging *new_staging(const ir_kernel *kernel, const bool *windowed, arena *memory) {
-    spu_staging *staging = ARENA_ARRAY(memory, spu_staging, 1);
-    bool *remote = ARENA_ARRAY(memory, bool, kernel->param_count);
-    for (uint32_t i = 0; i < kernel->param_count; i++)
-        remote[i] = kernel->params[i].role == IR_ROLE_SCATTER ||
-                    kernel->params[i].role == IR_ROLE_VOUT ||
-                    (kernel->params[i].role == IR_ROLE_GATHER && !windowed[i]);
-    *staging = (spu_staging){.kernel = kernel, .windowed = windowed, .remote = remote};
-    return staging;
-}
-
-const spu_staging *spu_stage_nothing(const ir_kernel *kernel, arena *memory) {
-    return new_staging(kernel, ARENA_ARRAY(memory, bool, kernel->param_count), memory);
-}
-
 static spu_staging *find_windows(const variant_job *j, const ir_kernel *kernel,
                                  const ir_function *code) {
     bool *windowed = ARENA_ARRAY(j->p->memory, bool, kernel->param_count);
     ir_function *reach = spu_reach(kernel, code, windowed);
-    spu_staging *staging = new_staging(kernel, windowed, j->p->memory);
+    spu_staging *staging = spu_stage(j->shared, kernel, windowed, j->p->memory);
     staging->reach = reach;
     return staging;
 }
@@ -89,7 +74,7 @@ static void add_with_windows(variant_job *j) {
 
 void variants_for_spu(variant_job *j) {
     const plan *shared = j->shared;
-    j->stagings[false] = spu_stage_nothing(shared->kernel, j->p->memory);
+    j->stagings[false] = spu_stage(shared, shared->kernel, NULL, j->p->memory);
     if (shared->scatters.in_order ||
         shared->traits.local_bytes > LANES_LOCAL_BYTES / j->machine->lanes)
         variants_add_single(j);

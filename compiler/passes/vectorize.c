@@ -204,7 +204,7 @@ static void vectorize_varying(vectorizer *v, const ir_node *node) {
         wide_map(v, node, wide_zip(v, node));
         break;
     case IR_PUSH:
-        wide_push(v, node);
+        (v->known->remote ? wide_each_lane : wide_push)(v, node);
         break;
     case IR_UPDATE:
         update(v, node);

@@ -103,7 +103,7 @@ ir_node *access_register_address(vectorizer *v, const access *a, uint32_t part, 
 
 uint32_t access_word_bytes(const vectorizer *v, const access *a) {
     const uint32_t bytes = a->size * ir_kind_size(a->kind);
-    const bool suits = a->size > 1 && bytes <= 4;
+    const bool suits = a->size > 1 && bytes <= 4 && !v->known->machine->big_endian;
     return suits && wide_all_active(v) && access_walks_row(v, a) && a->subscripts[0].stride == 1
                ? bytes
                : 0;

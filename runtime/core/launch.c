@@ -14,6 +14,7 @@
 #include "cpu/launch.h"
 #include "device/launch.h"
 #include "pipeline/run.h"
+#include "spu/pool.h"
 
 #include <string.h>
 
@@ -89,6 +90,12 @@ static sk_status dispatch(launch *call, sk_target_id target) {
         fold_write_identities(call);
         return SK_OK;
     }
+    if (target == SK_TARGET_SPU && call->kernel->order != NULL) {
+        spu_begin_alone();
+        const sk_status status = cpu_launch(call, target);
+        spu_end_alone();
+        return status;
+    }
     return target_is_device(target) ? device_launch(call) : cpu_launch(call, target);
 }
 
@@ -148,6 +155,7 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
     call->frame.args = args;
     call->scatters = NULL;
     call->one_thread = false;
+    call->spes = 0;
     call->operands = operands;
     call->frame.streaming = call->past_cache = call->has_scratch = false;
     call->must_wait = call->may_stand_in = call->has_large_grid = false;

@@ -2,6 +2,7 @@
 #include "core/fault.h"
 #include "spu/pool.h"
 
+#include <streamrt/order.h>
 #include <streamrt/spu/job.h>
 #include <string.h>
 
@@ -44,7 +45,13 @@ typedef struct errand {
 } errand;
 
 static void serve(const spu_order *order, uint32_t request) {
-    sk_queue *const queue = &((const errand *)order)->frame->queues[request >> 16];
+    const sk_frame *const frame = ((const errand *)order)->frame;
+    const uint32_t number = request >> 16;
+    if (number >= SK_SPU_SINK) {
+        sk_drain(frame->arrays[number - SK_SPU_SINK].data);
+        return;
+    }
+    sk_queue *const queue = &frame->queues[number];
     queue->count = request & UINT16_MAX;
     queue->drain(queue);
 }

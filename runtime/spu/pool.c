@@ -34,10 +34,12 @@ static struct {
     spe spes[MOST_SPES];
     int count;
     char detail[ERROR_CAPACITY];
+    pthread_mutex_t alone;
     pthread_mutex_t lock;
     pthread_cond_t freed;
     pthread_cond_t started_or_ended;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
+} pool = {.alone = PTHREAD_MUTEX_INITIALIZER,
+          .lock = PTHREAD_MUTEX_INITIALIZER,
           .freed = PTHREAD_COND_INITIALIZER,
           .started_or_ended = PTHREAD_COND_INITIALIZER};
 
@@ -138,6 +140,14 @@ int spu_count(const char **detail) {
 }
 
 /* ---- Jobs ---- */
+
+void spu_begin_alone(void) {
+    pthread_mutex_lock(&pool.alone);
+}
+
+void spu_end_alone(void) {
+    pthread_mutex_unlock(&pool.alone);
+}
 
 static bool runs(const spe *self, const sk_spu_program *program) {
     return atomic_load(&self->running) && self->program.handle == program->handle &&

@@ -7,6 +7,11 @@
 /* How many can be used. `detail`, unless it is null, says so in words, or tells why none can. */
 int spu_count(const char **detail);
 
+/* A request may keep its SPE until an earlier job of the same launch has had one. Two such launches
+ * could fill all SPEs with those that wait, so they stand between these calls. */
+void spu_begin_alone(void);
+void spu_end_alone(void);
+
 typedef struct spu_order {
     const sk_spu_program *program;
     void *job;

@@ -281,25 +281,6 @@ SK_DEFINE_SPU_BYTES(u8x4, u32x4, uint8_t)
 SK_DEFINE_SPU_SHORTS(i16x4, i32x4, int16_t)
 SK_DEFINE_SPU_SHORTS(u16x4, u32x4, uint16_t)
 
-/* Elements of 2, 3 or 4 bytes, one in each lane, with the first byte lowest. */
-SK_VECTOR sk_i32x4 sk_load_words_i32x4(const void *p, int bytes) {
-    const vec_uchar16 a = sk_load_bytes(p, 4 * bytes);
-    return bytes == 2 ? SK_PICK(i32x4, a, a, 128, 128, 1, 0, 128, 128, 3, 2, 128, 128, 5, 4, 128,
-                                128, 7, 6)
-           : bytes == 3
-               ? SK_PICK(i32x4, a, a, 128, 2, 1, 0, 128, 5, 4, 3, 128, 8, 7, 6, 128, 11, 10, 9)
-               : SK_PICK(i32x4, a, a, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
-}
-
-SK_VECTOR void sk_store_words_i32x4(void *p, sk_i32x4 a, int bytes) {
-    sk_store_bytes(p,
-                   bytes == 2 ? SK_PICK(quad, a, a, 3, 2, 7, 6, 11, 10, 15, 14)
-                   : bytes == 3
-                       ? SK_PICK(quad, a, a, 3, 2, 1, 7, 6, 5, 11, 10, 9, 15, 14, 13)
-                       : SK_PICK(quad, a, a, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12),
-                   4 * bytes);
-}
-
 SK_DEFINE_PORTABLE
 
 /* ---- 16-bit lanes ---- */

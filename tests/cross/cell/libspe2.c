@@ -126,6 +126,15 @@ int spe_program_load(spe_context *context, spe_program_handle *program) {
     return 0;
 }
 
+/* Tests can expect exact results only of IEEE arithmetic, so by default subnormals count too. */
+static void set_arithmetic(bool truncates) {
+    fesetround(truncates ? FE_TOWARDZERO : FE_TONEAREST);
+#ifdef __ALTIVEC__
+    const __vector int flushes = {0, 0, 0, truncates ? 1 << 16 : 0};
+    __builtin_altivec_mtvscr(flushes);
+#endif
+}
+
 /* A program's data is used up by a run, so each needs a load of its own. */
 int spe_context_run(spe_context *context, unsigned *entry, unsigned flags, void *argp, void *envp,
                     spe_stop_info *stop) {
@@ -139,7 +148,7 @@ int spe_context_run(spe_context *context, unsigned *entry, unsigned flags, void 
 
     own = context;
     dma_start(__builtin_frame_address(0));
-    fesetround(image->truncates ? FE_TOWARDZERO : FE_TONEAREST);
+    set_arithmetic(image->truncates != NULL);
     const int code = image->main((uintptr_t)context, (uintptr_t)argp, (uintptr_t)envp);
     dma_end();
     own = NULL;

@@ -87,7 +87,8 @@ fenced fenced_new(size_t size, fence_side side) {
     const size_t usable = (size + page - 1) / page * page;
     const size_t total = usable + 2 * page;
     char *mapping = mmap(NULL, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    REQUIRE(mapping != MAP_FAILED && mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0,
+    REQUIRE(mapping != MAP_FAILED &&
+                (usable == 0 || mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0),
             "cannot map %zu bytes", size);
     /* A hint, which makes gigabytes much quicker to fill. */
     madvise(mapping + page, usable, MADV_HUGEPAGE);

@@ -18,7 +18,10 @@ enum { SK_SPU_ASKED_TO_END, SK_SPU_OTHER_MODULE, SK_SPU_NO_ROOM };
 
 #define SK_SPU_DONE 0U
 
-/* Asks the PPE to drain its queue of this number, in which the SPE has put so many entries. */
+/* Asks the PPE to drain its queue of this number, in which the SPE has put so many entries; or,
+ * with SK_SPU_SINK added, the sk_sink of that parameter. */
+#define SK_SPU_SINK 0x8000U
+
 static inline uint32_t sk_spu_request(uint32_t number, uint32_t count) {
     return number << 16 | count;
 }

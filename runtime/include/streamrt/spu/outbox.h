@@ -1,7 +1,7 @@
 /* What a kernel sends to main memory besides its streams.
  *
- * Stores to a scatter array collect in a buffer, where those that follow each other in memory
- * become one put. Updates collect in queues, which the PPE applies. */
+ * Pushes, and stores to scatter arrays, collect in a buffer, where those that follow each other in
+ * memory become one put. Updates collect in queues, which the PPE applies. */
 #ifndef STREAMRT_SPU_OUTBOX_H
 #define STREAMRT_SPU_OUTBOX_H
 
@@ -79,6 +79,40 @@ static void sk_spu_drain_queue(sk_queue *queue) {
         sk_spu_ask(route->number, queue->count);
         queue->count = 0;
     }
+}
+
+/* ---- Pushes ---- */
+
+/* Stands for the sk_sink of order.h, which is on the PPE. */
+typedef struct sk_spu_sink {
+    int64_t count;
+    const sk_frame *frame;
+    uint32_t param;
+} sk_spu_sink;
+
+/* `spare` is a line of the local store. */
+static void sk_spu_open_sink(sk_spu_sink *sink, const sk_frame *frame, uint32_t param,
+                             char *spare) {
+    const uint64_t address = (uint64_t)sk_address_of(frame, param);
+    const sk_spu_transfer how = {SK_SPU_GET, SK_SPU_OUTBOX_TAG};
+    spare += sk_spu_within_quadword(address);
+    sk_spu_move_run(how, spare, address, sizeof sink->count);
+    sk_spu_wait(1U << SK_SPU_OUTBOX_TAG);
+    __builtin_memcpy(&sink->count, spare, sizeof sink->count);
+    sink->frame = frame;
+    sink->param = param;
+}
+
+static void sk_spu_report_sink(const sk_spu_sink *sink) {
+    sk_send(int64_t, sink->frame, sk_address_of(sink->frame, sink->param), sink->count);
+}
+
+SK_RARE void sk_drain(int64_t *count) {
+    const sk_spu_sink *const sink = (const sk_spu_sink *)count;
+    sk_spu_report_sink(sink);
+    sk_spu_flush(((const sk_spu_frame *)sink->frame)->outbox);
+    sk_spu_ask(SK_SPU_SINK + sink->param, 0);
+    *count = 0;
 }
 
 #endif

@@ -19,7 +19,8 @@ typedef enum sk_spu_use {
     SK_SPU_VALUE,
     SK_SPU_BLOCK, /* two ints: where the step's block of the loop starts and stops */
     SK_SPU_CACHED,
-    SK_SPU_SCATTERED,
+    SK_SPU_SENT,
+    SK_SPU_COUNTER, /* of pushes */
     SK_SPU_IN,
     SK_SPU_OUT,
     SK_SPU_INOUT,
@@ -31,7 +32,11 @@ typedef enum sk_spu_use {
 typedef struct sk_spu_param {
     sk_spu_use use;
     uint32_t size;
+    uint32_t spread; /* its elements for each position; more than 1 for the nodes of a tree */
 } sk_spu_param;
+
+/* Along which dimension a function of an sk_tree takes its nodes. */
+typedef enum sk_spu_tree { SK_SPU_NO_TREE, SK_SPU_ALONG_X, SK_SPU_ALONG_Y } sk_spu_tree;
 
 typedef struct sk_spu_variant {
     sk_box_function *run;
@@ -43,6 +48,7 @@ typedef struct sk_spu_variant {
     /* Writes an sk_box for each parameter to the scratch: a window, or along x a loop's bounds. */
     sk_box_function *reach;
     uint32_t block; /* the iterations in one, or 0 */
+    sk_spu_tree tree;
 } sk_spu_variant;
 
 /* The last variant has no windows, takes any box, and always fits. */
@@ -76,12 +82,21 @@ typedef struct sk_spu_plan {
     sk_array *arrays;
     void **args;
     sk_spu_slot *slots;
-    sk_box *windows; /* the frame's scratch */
+    sk_box *windows;    /* the frame's scratch */
+    int64_t node_count; /* of a tree */
     int64_t loop[2];
     int32_t block[2];
     uint32_t size[4]; /* of a chunk */
     uint32_t room;    /* for the buffers */
 } sk_spu_plan;
+
+static bool sk_spu_uses(const sk_spu_variant *variant, sk_spu_use use) {
+    bool found = false;
+    for (uint32_t param = 0; param < variant->param_count; param++) {
+        found |= variant->params[param].use == use;
+    }
+    return found;
+}
 
 static inline bool sk_spu_same_box(const sk_box *a, const sk_box *b) {
     return __builtin_memcmp(a, b, sizeof *a) == 0;
@@ -134,9 +149,15 @@ static void sk_spu_reach(sk_spu_plan *plan, const sk_spu_step *step) {
     }
 }
 
-static inline const sk_box *sk_spu_box_of(const sk_spu_plan *plan, const sk_spu_step *step,
-                                          uint32_t param) {
-    return plan->variant->params[param].use == SK_SPU_WINDOW ? &plan->windows[param] : &step->chunk;
+static sk_box sk_spu_box_of(const sk_spu_plan *plan, const sk_spu_step *step, uint32_t param) {
+    const sk_spu_param *const known = &plan->variant->params[param];
+    sk_box box = known->use == SK_SPU_WINDOW ? plan->windows[param] : step->chunk;
+    if (known->spread > 1) {
+        const int d = plan->variant->tree == SK_SPU_ALONG_Y;
+        box.lo[d] *= known->spread;
+        box.hi[d] = sk_min_i64(box.hi[d] * known->spread, plan->node_count);
+    }
+    return box;
 }
 
 static sk_spu_tile sk_spu_tile_of(const sk_spu_plan *plan, uint32_t param, const sk_box *box) {
@@ -172,7 +193,8 @@ static float sk_spu_admit(sk_spu_plan *plan, const sk_spu_step *step) {
         if (use < SK_SPU_IN) {
             continue;
         }
-        const sk_spu_tile tile = sk_spu_tile_of(plan, param, sk_spu_box_of(plan, step, param));
+        const sk_box box = sk_spu_box_of(plan, step, param);
+        const sk_spu_tile tile = sk_spu_tile_of(plan, param, &box);
         const uint32_t runs = tile.bytes < SK_SPU_TOO_LARGE ? sk_spu_run_count(&tile) : 1;
         /* At another alignment, each run and each plane may take another quadword. */
         const uint32_t bytes =
@@ -231,18 +253,20 @@ static uint32_t sk_spu_most_instances(const sk_spu_plan *plan) {
     for (uint32_t param = 0; param < plan->variant->param_count; param++) {
         const sk_spu_param *const known = &plan->variant->params[param];
         if (known->use >= SK_SPU_IN && known->use <= SK_SPU_INOUT) {
-            most = sk_min_u32(most, SK_SPU_LARGEST_TRANSFER / known->size);
+            most = sk_min_u32(most, SK_SPU_LARGEST_TRANSFER / (known->size * known->spread));
         }
     }
     return most;
 }
 
 /* Doubles the chunk along the dimension that saves most traffic. Returns that, or -1 for none.
- * Only windows gain from a square, and the order of a fold should not depend on them. */
+ * Only windows gain from a square, and the order of a fold or of pushes should not depend on them.
+ */
 static int sk_spu_grow(sk_spu_plan *plan) {
     int best = -1;
     float least = 0;
-    const bool in_order = !plan->variant->reach || plan->job->cell_count > 0;
+    const bool in_order = !plan->variant->reach || plan->job->cell_count > 0 ||
+                          sk_spu_uses(plan->variant, SK_SPU_COUNTER);
     for (int d = 0; d < 4; d++) {
         if (plan->size[d] >= plan->job->box.hi[d] - plan->job->box.lo[d]) {
             continue;

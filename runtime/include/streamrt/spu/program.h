@@ -35,21 +35,21 @@ static void sk_spu_fetch(sk_spu_plan *plan, const sk_spu_turn *turn, bool is_fir
     sk_spu_reach(plan, &turn->step);
     for (uint32_t param = 0; param < plan->variant->param_count; param++) {
         const sk_spu_use use = plan->variant->params[param].use;
-        const sk_box *const box = sk_spu_box_of(plan, &turn->step, param);
+        const sk_box box = sk_spu_box_of(plan, &turn->step, param);
         sk_spu_slot *const slot = &plan->slots[param];
-        if (use == SK_SPU_WINDOW && (is_first || !sk_spu_same_box(box, &slot->held))) {
+        if (use == SK_SPU_WINDOW && (is_first || !sk_spu_same_box(&box, &slot->held))) {
             slot->newest = is_first ? 0 : 1 - slot->newest;
-            sk_spu_move(plan, param, box, slot->newest, SK_SPU_GET,
+            sk_spu_move(plan, param, &box, slot->newest, SK_SPU_GET,
                         SK_SPU_WINDOW_TAGS + turn->step_side);
         } else if (use != SK_SPU_WINDOW) {
             slot->newest = use == SK_SPU_CARRIED ? 0 : turn->chunk_side;
         }
         if ((use == SK_SPU_IN || use == SK_SPU_INOUT) && sk_spu_starts_chunk(plan, &turn->step)) {
-            sk_spu_move(plan, param, box, slot->newest,
+            sk_spu_move(plan, param, &box, slot->newest,
                         use == SK_SPU_IN ? SK_SPU_GET : SK_SPU_GET_FENCED,
                         SK_SPU_STREAM_TAGS + turn->chunk_side);
         }
-        slot->held = *box;
+        slot->held = box;
     }
 }
 
@@ -75,7 +75,8 @@ static void sk_spu_deliver(sk_spu_plan *plan, const sk_spu_turn *turn) {
     for (uint32_t param = 0; param < plan->variant->param_count; param++) {
         const sk_spu_use use = plan->variant->params[param].use;
         if (use == SK_SPU_OUT || use == SK_SPU_INOUT) {
-            sk_spu_move(plan, param, &turn->step.chunk, turn->chunk_side, SK_SPU_PUT,
+            const sk_box box = sk_spu_box_of(plan, &turn->step, param);
+            sk_spu_move(plan, param, &box, turn->chunk_side, SK_SPU_PUT,
                         SK_SPU_STREAM_TAGS + turn->chunk_side);
         }
     }
@@ -150,18 +151,54 @@ static void sk_spu_open_cache(sk_spu_frame *frame, sk_spu_space *space) {
     __builtin_memset(frame->held, 0, SK_SPU_CACHE_LINES * sizeof(uint64_t));
 }
 
-static void sk_spu_open_outbox(sk_spu_frame *frame, sk_spu_space *space) {
-    frame->outbox = (sk_spu_outbox *)sk_spu_take(space, sizeof *frame->outbox);
-    frame->outbox->bytes = (char *)sk_spu_take(space, SK_SPU_OUTBOX_BYTES);
-    frame->outbox->address = frame->outbox->start = frame->outbox->end = 0;
+static void sk_spu_open_outbox(sk_spu_plan *plan, sk_spu_space *space) {
+    sk_spu_outbox *const outbox = (sk_spu_outbox *)sk_spu_take(space, sizeof *outbox);
+    outbox->bytes = (char *)sk_spu_take(space, SK_SPU_OUTBOX_BYTES);
+    outbox->address = outbox->start = outbox->end = 0;
+    plan->frame.outbox = outbox;
+    for (uint32_t param = 0; param < plan->variant->param_count; param++) {
+        if (plan->variant->params[param].use == SK_SPU_COUNTER) {
+            sk_spu_sink *const sink = (sk_spu_sink *)sk_spu_take(space, sizeof *sink);
+            sk_spu_open_sink(sink, &plan->frame.common, param, outbox->bytes);
+            plan->arrays[param].data = sink;
+        }
+    }
 }
 
-static bool sk_spu_uses(const sk_spu_variant *variant, sk_spu_use use) {
-    bool found = false;
-    for (uint32_t param = 0; param < variant->param_count; param++) {
-        found |= variant->params[param].use == use;
+static void sk_spu_close_outbox(const sk_spu_plan *plan) {
+    for (uint32_t param = 0; param < plan->variant->param_count; param++) {
+        if (plan->variant->params[param].use == SK_SPU_COUNTER) {
+            sk_spu_report_sink((const sk_spu_sink *)plan->arrays[param].data);
+        }
     }
-    return found;
+    sk_spu_flush(plan->frame.outbox);
+}
+
+/* The PPE sets only the strides between a tree's rows. The last value is the sk_tree_step. */
+static void sk_spu_bind_tree(sk_spu_plan *plan, sk_spu_operand *operands) {
+    for (uint32_t param = 0; param < plan->variant->param_count; param++) {
+        const sk_spu_param *const known = &plan->variant->params[param];
+        if (known->use >= SK_SPU_IN) {
+            operands[param].stride[0] = known->size;
+        } else if (known->use == SK_SPU_VALUE && known->size >= sizeof plan->node_count) {
+            __builtin_memcpy(&plan->node_count, plan->args[param], sizeof plan->node_count);
+        }
+    }
+}
+
+/* Gives the plan all but its tiles. */
+static void sk_spu_prepare(sk_spu_plan *plan, sk_spu_job *job, sk_spu_space *space) {
+    sk_spu_bind(plan, job, space);
+    if (plan->variant->tree != SK_SPU_NO_TREE) {
+        sk_spu_bind_tree(plan, sk_spu_operands(job));
+    }
+    if (sk_spu_uses(plan->variant, SK_SPU_CACHED)) {
+        sk_spu_open_cache(&plan->frame, space);
+    }
+    if (sk_spu_uses(plan->variant, SK_SPU_SENT)) {
+        sk_spu_open_outbox(plan, space);
+    }
+    plan->room = space->next < space->end ? (uint32_t)(space->end - space->next) : 0;
 }
 
 /* Returns false, with nothing done, if the variant cannot take the job. */
@@ -171,15 +208,8 @@ static bool sk_spu_run_variant(const sk_spu_variant *variant, sk_spu_job *job, s
     __builtin_memset(&plan, 0, sizeof plan);
     plan.variant = variant;
     plan.job = job;
-    sk_spu_bind(&plan, job, &space);
     plan.frame.common.queues = queues;
-    if (sk_spu_uses(variant, SK_SPU_CACHED)) {
-        sk_spu_open_cache(&plan.frame, &space);
-    }
-    if (sk_spu_uses(variant, SK_SPU_SCATTERED)) {
-        sk_spu_open_outbox(&plan.frame, &space);
-    }
-    plan.room = space.next < space.end ? (uint32_t)(space.end - space.next) : 0;
+    sk_spu_prepare(&plan, job, &space);
     if ((variant->fits && !variant->fits(&plan.frame.common, &job->box)) ||
         !sk_spu_make_plan(&plan)) {
         return false;
@@ -191,7 +221,7 @@ static bool sk_spu_run_variant(const sk_spu_variant *variant, sk_spu_job *job, s
     }
     sk_spu_stream(&plan, job);
     if (plan.frame.outbox) {
-        sk_spu_flush(plan.frame.outbox);
+        sk_spu_close_outbox(&plan);
     }
     sk_spu_wait(~0U);
     return true;

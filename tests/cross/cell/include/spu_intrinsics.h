@@ -63,12 +63,14 @@ template <typename V> static inline vec_float4 spe_model_convtf(V a) {
 #define spu_add spe_model_add
 #define spu_sub spe_model_sub
 #define spu_madd spe_model_madd
-#define spu_mul(a, b) spe_model_madd(a, b, spu_splats(-0.0F))
 #define spu_msub(a, b, c) spe_model_madd(a, b, -(c))
 #define spu_nmsub(a, b, c) spe_model_madd(-(a), b, c)
 
 extern "C" __attribute__((used)) const bool spe_model_truncates = true;
 #endif
+
+/* Its product loses the sign of a zero. */
+#define spu_mul(a, b) spu_madd(a, b, spu_splats(-0.0F))
 
 /* spu-gcc has none of AltiVec's own. */
 #undef vec_min
