@@ -166,7 +166,10 @@ void print_entry(printer *p, const ir_function *code, const char *name) {
     const bool is_fixed = entry->layout == DEVICE_BLOCK || entry->layout == DEVICE_WINDOWS;
     const bool is_greedy = entry->layout == DEVICE_BLOCK || entry->layout == DEVICE_TEAMS_X ||
                            entry->layout == DEVICE_TEAMS_Y;
-    if (p->id == TARGET_CUDA)
+    if (p->id == TARGET_CUDA && entry->layout == DEVICE_ORDERED)
+        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u, %u) ",
+                    entry->threads, entry->load);
+    else if (p->id == TARGET_CUDA)
         text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u%s) ",
                     is_fixed ? entry->threads : LARGEST_GROUP, is_greedy ? ", 1" : "");
     else

@@ -123,8 +123,7 @@ static void take_ticket(tile *t) {
     tile_meet(t, outside);
     t->number = tile_load(t, ticket, small(t, 0))[0];
     t->shift = small(t, __builtin_ctz(tile_size(t)));
-    t->first_box = ir_int(b, IR_I64, 0);
-    t->first = ir_exact(b, IR_MUL, t->number, ir_int(b, IR_I64, tile_size(t)));
+    tile_start_at(t, NULL, ir_exact(b, IR_MUL, t->number, ir_int(b, IR_I64, tile_size(t))));
 }
 
 static void find_chunk(tile *t) {
@@ -135,11 +134,10 @@ static void find_chunk(tile *t) {
     ir_node *shift = setting(t, TILING_SHIFT);
     ir_node *box_bits = ir_binary(b, IR_SUB, ir_int(b, IR_I64, __builtin_ctz(tile_size(t))), shift);
     t->shift = ir_convert(b, IR_I32, shift);
-    t->first_box =
-        ir_binary(b, IR_SHL, ir_convert(b, IR_I64, ir_binary(b, IR_DIV, group, chunks)), box_bits);
-    t->first =
-        ir_binary(b, IR_SHL, ir_convert(b, IR_I64, ir_binary(b, IR_REM, group, chunks)), shift);
-    ir_suggest_name(t->first_box, "first_box");
+    tile_start_at(
+        t,
+        ir_binary(b, IR_SHL, ir_convert(b, IR_I64, ir_binary(b, IR_DIV, group, chunks)), box_bits),
+        ir_binary(b, IR_SHL, ir_convert(b, IR_I64, ir_binary(b, IR_REM, group, chunks)), shift));
 }
 
 /* ---- The run of slots that a thread takes ---- */
@@ -165,14 +163,6 @@ static ir_node *open_runs(own_run *run) {
     return thread;
 }
 
-/* How many terms a box has from a slot on, as an i32 that need not count past the tile. */
-static ir_node *terms_from(tile *t, ir_node *slot) {
-    ir_node *box = NULL;
-    ir_node *term = NULL;
-    ir_node *left = ir_with_int(&t->b, IR_MIN, tile_terms_left(t, slot, &box, &term), tile_size(t));
-    return ir_convert(&t->b, IR_I32, left);
-}
-
 static tree_builder tree_over(own_run *run, const ir_function *combine) {
     return (tree_builder){.b = &run->t->b,
                           .combine = combine,
@@ -191,7 +181,7 @@ static void join_pairs(tile *t, const tree_builder *tree, ir_node *level) {
     ir_node *pair = tile_open_loop(b, tile_open_threads(t), pairs, t->threads, "pair");
     b->region->owner->detail.param = 1;
     ir_node *slot = ir_exact(b, IR_MUL, pair, ir_exact(b, IR_ADD, step, step));
-    tile_open_if(t, ir_binary(b, IR_LT, step, terms_from(t, slot)));
+    tile_open_if(t, ir_binary(b, IR_LT, step, tile_terms_from(t, slot)));
     ir_node **left = tile_load(t, t->terms, tile_index(t, slot));
     ir_node **right = tile_load(t, t->terms, tile_index(t, ir_exact(b, IR_ADD, slot, step)));
     tile_store(t, t->terms, tile_index(t, slot), tree_join(tree, left, right));
@@ -203,10 +193,12 @@ static void write_nodes(tile *t, ir_node *height) {
     ir_node *node = tile_open_loop(b, tile_open_threads(t), nodes, t->threads, "node");
     b->region->owner->detail.param = 1;
     ir_node *slot = ir_binary(b, IR_SHL, node, height);
-    ir_node *box = NULL;
-    ir_node *term = NULL;
+    tile_open_if(t, ir_binary(b, IR_LT, small(t, 0), tile_terms_from(t, slot)));
+    ir_node *box =
+        ir_exact(b, IR_ADD, t->boxes_at.first, ir_convert(b, IR_I64, tile_box_of(t, slot)));
+    ir_node *term =
+        ir_exact(b, IR_ADD, t->terms_at.first, ir_convert(b, IR_I64, tile_term_of(t, slot)));
     ir_node *zero = ir_int(b, IR_I64, 0);
-    tile_open_if(t, ir_binary(b, IR_LT, zero, tile_terms_left(t, slot, &box, &term)));
     ir_node *last = ir_with_int(b, IR_SUB, setting(t, TILING_BOX_SIZE), 1);
     ir_node *each =
         ir_with_int(b, IR_ADD, ir_binary(b, IR_SHR, last, setting(t, TILING_HEIGHT)), 1);
@@ -226,7 +218,7 @@ static void reduce(tile *t, const ir_function *combine) {
     ir_node *takes_runs = ir_binary(b, IR_LE, run_height, height);
     tile_open_if(t, takes_runs);
     open_runs(&run);
-    tree.count = terms_from(t, run.first);
+    tree.count = tile_terms_from(t, run.first);
     tile_store(t, t->terms, index_in(&run, 0), tree_total(&tree, t->run));
     tile_meet(t, outside);
 
@@ -248,7 +240,7 @@ static void scan(tile *t, const ir_function *combine, shared_tuples nodes) {
     const ir_region *outside = b->region;
     own_run run = {t, t->terms, NULL};
     chain c = {t, tree_over(&run, combine), nodes, 2 * t->order->push_count};
-    ir_node *count = terms_from(t, small(t, 0));
+    ir_node *count = tile_terms_from(t, small(t, 0));
     ir_node *whole = ir_with_int(b, IR_SHR, count, __builtin_ctz(t->run));
     ir_node *thread = open_runs(&run);
     tile_open_if(t, ir_binary(b, IR_LT, thread, whole));
@@ -364,7 +356,6 @@ static void run_tile(tile *t, tile_code code, const ir_function *combine) {
                                      ? declare_one(t, &count_field, chain_length(t), "counts")
                                      : (shared_tuples){0};
     (scans || order->push_count ? take_ticket : find_chunk)(t);
-    ir_suggest_name(t->first, "first_term");
 
     tile_run_instances(t, code, TILE_TERMS);
     tile_meet(t, t->b.region);
@@ -391,7 +382,7 @@ static void add_entry(variant_job *j, const ordered_plan *order, tile_code code,
     PLAN_RUN(j->p, &f, pass_dead);
     PLAN_RUN_WITH(j->p, &f, pass_pack, &order->on_device, IR_I64, NULL);
     variant *added = variant_add(j, f, tile_size(&t), 1, false);
-    added->entry = (device_entry){.layout = DEVICE_ORDERED, .threads = t.threads};
+    added->entry = (device_entry){.layout = DEVICE_ORDERED, .threads = t.threads, .load = 4};
     arena_release(&t.memory);
 }
 

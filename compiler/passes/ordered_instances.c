@@ -1,9 +1,11 @@
-/* From the slots of a tile to positions, and the instances that run there. */
+/* The instances of a tile, and what they leave in its slots. */
 #include "ir/rewrite.h"
 #include "passes/device.h"
 #include "passes/ordered_tile.h"
 
 #include <stddef.h>
+
+enum { SCATTERED_BATCH = 8 };
 
 typedef struct instance {
     tile *t;
@@ -126,51 +128,27 @@ static void run_instance(const ir_function *code, instance self) {
     tile_close_to(t, outside);
 }
 
+static bool reads_own_element(const tile *t, const ir_node *node) {
+    return node->op == IR_READ &&
+           t->order->on_device.params[node->detail.param].role != IR_ROLE_GATHER;
+}
+
+static void rewrite_with_operands(ir_rewriter *r, const ir_node *node) {
+    if (ir_is_const(node) || r->map[node->id])
+        return;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        rewrite_with_operands(r, node->operands[i]);
+    ir_rewrite_node(r, node);
+}
+
 /* The instance's own reads will find these, which no check or store has held up. */
 static void read_ahead(tile *t, const ir_function *code, ir_node *const *position) {
+    ir_rewriter r =
+        ir_rewriter_start(&t->b, code, place_in_tile, &(instance){.t = t, .position = position});
     IR_EACH (node, code->body)
-        if (node->op == IR_READ && node->operand_count == IR_AXES &&
-            node->operands[0]->op == IR_POSITION)
-            ir_make(&t->b, IR_READ, node->type, node->detail, position, IR_AXES);
-}
-
-/* ---- Positions ---- */
-
-/* The digits of a number in the bases from setting `first` on. Most launches have few dimensions,
- * so each division is under a test. */
-static void split(tile *t, ir_node *number, uint32_t first, uint32_t axis, ir_node **digits) {
-    ir_builder *b = &t->b;
-    ir_node *base = setting(t, first + axis);
-    for (uint32_t i = axis; i < IR_AXES; i++)
-        digits[i] = i == axis ? number : ir_int(b, IR_I64, 0);
-    if (axis == IR_AXES - 1)
-        return;
-    ir_node **fewer = ir_join(b, digits + axis, IR_AXES - axis, NULL, 0);
-    tile_open_if(t, ir_binary(b, IR_LE, base, number));
-    ir_node *rest = ir_convert(
-        b, IR_I64,
-        ir_binary(b, IR_DIV, ir_convert(b, IR_U64, number), ir_convert(b, IR_U64, base)));
-    digits[axis] = ir_exact(b, IR_SUB, number, ir_exact(b, IR_MUL, rest, base));
-    split(t, rest, first, axis + 1, digits);
-    ir_else(b, digits + axis, IR_AXES - axis);
-    ir_node *const *results = ir_close(b, fewer, IR_AXES - axis)->control->results;
-    for (uint32_t i = axis; i < IR_AXES; i++)
-        digits[i] = results[i - axis];
-}
-
-/* Gives the term's column within its box. */
-static ir_node *locate(tile *t, ir_node *box, ir_node *term, ir_node **position) {
-    static const char *const names[IR_AXES] = {"at_x", "at_y", "at_z", "at_w"};
-    ir_node *corner[IR_AXES];
-    ir_node *within[IR_AXES];
-    split(t, box, TILING_BOXES, 0, corner);
-    split(t, term, TILING_BOX, 0, within);
-    for (uint32_t axis = 0; axis < IR_AXES; axis++) {
-        position[axis] =
-            grid_advance(&t->b, within[axis], corner[axis], setting(t, TILING_BOX + axis));
-        ir_suggest_name(position[axis], names[axis]);
-    }
-    return within[0];
+        if (reads_own_element(t, node))
+            rewrite_with_operands(&r, node);
+    ir_rewriter_end(&r);
 }
 
 /* ---- The slots of a thread ---- */
@@ -210,52 +188,53 @@ static void run_along_row(tile *t, const ir_function *code, tile_pass pass, ir_n
 /* Where boxes are columns, neighbouring threads take neighbouring boxes. */
 static ir_node *slot_to_run(tile *t, ir_node *turn) {
     ir_builder *b = &t->b;
-    if (t->order->kernel->scans || t->order->push_count)
+    if (!t->has_boxes)
         return turn;
-    ir_node *box_bits =
-        ir_binary(b, IR_SUB, ir_int(b, IR_I32, __builtin_ctz(tile_size(t))), t->shift);
-    ir_node *term = ir_binary(b, IR_SHR, turn, box_bits);
-    ir_node *box = ir_binary(b, IR_SUB, turn, ir_binary(b, IR_SHL, term, box_bits));
-    return ir_select(b, ir_with_int(b, IR_NE, setting(t, TILING_ACROSS), 0),
-                     ir_binary(b, IR_OR, ir_binary(b, IR_SHL, box, t->shift), term), turn);
+    ir_node *across = ir_with_int(b, IR_NE, setting(t, TILING_ACROSS), 0);
+    ir_node *size_bits = ir_int(b, IR_I32, __builtin_ctz(tile_size(t)));
+    ir_node *up = ir_select(b, across, t->shift, ir_int(b, IR_I32, 0));
+    ir_node *rotated = ir_binary(b, IR_OR, ir_binary(b, IR_SHL, turn, up),
+                                 ir_binary(b, IR_SHR, turn, ir_binary(b, IR_SUB, size_bits, up)));
+    return ir_with_int(b, IR_AND, rotated, tile_size(t) - 1);
 }
 
-static void run_anywhere(tile *t, const ir_function *code, tile_pass pass) {
+/* A slot with no term reads ahead at the position of another. */
+static void run_anywhere(tile *t, const ir_function *code, tile_pass pass, bool is_flat) {
     ir_builder *b = &t->b;
+    const uint32_t batch = !is_flat ? 1 : t->batch < SCATTERED_BATCH ? t->batch : SCATTERED_BATCH;
+    const ir_region *outside = b->region;
     ir_node *thread = tile_open_threads(t);
-    ir_node *slot = slot_to_run(
-        t, ir_exact(b, IR_ADD, thread, open_rolled(t, tile_size(t), t->threads, "slots")));
-    ir_node *term = NULL;
-    ir_node *box = NULL;
-    ir_node *left = tile_terms_left(t, slot, &box, &term);
-    tile_open_if(t, ir_binary(b, IR_LT, ir_int(b, IR_I64, 0), left));
-    ir_node *position[IR_AXES];
-    locate(t, box, term, position);
-    run_instance(code, (instance){t, pass, position, tile_index(t, slot), NULL});
-    ir_else(b, NULL, 0);
-    if (pass == TILE_TERMS)
-        clear_slot(t, tile_index(t, slot));
+    ir_node *turn =
+        ir_exact(b, IR_ADD, thread, open_rolled(t, tile_size(t), batch * t->threads, "batch"));
+    ir_node *slots[SCATTERED_BATCH];
+    ir_node *positions[SCATTERED_BATCH][IR_AXES];
+    for (uint32_t i = 0; i < batch; i++) {
+        slots[i] =
+            slot_to_run(t, ir_exact(b, IR_ADD, turn, ir_int(b, IR_I32, (int64_t)i * t->threads)));
+        tile_locate(t, slots[i], is_flat, positions[i]);
+    }
+    for (uint32_t i = 0; i < batch && pass != TILE_PREFIXES; i++)
+        read_ahead(t, code, positions[i]);
+    for (uint32_t i = 0; i < batch; i++) {
+        ir_node *index = tile_index(t, slots[i]);
+        tile_open_if(t, ir_binary(b, IR_LT, ir_int(b, IR_I32, 0), tile_terms_from(t, slots[i])));
+        run_instance(code, (instance){t, pass, positions[i], index, NULL});
+        ir_else(b, NULL, 0);
+        if (pass == TILE_TERMS)
+            clear_slot(t, index);
+        ir_close(b, NULL, 0);
+    }
+    tile_close_to(t, outside);
 }
 
-ir_node *tile_terms_left(tile *t, ir_node *slot, ir_node **box, ir_node **term) {
-    ir_builder *b = &t->b;
-    ir_node *boxes = ir_binary(b, IR_SHR, slot, t->shift);
-    ir_node *terms = ir_binary(b, IR_SUB, slot, ir_binary(b, IR_SHL, boxes, t->shift));
-    *box = ir_exact(b, IR_ADD, t->first_box, ir_convert(b, IR_I64, boxes));
-    *term = ir_exact(b, IR_ADD, t->first, ir_convert(b, IR_I64, terms));
-    return ir_select(b, ir_binary(b, IR_LT, *box, setting(t, TILING_BOX_COUNT)),
-                     ir_exact(b, IR_SUB, setting(t, TILING_BOX_SIZE), *term), ir_int(b, IR_I64, 0));
-}
-
-static ir_node *is_interior(tile *t, ir_node *const *start) {
+static ir_node *is_interior(tile *t, ir_node *const *start, ir_node *const *end) {
     ir_builder *b = &t->b;
     ir_node *inside = ir_bool(b, true);
     for (uint32_t axis = 0; axis < IR_AXES; axis++) {
-        ir_node *end = ir_exact(b, IR_ADD, start[axis], ir_int(b, IR_I64, axis ? 1 : tile_size(t)));
         ir_node *past =
             ir_binary(b, IR_LE, ir_launch_input(b, IR_INPUT_INTERIOR_LO, 0, axis), start[axis]);
         ir_node *before =
-            ir_binary(b, IR_LE, end, ir_launch_input(b, IR_INPUT_INTERIOR_HI, 0, axis));
+            ir_binary(b, IR_LT, end[axis], ir_launch_input(b, IR_INPUT_INTERIOR_HI, 0, axis));
         inside = ir_binary(b, IR_AND, inside, ir_binary(b, IR_AND, past, before));
     }
     return inside;
@@ -264,16 +243,25 @@ static ir_node *is_interior(tile *t, ir_node *const *start) {
 void tile_run_instances(tile *t, tile_code code, tile_pass pass) {
     ir_builder *b = &t->b;
     const ir_region *outside = b->region;
-    ir_node *start[IR_AXES];
-    ir_node *end = ir_with_int(b, IR_ADD, locate(t, t->first_box, t->first, start), tile_size(t));
+    ir_node *const *start = t->start;
+    ir_node *last = ir_int(b, IR_I64, tile_size(t) - 1);
     ir_node *in_row =
         ir_binary(b, IR_AND, ir_with_int(b, IR_EQ, t->shift, __builtin_ctz(tile_size(t))),
-                  ir_binary(b, IR_LE, end, setting(t, TILING_BOX)));
-    tile_open_if(t, code.interior ? ir_binary(b, IR_AND, in_row, is_interior(t, start)) : in_row);
+                  ir_binary(b, IR_LT, ir_exact(b, IR_ADD, t->terms_at.digits[0], last),
+                            setting(t, TILING_BOX)));
+    ir_node *const end[IR_AXES] = {ir_exact(b, IR_ADD, start[0], last), start[1], start[2],
+                                   start[3]};
+    tile_open_if(t,
+                 code.interior ? ir_binary(b, IR_AND, in_row, is_interior(t, start, end)) : in_row);
     const ir_region *side = b->region;
     run_along_row(t, code.interior ? code.interior : code.general, pass, start);
     tile_close_to(t, side);
     ir_else(b, NULL, 0);
-    run_anywhere(t, code.general, pass);
+    if (t->batch > 1) {
+        tile_open_if(t, tile_is_flat(t));
+        run_anywhere(t, code.general, pass, true);
+        ir_else(b, NULL, 0);
+    }
+    run_anywhere(t, code.general, pass, false);
     tile_close_to(t, outside);
 }

@@ -25,6 +25,14 @@ typedef struct tile_code {
     const ir_function *general;
 } tile_code;
 
+/* Where a tile starts among the boxes, or among the terms of one. */
+typedef struct tile_count {
+    ir_node *first; /* i64 */
+    ir_node *count; /* i32: of those that the tile has */
+    ir_node *digits[IR_AXES];
+    uint32_t bases; /* the first of the settings that are those of the digits */
+} tile_count;
+
 typedef struct tile {
     ir_builder b;
     arena memory;
@@ -36,11 +44,12 @@ typedef struct tile {
     shared_tuples terms;
     tile_pushes *pushes;
     bool runs_twice;
-    /* All i64: */
-    ir_node *number;
-    ir_node *first_box;
-    ir_node *first; /* of its terms, within each box */
-    ir_node *shift; /* i32: see sk_tiling */
+    bool has_boxes;  /* or else it is a stretch of the whole domain */
+    ir_node *number; /* i64, where it has a ticket */
+    ir_node *shift;  /* i32: see sk_tiling */
+    tile_count boxes_at;
+    tile_count terms_at; /* within each box */
+    ir_node *start[IR_AXES];
 } tile;
 
 static inline uint32_t tile_size(const tile *t) {
@@ -84,6 +93,22 @@ void chain_run(const chain *c, ir_node *whole);
 /* For a thread up to number `whole`. It is worthless where `is_first` holds. */
 ir_node **chain_carry(const chain *c, ir_node *thread, ir_node **is_first);
 
+/* ---- ordered_places.c ---- */
+
+/* Sets where the tile starts, from i64 numbers. A null box stands for the only one. */
+void tile_start_at(tile *t, ir_node *first_box, ir_node *first_term);
+
+/* The box of a slot and its term there, each as an i32 from the tile's first. */
+ir_node *tile_box_of(tile *t, ir_node *slot);
+ir_node *tile_term_of(tile *t, ir_node *slot);
+
+/* An i32: how many terms the tile has of a slot's box from there on, or at most 0 for none. */
+ir_node *tile_terms_from(tile *t, ir_node *slot);
+
+/* The position of a slot, or if it has no term, of another. */
+void tile_locate(tile *t, ir_node *slot, bool is_flat, ir_node **position);
+ir_node *tile_is_flat(tile *t); /* whether the domain is one plane */
+
 /* ---- ordered_instances.c ---- */
 
 typedef enum tile_pass {
@@ -91,10 +116,6 @@ typedef enum tile_pass {
     TILE_PUSHES, /* their second run */
     TILE_PREFIXES
 } tile_pass;
-
-/* Gives the box of an i32 slot and its term there, and how many terms that box has from there on.
- */
-ir_node *tile_terms_left(tile *t, ir_node *slot, ir_node **box, ir_node **term);
 
 /* Runs code at the position of each slot. */
 void tile_run_instances(tile *t, tile_code code, tile_pass pass);
