@@ -123,6 +123,10 @@ static inline sk_cell load(sk_type type, const char *from, size_t size) {
     return cell;
 }
 
+sk_cell fold_load(const sk_fold *fold, const char *element) {
+    return load(fold->type, element + fold->offset, sk_type_size(fold->type));
+}
+
 void fold_store(const sk_fold *fold, char *element, sk_cell cell) {
     char *const to = element + fold->offset;
     const size_t size = sk_type_size(fold->type);
@@ -272,7 +276,8 @@ static void write_terms(const launch *call) {
     }
 }
 
-static void write_partials(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
+void fold_write_cells(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
+    clear_results(call);
     const uint32_t width = call->kernel->fold_count;
     for (uint32_t index = 0; index < width; index++) {
         const sk_fold *const fold = &call->kernel->folds[index];
@@ -286,10 +291,10 @@ static void write_partials(const launch *call, sk_cell *cells, const int64_t pie
 }
 
 void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
-    clear_results(call);
     if (call->kernel->flags & SK_KERNEL_WRITES_TERMS) {
+        clear_results(call);
         write_terms(call);
     } else {
-        write_partials(call, cells, pieces);
+        fold_write_cells(call, cells, pieces);
     }
 }

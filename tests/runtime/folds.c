@@ -27,6 +27,7 @@ static void fold_terms(sk_type type, sk_fold_op op, sk_shape shape, void *data, 
     kernel.flags = SK_KERNEL_WRITES_TERMS | SK_KERNEL_POSITION_FREE;
     kernel.folds = &fold;
     kernel.fold_count = 1;
+    kernel.cost = probe_high_cost;
     term_size = sk_type_size(type);
     EXPECT_OK(sk_launch(&kernel, (void *[]){support_wrap(type, shape, data), result}));
 }
@@ -54,6 +55,16 @@ START_TEST(integer_operators_wrap_and_know_their_sign) {
     EXPECT_FOLD(uint64_t, SK_ULONG, SK_FOLD_XOR, 0, UINT64_MAX - 6, UINT64_MAX, 5, 3);
     EXPECT_FOLD(bool, SK_BOOL, SK_FOLD_AND, true, false, true, false, true);
     EXPECT_FOLD(bool, SK_BOOL, SK_FOLD_OR, false, true, false, true, false);
+}
+END_TEST
+
+START_TEST(long_folds_of_narrow_terms_keep_their_sign) {
+    static int8_t values[3][5000];
+    values[2][4999] = -3;
+    values[1][7] = 100;
+    int8_t least = 0;
+    fold_terms(SK_CHAR, SK_FOLD_MIN, sk_shape2(3, 5000), values, &least);
+    ck_assert_int_eq(least, -3);
 }
 END_TEST
 
@@ -87,10 +98,11 @@ static float sum_neighbours(const float *values, size_t count) {
 }
 
 START_TEST(terms_fold_in_the_tree_of_neighbours) {
-    static const size_t counts[] = {1, 2, 3, 7, 11, 85, 86, 171, 256, 1000, 4097};
+    static const size_t counts[] = {1, 2, 3, 7, 11, 85, 86, 171, 256, 1000, 4097, 8192, 70001};
     for (int index = 0; index < COUNT_OF(counts); index++) {
         float *const values = random_floats(3 * counts[index]);
         float sums[2];
+        omp_set_num_threads(1 + index % 3);
         fold_terms(SK_FLOAT, SK_FOLD_ADD, sk_shape1(counts[index]), values, &sums[0]);
         fold_terms(SK_FLOAT, SK_FOLD_ADD, sk_shape2(counts[index], 3), values, &sums[1]);
         ck_assert_float_eq(sums[0], sum_neighbours(values, counts[index]));
@@ -231,6 +243,7 @@ END_TEST
 int main(void) {
     TCase *const tests = tcase_create("folds");
     tcase_add_test(tests, integer_operators_wrap_and_know_their_sign);
+    tcase_add_test(tests, long_folds_of_narrow_terms_keep_their_sign);
     tcase_add_test(tests, real_extremes_ignore_nan);
     tcase_add_test(tests, terms_fold_in_the_tree_of_neighbours);
     tcase_add_test(tests, a_long_sum_stays_accurate);
