@@ -6,6 +6,7 @@
 #define _DEFAULT_SOURCE
 #include "compare.h"
 
+#include "client.h"
 #include "ir/arith.h"
 #include "launch.h"
 #include "lower/front.h"
@@ -15,6 +16,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <streamrt.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,10 +27,12 @@ enum { TURN_LIMIT = 20000000, SECONDS_FOR_A_CALL = 300 };
 typedef struct compiled {
     sk_status (*call)(void *const *arguments);
     const sk_type *types;
+    client *server; /* if there is one, it has the code instead */
 } compiled;
 
 typedef struct session {
     void *library;
+    client *server;
     char **targets; /* ends in null */
     uint64_t calls;
     uint64_t failing_calls;
@@ -60,11 +64,6 @@ static sk_stream *wrap(const ir_array *array, uint32_t rank, sk_type type) {
     return sk_stream_wrap_strided(type, shape_of(array->extent, rank), strides, array->data);
 }
 
-static bool is_stream(ir_role role) {
-    return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN &&
-           role != IR_ROLE_PUSH_COUNT;
-}
-
 static sk_status call(const compiled *code, launch *run) {
     const ir_kernel *kernel = run->kernel;
     sk_shape domain = shape_of(run->domain, run->rank);
@@ -75,9 +74,7 @@ static sk_status call(const compiled *code, launch *run) {
         else
             arguments[i] = kernel->params[i].role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
     }
-    alarm(SECONDS_FOR_A_CALL);
     const sk_status status = code->call(arguments);
-    alarm(0);
     for (uint32_t i = 0; i < kernel->param_count; i++)
         if (is_stream(kernel->params[i].role))
             sk_stream_free(arguments[i]);
@@ -139,13 +136,13 @@ static bool same_array(const launch *got, const launch *wanted, uint32_t index) 
 }
 
 /* Where several instances fail, a target may report any of them. */
-static bool same_ending(sk_status status, const ir_outcome *outcome) {
+static bool same_ending(sk_status status, const char *message, const ir_outcome *outcome) {
     const bool fails = outcome->ending == IR_CHECK_FAILED;
     const sk_status otherwise = outcome->ending == IR_FINISHED ? SK_OK : SK_ERROR_SHAPE;
     if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == otherwise)
         return true;
     if (status != SK_OK) {
-        printf("unexpected error: %s", sk_last_error());
+        printf("unexpected error: %s", message);
         return false;
     }
     if (!fails) {
@@ -160,7 +157,11 @@ static bool same_ending(sk_status status, const ir_outcome *outcome) {
 
 static bool agrees(const compiled *code, launch *got, const launch *wanted,
                    const ir_outcome *outcome) {
-    if (!same_ending(call(code, got), outcome))
+    alarm(SECONDS_FOR_A_CALL);
+    const sk_status status =
+        code->server ? (sk_status)client_call(code->server, got) : call(code, got);
+    alarm(0);
+    if (!same_ending(status, code->server ? code->server->last.message : sk_last_error(), outcome))
         return false;
     for (uint32_t i = 0; i < got->kernel->param_count; i++) {
         const ir_role role = got->kernel->params[i].role;
@@ -194,7 +195,7 @@ static int compare_launch(session *s, const ir_kernel *kernel, const compiled *c
     for (char **target = s->targets; *target && status == COMPARE_SAME; target++) {
         launch got = launch_new(kernel, kind);
         snprintf(last_words, sizeof last_words, CULPRIT_MARK "%s on %s\n", kernel->name, *target);
-        if (sk_use_target(*target) != SK_OK) {
+        if (!s->server && sk_use_target(*target) != SK_OK) {
             puts(sk_last_error());
             status = COMPARE_UNUSABLE;
         } else if (!agrees(code, &got, &wanted, &outcome)) {
@@ -213,13 +214,13 @@ static int compare_launch(session *s, const ir_kernel *kernel, const compiled *c
 static void *find(const session *s, const ir_kernel *kernel, const char *suffix) {
     char name[256];
     snprintf(name, sizeof name, "%s%s", kernel->name, suffix);
-    return dlsym(s->library, name);
+    return s->server ? NULL : dlsym(s->library, name);
 }
 
 static int compare_kernel(session *s, const ir_kernel *kernel) {
-    compiled code = {.types = find(s, kernel, TYPES_SUFFIX)};
+    compiled code = {.types = find(s, kernel, TYPES_SUFFIX), .server = s->server};
     *(void **)&code.call = find(s, kernel, CALL_SUFFIX);
-    if (!code.types || !code.call) {
+    if (!s->server && (!code.types || !code.call)) {
         printf("the library lacks %s\n", kernel->name);
         return COMPARE_UNUSABLE;
     }
@@ -234,8 +235,11 @@ static void ignore_error(sk_status status, const char *message, void *context) {
 }
 
 int main(int argc, char **argv) {
-    session s = {argc < 4 ? NULL : dlopen(argv[2], RTLD_NOW), .targets = argv + (argc < 4 ? 0 : 3)};
-    if (!s.library) {
+    const char *command = argc == 4 ? getenv(SERVER_VARIABLE) : NULL;
+    client server = command ? client_open(command, argv[2], argv[3]) : (client){0};
+    session s = {argc < 4 || command ? NULL : dlopen(argv[2], RTLD_NOW), command ? &server : NULL,
+                 .targets = argv + (argc < 4 ? 0 : 3)};
+    if (!s.library && !command) {
         puts(argc < 4 ? "usage: random_compare FILE.sk LIBRARY.so TARGET..." : dlerror());
         return COMPARE_UNUSABLE;
     }
@@ -255,6 +259,8 @@ int main(int argc, char **argv) {
     if (status == COMPARE_SAME)
         printf("%" PRIu64 " calls, of which %" PRIu64 " rightly fail; %" PRIu64 " instances\n",
                s.calls, s.failing_calls, s.instances);
+    if (command)
+        client_close(&server);
     front_release(&front);
     arena_release(&memory);
     return status;

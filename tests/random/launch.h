@@ -35,6 +35,11 @@ typedef struct launch {
 launch launch_new(const ir_kernel *kernel, launch_kind kind);
 void launch_release(launch *self);
 
+static inline bool is_stream(ir_role role) {
+    return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN &&
+           role != IR_ROLE_PUSH_COUNT;
+}
+
 static inline bool is_destination(ir_role role) {
     return role == IR_ROLE_OUT || role == IR_ROLE_INOUT || role == IR_ROLE_REDUCE ||
            role == IR_ROLE_REDUCE_STREAM || role == IR_ROLE_VOUT || role == IR_ROLE_PUSH_COUNT;

@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 #include "compare.h"
 #include "generate.h"
+#include "remote.h"
 #include "shrink.h"
 #include "trial.h"
 
@@ -130,7 +131,7 @@ static trial plan_file(const settings *s, uint64_t first) {
     const uint32_t present = s->base.target_count;
     const uint64_t turn = s->spread ? file / present + file % present : file;
     trial t = s->base;
-    t.strict = turn % 4 != 3;
+    t.strict &= turn % 4 != 3;
     t.schedule_seed = turn % 3 == 1 ? first + 1 : 0;
     if (s->spread && s->spread < present) {
         t.target_count = (uint32_t)s->spread;
@@ -207,6 +208,8 @@ static bool read_option(settings *s, int letter) {
         return (s->targets = optarg);
     case 'c':
         return (s->base.compiler = optarg);
+    case 'e':
+        return setenv(SERVER_VARIABLE, optarg, 1) == 0;
     case 'F':
         return (s->file = optarg);
     default:
@@ -218,19 +221,13 @@ static bool read_option(settings *s, int letter) {
 }
 
 static bool read_options(settings *s, int argc, char **argv) {
-    static const struct option options[] = {{"count", 1, NULL, 'n'},
-                                            {"first", 1, NULL, 'f'},
-                                            {"per-file", 1, NULL, 'p'},
-                                            {"spread", 1, NULL, 's'},
-                                            {"jobs", 1, NULL, 'j'},
-                                            {"schedule", 1, NULL, 'S'},
-                                            {"targets", 1, NULL, 't'},
-                                            {"cc", 1, NULL, 'c'},
-                                            {"file", 1, NULL, 'F'},
-                                            {"loose", 0, NULL, 'l'},
-                                            {"no-shrink", 0, NULL, 'k'},
-                                            {"print", 0, NULL, 'P'},
-                                            {0}};
+    static const struct option options[] = {{"count", 1, NULL, 'n'},    {"first", 1, NULL, 'f'},
+                                            {"per-file", 1, NULL, 'p'}, {"spread", 1, NULL, 's'},
+                                            {"jobs", 1, NULL, 'j'},     {"schedule", 1, NULL, 'S'},
+                                            {"targets", 1, NULL, 't'},  {"cc", 1, NULL, 'c'},
+                                            {"server", 1, NULL, 'e'},   {"file", 1, NULL, 'F'},
+                                            {"loose", 0, NULL, 'l'},    {"no-shrink", 0, NULL, 'k'},
+                                            {"print", 0, NULL, 'P'},    {0}};
     for (int letter = 0; (letter = getopt_long_only(argc, argv, "", options, NULL)) != -1;)
         if (!read_option(s, letter))
             return false;
@@ -250,7 +247,7 @@ static int choose_targets(settings *s) {
         bool known = false;
         while ((known = sk_describe_target(i++, &info)) && strcmp(info.name, name) != 0)
             continue;
-        if (!known || !info.available) {
+        if (!known || !(info.available || getenv(SERVER_VARIABLE))) {
             printf("%s %s: %s\n", known ? "skipped" : "error in", name,
                    known ? info.detail : "there is no such target");
             return known ? SKIPPED : WRONG_USAGE;
@@ -286,6 +283,7 @@ int main(int argc, char **argv) {
     if (!read_options(&s, argc, argv) || !realpath("/proc/self/exe", self)) {
         fputs("usage: random_kernels [-count=N] [-first=N] [-per-file=N] [-spread=N] [-jobs=N]\n"
               "                      [-targets=LIST] [-cc=COMMAND] [-no-shrink] [-print]\n"
+              "                      [-loose] [-server=COMMAND]\n"
               "       random_kernels -file=FILE.sk [-schedule=N] [-loose] ...\n",
               stderr);
         return WRONG_USAGE;

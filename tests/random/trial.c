@@ -179,9 +179,9 @@ verdict trial_run(const trial *t, const char *source, text *log) {
 }
 
 void trial_clean(const trial *t) {
-    static const char *const names[] = {
-        "kernels.sk",    "kernels.sk.c", "kernels.sk.h", "kernels.sk.cl",
-        "kernels.sk.cu", "kernels.so",   "callers.c",    "log"};
+    static const char *const names[] = {"kernels.sk",    "kernels.sk.c",  "kernels.sk.h",
+                                        "kernels.sk.cl", "kernels.sk.cu", "kernels.sk.spu.c",
+                                        "kernels.so",    "callers.c",     "log"};
     arena memory = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         unlink(arena_format(&memory, "%s/%s", t->folder, names[i]));
