@@ -2,9 +2,14 @@
  *
  * Inactive lanes go on computing, and what they make is never used. No region is entered with no
  * lane active, so scalar work inside one is as safe as it was. */
+#include "passes/tile.h"
+#include "passes/weight.h"
 #include "passes/wide.h"
 
 #include <stddef.h>
+
+/* Masks cost a heavier loop too little to pay for a second copy of it. */
+enum { HEAVIEST_COMMON_PART = 64 };
 
 struct wide_loop {
     wide_variable *carried;
@@ -124,12 +129,53 @@ static void count_apart(vectorizer *v, const ir_node *loop, ir_node *distance) {
     ir_set(v->b, distance, ir_with_int(v->b, IR_ADD, now, loop->detail.index));
 }
 
+/* The least of a linear value over the lanes, or with a sign of -1 the greatest, as an i64. It
+ * makes `is_sound` false if a lane has wrapped. */
+static ir_node *extreme_of(vectorizer *v, wide value, int64_t sign, ir_node **is_sound) {
+    ir_builder *b = v->b;
+    ir_node *first = ir_convert(b, IR_I64, value.base);
+    ir_node *last = ir_with_int(b, IR_ADD, first, value.stride * (v->width - 1));
+    ir_node *fits = ir_binary(b, IR_EQ, last, ir_convert(b, IR_I64, ir_convert(b, IR_I32, last)));
+    *is_sound = ir_binary(b, IR_AND, *is_sound, fits);
+    return value.stride * sign < 0 ? last : first;
+}
+
+static bool has_common_part(vectorizer *v, const ir_node *loop) {
+    return loop->detail.index == 1 && loop->operands[0]->type.kind == IR_I32 &&
+           wide_of(v, loop->operands[0]).base && wide_of(v, loop->operands[1]).base &&
+           !ir_exit_count(loop) && !ir_contains(ir_body(loop), ir_is_loop) &&
+           weight_of_region(ir_body(loop)) <= HEAVIEST_COMMON_PART;
+}
+
+/* Where the bounds follow the position, as in a loop over pairs, no lane leaves before the last few
+ * iterations. Runs the others without masks of their own, and gives their number. */
+static ir_node *run_common_part(vectorizer *v, const ir_node *loop) {
+    ir_builder *b = v->b;
+    const ir_region *body = ir_body(loop);
+    const wide start = wide_of(v, loop->operands[0]);
+    ir_node *is_sound = ir_bool(b, true);
+    ir_node *earliest_stop = extreme_of(v, wide_of(v, loop->operands[1]), 1, &is_sound);
+    ir_node *trips = ir_exact(b, IR_SUB, earliest_stop, extreme_of(v, start, -1, &is_sound));
+    trips = ir_with_int(b, IR_MIN, ir_with_int(b, IR_MAX, trips, 0), INT32_MAX);
+    ir_node *zero = ir_int(b, IR_I32, 0);
+    trips = ir_select(b, is_sound, ir_convert(b, IR_I32, trips), zero);
+    ir_node *distance = tile_open_loop(b, zero, trips, 1, "common");
+    wide_map(v, body->arguments[0], wide_binary(v, IR_ADD, start, wide_uniform(distance)));
+    map_all(v, body->arguments + 1, v->loop->carried, body->yield_count);
+    rewrite_nodes(v, body);
+    set_all(v, v->loop->carried, body->yields, body->yield_count);
+    ir_close(b, NULL, 0);
+    return trips;
+}
+
 static void run_loop(vectorizer *v, const ir_node *node) {
     const ir_region *body = ir_body(node);
     const struct wide_loop *loop = v->loop;
     ir_node *distance = NULL;
     if (node->op == IR_FOR && !has_common_bounds(v, node)) {
         distance = ir_local(v->b, node->operands[0]->type, 1, "distance");
+        if (has_common_part(v, node))
+            ir_set(v->b, distance, run_common_part(v, node));
         ir_open_loop(v->b, NULL, 0);
     } else {
         ir_reopen_loop(v->r, node, NULL, 0);
