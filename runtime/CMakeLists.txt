@@ -18,7 +18,7 @@ add_library(streamrt_objects OBJECT
   pipeline/chain.c pipeline/chain_boxes.c pipeline/chain_plan.c pipeline/chain_scratch.c
   pipeline/fusion.c pipeline/queue.c pipeline/run.c pipeline/steps.c pipeline/value.c
   cuda/backend.c cuda/compile.c cuda/interop.c
-  core/order.c cpu/block_chain.c cpu/block_terms.c cpu/ordered.c cpu/tree.c device/tiles.c
+  core/order.c cpu/block_chain.c cpu/block_terms.c cpu/ordered.c cpu/ordered_small.c cpu/tree.c device/tiles.c
   spu/job.c spu/pool.c
   opencl/backend.c)
 target_include_directories(streamrt_objects PRIVATE . include)

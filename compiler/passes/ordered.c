@@ -152,7 +152,7 @@ static ir_kernel with_parameters(const ordered_plan *order, ir_param settings, a
 
 ordered_plan *ordered_describe(const ir_kernel *kernel, const ir_function *general,
                                ir_function *combine, arena *memory) {
-    static const char *const step[] = {"_count", "_is_first", "_inclusive"};
+    static const char *const step[] = {"_count", "_is_first", "_inclusive", "_ahead"};
     static const char *const tiling[] = {"_box_x",    "_box_y",     "_box_z",   "_box_w",
                                          "_boxes_x",  "_boxes_y",   "_boxes_z", "_boxes_w",
                                          "_box_size", "_box_count", "_shift",   "_chunks",

@@ -8,7 +8,7 @@
 
 /* These match the runtime's sk_tree_array, sk_tree_step and sk_tiling. */
 typedef enum tree_array { TREE_NODES, TREE_CARRIES, TREE_OUT, TREE_ARRAYS } tree_array;
-enum { STEP_COUNT, STEP_IS_FIRST, STEP_INCLUSIVE };
+enum { STEP_COUNT, STEP_IS_FIRST, STEP_INCLUSIVE, STEP_AHEAD };
 enum {
     TILING_BOX,
     TILING_BOXES = IR_AXES,

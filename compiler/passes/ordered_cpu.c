@@ -103,7 +103,7 @@ static void take_any_groups(climber *c, group_action *act) {
     act(c);
 }
 
-static void prefetch_nodes(climber *c, uint32_t lanes) {
+static void prefetch_nodes(climber *c, uint32_t lanes, ir_node *ahead) {
     const arrays known = {.kernel = &c->order->on_cpu};
     for (uint32_t i = 0; i < c->order->result_count; i++) {
         const uint32_t param = ordered_array(c->order, i, TREE_NODES);
@@ -112,7 +112,7 @@ static void prefetch_nodes(climber *c, uint32_t lanes) {
         ir_node *start = arrays_element(&c->b, &known, param, kind, position_of(c, 0), IR_AXES);
         for (uint32_t at = 0; at < c->order->radix * lanes * element->size; at += CACHE_LINE)
             ir_make(&c->b, IR_PREFETCH, ir_scalar(IR_VOID), IR_NO_DETAIL,
-                    IR_LIST(start, number(c, AHEAD + at)));
+                    IR_LIST(start, ir_exact(&c->b, IR_ADD, ahead, number(c, at))));
     }
 }
 
@@ -121,8 +121,8 @@ static void take_vectors(climber *c, uint32_t lanes, group_action *act) {
     ir_builder *b = &c->b;
     c->place[1] = open_axis(c, 1, 1, "row");
     start_group(c, open_axis(c, 0, lanes, "group"), true);
-    if (act == go_up)
-        prefetch_nodes(c, lanes);
+    prefetch_nodes(c, lanes,
+                   act == go_up ? number(c, AHEAD) : ordered_setting(b, c->order, STEP_AHEAD));
     ir_node *lane = tile_open_lanes(b, number(c, 0), number(c, lanes),
                                     (tile_shape){lanes, 1, 1, true, IR_TAIL_NONE});
     lane->name = "lane";

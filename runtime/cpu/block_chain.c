@@ -8,8 +8,14 @@
 
 #include <sched.h>
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 #define CACHE_LINE 64
 #define OPEN_SINK_BYTES (512 << 10)
+#define PIECE 1024 /* of a block's prefixes, which is still in the first cache when it is copied   \
+                    */
 #define SPINS_BEFORE_YIELDING 2000
 
 /* ---- Waiting ---- */
@@ -54,21 +60,65 @@ static bool catch_up(block_worker *worker) {
     return true;
 }
 
+/* ---- Writing, during which the memory is also kept busy with the thread's next block ---- */
+
+/* Where that block is likely to lie in the first input that has at least `size` bytes for each
+ * instance; or 0. */
+static uintptr_t find_next_input(const block_worker *worker, size_t size) {
+    const block_pass *const pass = worker->pass;
+    const launch *const call = pass->call;
+    const int64_t next = worker->block + pass->threads;
+    for (uint32_t param = 0; next < pass->blocks && param < call->kernel->param_count; param++) {
+        const size_t own = sk_type_size(call->kernel->params[param].type);
+        if (call->kernel->params[param].role == SK_ROLE_IN && own >= size &&
+            block_is_packed(call, param)) {
+            return (uintptr_t)call->arrays[param].data + (size_t)(next * pass->chunk) * own;
+        }
+    }
+    return 0;
+}
+
+/* Copies bytes `done` to `end` of an array. With `is_last` false, it stops at the last whole line.
+ * Gives where it stopped. */
+static size_t copy_past_cache(char *to, const char *from, size_t done, size_t end, bool is_last,
+                              uintptr_t wanted) {
+#if defined(__SSE2__)
+    const size_t head =
+        (size_t)integer_min((int64_t)(-(uintptr_t)(to + done) % CACHE_LINE), (int64_t)(end - done));
+    memcpy(to + done, from + done, head);
+    for (done += head; done + CACHE_LINE <= end; done += CACHE_LINE) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past its array. */
+        __builtin_prefetch(wanted ? (const void *)(wanted + done) : from + done, 0, 2);
+        for (size_t at = done; at < done + CACHE_LINE; at += sizeof(__m128i)) {
+            _mm_stream_si128((void *)(to + at), _mm_loadu_si128((const void *)(from + at)));
+        }
+    }
+#else
+    (void)wanted;
+#endif
+    memcpy(to + done, from + done, is_last ? end - done : 0);
+    return is_last ? end : done;
+}
+
 /* Puts elements in an output from number `first` on, as far as they fit. */
-static void deliver(const block_pass *pass, uint32_t param, int64_t first, int64_t count,
+static void deliver(const block_worker *worker, uint32_t param, int64_t first, int64_t count,
                     const char *from) {
-    const launch_operand *const operand = &pass->call->operands[param];
-    const sk_stream *const stream = operand->stream;
+    const launch *const call = worker->pass->call;
+    const sk_stream *const stream = call->operands[param].stream;
     const size_t size = stream->way.size;
-    count = integer_min(count, layout_count(stream->layout.extent) - first);
+    count = integer_min(count, stream->count - first);
     if (count <= 0) {
         return;
     }
-    if (operand->staged || (stream->packed && !pass->streaming)) {
-        memcpy((char *)pass->call->arrays[param].data + (size_t)first * size, from,
-               (size_t)count * size);
-    } else {
+    if (!stream->packed && !call->operands[param].staged) {
         route_write(&stream->way, first, count, from);
+        return;
+    }
+    char *const to = (char *)call->arrays[param].data + (size_t)first * size;
+    if (worker->pass->streaming) {
+        copy_past_cache(to, from, 0, (size_t)count * size, true, find_next_input(worker, size));
+    } else {
+        memcpy(to, from, (size_t)count * size);
     }
 }
 
@@ -86,7 +136,7 @@ static void drain(sk_sink *sink) {
     block_worker *const worker = own->worker;
     const uint32_t param = worker->call.kernel->order->pushes[own->index].param;
     if (catch_up(worker)) {
-        deliver(worker->pass, param, own->before + own->drained, sink->count,
+        deliver(worker, param, own->before + own->drained, sink->count,
                 worker->call.arrays[param].data);
     }
     own->drained += sink->count;
@@ -103,30 +153,55 @@ void block_start_sink(block_worker *worker, uint32_t index, char *room) {
 
 /* ---- Scans ---- */
 
-/* A result that the tree cannot write as it is goes by way of the room for its terms. */
+static char *output_at(const launch *call, uint32_t result, int64_t first) {
+    return (char *)call->arrays[call->kernel->order->results[result].param].data +
+           (size_t)first * order_result_size(call->kernel, result);
+}
+
+/* Only whole lines can be stored past the cache, and the tree's vectors may lie across them. */
+static void stream_by_pieces(block_worker *worker, int64_t first, int64_t count, int64_t ahead) {
+    const launch *const call = worker->pass->call;
+    const uint32_t results = call->kernel->order->result_count;
+    size_t done[results];
+    memset(done, 0, sizeof done);
+    for (int64_t start = 0; start < count; start += PIECE) {
+        const int64_t end = integer_min(start + PIECE, count);
+        tree_give_prefixes(&worker->nodes, start, end - start, (tree_span){worker->terms, 0, 0},
+                           ahead);
+        for (uint32_t result = 0; result < results; result++) {
+            done[result] = copy_past_cache(
+                output_at(call, result, first), worker->terms[result], done[result],
+                (size_t)end * order_result_size(call->kernel, result), end == count, 0);
+        }
+    }
+}
+
+/* Results that the tree cannot write where they lie go by way of the room for their terms. */
 static void write_prefixes(block_worker *worker, int64_t first, int64_t count) {
     const block_pass *const pass = worker->pass;
     const launch *const call = pass->call;
     const sk_order *const order = call->kernel->order;
+    tree *const nodes = &worker->nodes;
     char *outs[order->result_count];
-    bool streaming = pass->streaming;
+    bool packed = true;
+    uintptr_t bits = 0;
     for (uint32_t result = 0; result < order->result_count; result++) {
-        const uint32_t param = order->results[result].param;
-        char *const own = (char *)call->arrays[param].data;
-        const bool is_direct =
-            block_is_packed(call, param) && (!pass->streaming || (uintptr_t)own % CACHE_LINE == 0);
-        outs[result] = is_direct ? own + (size_t)first * order_result_size(call->kernel, result)
-                                 : worker->terms[result];
-        streaming = streaming && is_direct;
+        outs[result] = output_at(call, result, first);
+        packed = packed && block_is_packed(call, order->results[result].param);
+        bits |= (uintptr_t)outs[result];
     }
-    tree_descend(&worker->nodes, (tree_span){outs, 0, 0}, streaming);
-    for (uint32_t result = 0; result < order->result_count; result++) {
-        if (outs[result] == worker->terms[result]) {
-            deliver(pass, order->results[result].param, first, count, outs[result]);
-        }
+    const uintptr_t next = find_next_input(worker, order_result_size(call->kernel, 0));
+    const int64_t ahead = next ? (int64_t)(next - (uintptr_t)nodes->levels[0].bases[0]) : 0;
+    tree_descend(nodes);
+    if (packed && pass->streaming && bits % CACHE_LINE != 0) {
+        stream_by_pieces(worker, first, count, ahead);
+        return;
     }
-    if (streaming) {
-        cache_finish_streaming();
+    nodes->frame->streaming = packed && pass->streaming;
+    tree_give_prefixes(nodes, 0, count, (tree_span){packed ? outs : worker->terms, 0, 0}, ahead);
+    nodes->frame->streaming = false;
+    for (uint32_t result = 0; !packed && result < order->result_count; result++) {
+        deliver(worker, order->results[result].param, first, count, worker->terms[result]);
     }
 }
 
@@ -144,5 +219,8 @@ void block_finish_in_order(block_worker *worker, int64_t first, int64_t count) {
     }
     if (order->scans && catch_up(worker)) {
         write_prefixes(worker, first, count);
+    }
+    if (pass->streaming) {
+        cache_finish_streaming();
     }
 }

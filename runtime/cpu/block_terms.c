@@ -110,19 +110,61 @@ static stretch box_of(const sk_tiling *cut, int64_t number) {
     return box;
 }
 
+/* From the rows of boxes that lie side by side, to a row for each of their terms. */
+static void transpose_boxes(const block_worker *worker, tree_span from, const int64_t within[4],
+                            int64_t boxes) {
+    const sk_tiling *const cut = &worker->pass->cut;
+    for (uint32_t result = 0; result < worker->call.kernel->order->result_count; result++) {
+        const int64_t size = (int64_t)order_result_size(worker->call.kernel, result);
+        char *to = worker->terms[result];
+        int64_t position[4] = {0};
+        do {
+            const char *const row =
+                from.bases[result] + (from.first + layout_index(position, within)) * size;
+            layout_copy_run(to, size, row, cut->box[0] * size, boxes, (size_t)size);
+            to += boxes * size;
+        } while (layout_advance(position, cut->box, 0));
+    }
+}
+
 static tree_span find_columns(block_worker *worker, int64_t first_box, int64_t boxes, int64_t first,
                               int64_t count) {
     const block_pass *const pass = worker->pass;
     const int64_t *const domain = worker->call.extent;
     stretch columns = box_of(&pass->cut, first_box);
-    if (!pass->runs_instances && pass->cut.box[1] == pass->cut.box_size) {
-        return (tree_span){pass->terms, layout_index(columns.origin, domain) + first * domain[0],
-                           domain[0]};
-    }
+    const tree_span stored = {pass->terms, layout_index(columns.origin, domain) + first * domain[0],
+                              domain[0]};
     const tree_span own = {worker->terms, 0, boxes};
-    columns.extent[0] = boxes;
-    fill_stretch(worker, &columns, first * boxes, count * boxes, own);
+    columns.extent[0] *= boxes;
+    if (pass->cut.box[0] == 1 && pass->cut.box[1] == pass->cut.box_size && !pass->runs_instances) {
+        return stored;
+    }
+    if (pass->cut.box[0] == 1) {
+        fill_stretch(worker, &columns, first * boxes, count * boxes, own);
+    } else if (pass->runs_instances) {
+        fill_stretch(worker, &columns, 0, count * boxes, tree_spare(&worker->nodes, 0));
+        transpose_boxes(worker, tree_spare(&worker->nodes, 0), columns.extent, boxes);
+    } else {
+        transpose_boxes(worker, stored, domain, boxes);
+    }
     return own;
+}
+
+/* A grid that is not stored is written out for each block. */
+static tree_span read_stretch(block_worker *worker, int64_t start, int64_t rows, int64_t count) {
+    const sk_kernel *const kernel = worker->call.kernel;
+    for (uint32_t result = 0; result < kernel->order->result_count; result++) {
+        const char *const stored = worker->pass->terms[result];
+        const launch_operand *const source =
+            &worker->call.operands[kernel->order->results[result].source];
+        worker->found[result] =
+            stored ? (char *)stored + (size_t)start * order_result_size(kernel, result)
+                   : worker->terms[result];
+        if (stored == NULL) {
+            route_read(&source->stream->way, start, rows * count, worker->found[result]);
+        }
+    }
+    return (tree_span){worker->found, 0, count};
 }
 
 tree_span block_find_terms(block_worker *worker, int64_t first_box, int64_t boxes, int64_t first,
@@ -140,11 +182,12 @@ tree_span block_find_terms(block_worker *worker, int64_t first_box, int64_t boxe
         return own;
     }
     const int64_t start = first_box * pass->cut.box_size + first;
-    const tree_span terms = pass->terms ? (tree_span){pass->terms, start, count} : own;
-    if (pass->runs_instances) {
-        stretch domain = {{0}, {0}};
-        memcpy(domain.extent, worker->call.extent, sizeof domain.extent);
-        fill_stretch(worker, &domain, start, boxes * count, terms);
+    if (!pass->runs_instances) {
+        return read_stretch(worker, start, boxes, count);
     }
+    const tree_span terms = pass->terms ? (tree_span){pass->terms, start, count} : own;
+    stretch domain = {{0}, {0}};
+    memcpy(domain.extent, worker->call.extent, sizeof domain.extent);
+    fill_stretch(worker, &domain, start, boxes * count, terms);
     return terms;
 }

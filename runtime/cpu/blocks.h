@@ -14,10 +14,12 @@ typedef struct block_pass {
     int64_t chunk; /* terms of a box in a block */
     int64_t side;  /* boxes in a block; if the cut is `across`, they lie in one row of boxes */
     int64_t blocks;
+    int threads;
     bool is_linear;      /* each box is one stretch of the domain's order */
     bool runs_instances; /* or else its terms are all in `terms` */
     bool streaming;
-    char *const *terms;  /* for each result, those of the whole domain; or null */
+    char *const
+        *terms; /* for each result, those of the whole domain, or null for a grid; or null */
     char *const *totals; /* of each chunk; null if the pass only fills `terms` */
     int64_t *counts;     /* of each block, for each stream that is pushed to */
     atomic_bool *ready;  /* by block: those two are there. Null unless blocks wait for that. */
@@ -40,6 +42,7 @@ typedef struct block_worker {
     launch call; /* with arrays of its own */
     tree nodes;
     char *const *terms; /* room for a block's */
+    char **found;       /* where they lie, if it has them from elsewhere */
     char *positions;
     block_sink *sinks;
     int64_t block;

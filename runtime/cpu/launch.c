@@ -283,13 +283,19 @@ static sk_status run_fold_with(launch *call, sk_target_id target, fold_runner *r
     return end_run(call, &fault);
 }
 
+static sk_status run_in_order(launch *call, sk_target_id target, int64_t work) {
+    sk_status status = SK_OK;
+    if (work >= 2 * WORK_PER_THREAD || !ordered_run_small(call, target, &status)) {
+        status = ordered_run(call, target, work, count_threads(call, work));
+    }
+    deliver_outputs(call, status == SK_OK);
+    return status;
+}
+
 static sk_status run_code(launch *call, const sk_code *code, int64_t work) {
     call->past_cache = work >= 2 * WORK_PER_THREAD && cache_is_exceeded(call);
     if (call->kernel->order != NULL) {
-        const sk_status status = ordered_run(call, (sk_target_id)(code - call->kernel->code), work,
-                                             count_threads(call, work));
-        deliver_outputs(call, status == SK_OK);
-        return status;
+        return run_in_order(call, (sk_target_id)(code - call->kernel->code), work);
     }
     return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
                ? run_as_one_task(call, code)

@@ -11,13 +11,18 @@
 
 #define CACHE_LINE 64
 
-/* A block is read twice from the second cache, and costs each thread a little to take note of. */
-#define BLOCK_BYTES (64 << 10)
+/* Terms that are read once stay in the first cache, and those that are read twice in the second.
+ * Those that lie in an input take no room. */
+#define BLOCK_BYTES (32 << 10)
+#define CHAINED_BYTES (256 << 10)
+#define DIRECT_BYTES (512 << 10)
 #define BLOCK_WORK 32768
 #define SMALLEST_BLOCK 128
 
-/* Columns are taken this many rows at a time, if there are at least so many of them. */
+/* Columns and narrow boxes go side by side in lanes, where there are enough of them. */
 #define ROWS_ACROSS 32
+#define WIDE_BOX 32
+#define MOST_ACROSS 1024
 #define FEWEST_ACROSS 4
 
 /* The totals and counts of a small launch lie on the stack. */
@@ -34,7 +39,6 @@ typedef struct outcome {
 typedef struct job {
     block_pass pass;
     int64_t block_size;
-    int threads;
     outcome *outcomes; /* by task */
 } job;
 
@@ -44,7 +48,7 @@ static size_t in_lines(size_t bytes) {
 
 /* ---- Cutting ---- */
 
-static int64_t choose_block_size(const launch *call, int64_t work) {
+static int64_t choose_block_size(const launch *call, int64_t work, bool is_direct) {
     const sk_kernel *const kernel = call->kernel;
     if (call->count <= SMALLEST_BLOCK) {
         return SMALLEST_BLOCK;
@@ -56,7 +60,10 @@ static int64_t choose_block_size(const launch *call, int64_t work) {
     for (uint32_t index = 0; index < kernel->order->push_count; index++) {
         bytes += sk_type_size(kernel->params[kernel->order->pushes[index].param].type);
     }
-    const int64_t for_cache = integer_divide(BLOCK_BYTES, integer_max((int64_t)bytes, 1));
+    const int64_t budget = order_is_chained(kernel->order)      ? CHAINED_BYTES
+                           : is_direct && !call->has_large_grid ? DIRECT_BYTES
+                                                                : BLOCK_BYTES;
+    const int64_t for_cache = integer_divide(budget, integer_max((int64_t)bytes, 1));
     const int64_t for_work = integer_divide(call->count, 1 + work / BLOCK_WORK);
     const int64_t size = integer_min(integer_power_of_two_down(for_cache),
                                      integer_power_of_two_up(integer_max(for_work, 1)));
@@ -84,11 +91,15 @@ static void cut_into_blocks(job *work, const int64_t boxes[4]) {
     sk_tiling *const cut = &pass->cut;
     order_cut(cut, pass->call->extent, boxes);
     pass->is_linear = is_linear(cut);
-    cut->across = !pass->is_linear && cut->box[0] == 1 && boxes[0] >= FEWEST_ACROSS;
+    const bool is_small =
+        cut->box[0] < WIDE_BOX && cut->box_size * FEWEST_ACROSS <= work->block_size;
+    cut->across = !pass->is_linear && (cut->box[0] == 1 || is_small) && boxes[0] >= FEWEST_ACROSS;
     const int64_t row = row_of_boxes(cut);
-    pass->chunk = cut->across
-                      ? integer_power_of_two_down(integer_max(work->block_size / row, ROWS_ACROSS))
-                      : work->block_size;
+    pass->chunk = work->block_size;
+    if (cut->across && cut->box[0] == 1) {
+        pass->chunk = integer_power_of_two_down(
+            integer_max(work->block_size / integer_min(row, MOST_ACROSS), ROWS_ACROSS));
+    }
     pass->side =
         row == 1 ? 1 : integer_min(work->block_size / integer_min(pass->chunk, cut->box_size), row);
     cut->chunks = integer_divide_up(cut->box_size, pass->chunk);
@@ -162,7 +173,7 @@ static size_t lay_out(const job *work, block_worker *worker, char **bases, char 
         const bool is_tree = index >= order->result_count;
         bases[index] = scratch ? scratch + used : NULL;
         used +=
-            in_lines((size_t)(is_tree ? tree_room(terms) : terms) *
+            in_lines((size_t)(is_tree ? tree_room(terms, 2) : terms) *
                      order_result_size(call->kernel, index - (is_tree ? order->result_count : 0)));
     }
     for (uint32_t index = 0; index < order->push_count; index++) {
@@ -184,9 +195,9 @@ static void note_failure(block_pass *pass, int64_t block) {
 /* Blocks before a failed one still run, so that the fault reported is the same on every run. */
 static void run_blocks(job *work, block_worker *worker, int64_t task) {
     block_pass *const pass = &work->pass;
-    const bool in_turn = work->threads > 1 &&
+    const bool in_turn = work->pass.threads > 1 &&
                          (pass->ready != NULL || (pass->call->kernel->flags & SK_KERNEL_UNEVEN));
-    const int64_t share = integer_divide_up(pass->blocks, work->threads);
+    const int64_t share = integer_divide_up(pass->blocks, work->pass.threads);
     const int64_t end = in_turn ? pass->blocks : integer_min(share * (task + 1), pass->blocks);
     for (int64_t next = share * task; worker->nodes.fault->site == 0; next++) {
         worker->block =
@@ -201,27 +212,6 @@ static void run_blocks(job *work, block_worker *worker, int64_t task) {
     note_failure(pass, worker->block);
 }
 
-static void start_worker(block_worker *worker, const block_pass *pass, sk_array *arrays,
-                         void **args) {
-    const launch *const call = pass->call;
-    const sk_kernel *const kernel = call->kernel;
-    for (uint32_t param = 0; param < kernel->param_count; param++) {
-        arrays[param] = call->arrays[param];
-        args[param] = call->frame.args[param];
-    }
-    args[kernel->param_count] = &worker->nodes.step;
-    worker->call = *call;
-    worker->call.frame.arrays = worker->call.arrays = worker->nodes.arrays = arrays;
-    worker->call.frame.args = args;
-    worker->call.past_cache = false; /* the terms are among the arrays that it writes */
-    worker->seen = 0;
-    worker->nodes.kernel = kernel;
-    worker->nodes.own = &kernel->order->trees[pass->target];
-    worker->nodes.frame = &worker->call.frame;
-    worker->nodes.depth = 0;
-    worker->nodes.earlier = 0;
-}
-
 /* The task after those of the threads totals the chunks. Each keeps its own fault. */
 static bool run_task(void *state, int64_t task, int thread, sk_fault *unused) {
     (void)thread;
@@ -231,13 +221,18 @@ static bool run_task(void *state, int64_t task, int thread, sk_fault *unused) {
     const uint32_t results = kernel->order->result_count;
     sk_array arrays[order_array(kernel, results, 0)];
     void *args[kernel->param_count + 1];
-    char *bases[2 * results + 1];
+    char *bases[3 * results + 1];
     block_sink sinks[kernel->order->push_count + 1];
     block_worker worker;
-    start_worker(&worker, &work->pass, arrays, args);
+    worker.call = *work->pass.call;
+    tree_start(&worker.nodes, kernel, work->pass.target, &worker.call.frame, arrays, args);
+    worker.call.arrays = arrays;
+    worker.call.past_cache = false; /* the terms are among the arrays that it writes */
+    worker.seen = 0;
     worker.pass = &work->pass;
     worker.sinks = sinks;
     worker.terms = bases;
+    worker.found = bases + (size_t)2 * results;
     worker.nodes.scratch = bases + results;
     worker.nodes.fault = &work->outcomes[task].fault;
     char *const scratch = cache_scratch(lay_out(work, &worker, bases, NULL));
@@ -246,7 +241,7 @@ static bool run_task(void *state, int64_t task, int thread, sk_fault *unused) {
         return true;
     }
     lay_out(work, &worker, bases, scratch);
-    if (task < work->threads) {
+    if (task < work->pass.threads) {
         run_blocks(work, &worker, task);
     } else {
         total_chunks(&worker);
@@ -259,22 +254,22 @@ static bool run_task(void *state, int64_t task, int thread, sk_fault *unused) {
 static sk_status run_tasks(job *work) {
     block_pass *const pass = &work->pass;
     const launch *const call = pass->call;
-    outcome outcomes[work->threads + 1];
-    for (int task = 0; task <= work->threads; task++) {
+    outcome outcomes[work->pass.threads + 1];
+    for (int task = 0; task <= work->pass.threads; task++) {
         outcomes[task].block = pass->blocks;
         outcomes[task].fault.site = 0;
     }
     work->outcomes = outcomes;
     atomic_init(&pass->ticket, 0);
     atomic_init(&pass->failed, pass->blocks);
-    team_run(call, work->threads, work->threads, run_task, work);
+    team_run(call, work->pass.threads, work->pass.threads, run_task, work);
     if (pass->cut.chunks > 1 && pass->totals != NULL && !call->kernel->order->scans &&
         atomic_load(&pass->failed) == pass->blocks) {
-        run_task(work, work->threads, 0, NULL);
+        run_task(work, work->pass.threads, 0, NULL);
     }
     work->outcomes = NULL;
     const int64_t failed = atomic_load(&pass->failed);
-    for (int task = 0; task <= work->threads; task++) {
+    for (int task = 0; task <= work->pass.threads; task++) {
         if (outcomes[task].block == failed && outcomes[task].fault.site != 0) {
             const fault_context context = fault_context_of(call);
             return fault_report(&context, &outcomes[task].fault);
@@ -331,7 +326,7 @@ static sk_status run_pass(job work, uint32_t model, int64_t *counts) {
     block_pass *const pass = &work.pass;
     const sk_order *const order = pass->call->kernel->order;
     cut_into_blocks(&work, order_result_extent(pass->call, model));
-    work.threads = (int)integer_min(work.threads, pass->blocks);
+    pass->threads = (int)integer_min(pass->threads, pass->blocks);
     char *totals[order->result_count + 1];
     _Alignas(CACHE_LINE) char small[SMALL_LEDGER];
     memory_block large = {0};
@@ -357,10 +352,12 @@ static sk_status run_pass(job work, uint32_t model, int64_t *counts) {
 static bool find_terms_in_inputs(const launch *call, char **terms) {
     const sk_order *const order = call->kernel->order;
     for (uint32_t result = 0; order->only_reads && result < order->result_count; result++) {
-        if (!block_is_packed(call, order->results[result].source)) {
+        const uint32_t source = order->results[result].source;
+        const bool is_grid = call->operands[source].chunked && layout_count(call->regions) == 1;
+        if (!is_grid && !block_is_packed(call, source)) {
             return false;
         }
-        terms[result] = call->arrays[order->results[result].source].data;
+        terms[result] = is_grid ? NULL : call->arrays[source].data;
     }
     return order->only_reads;
 }
@@ -403,9 +400,9 @@ sk_status ordered_run(const launch *call, sk_target_id target, int64_t work, int
                                 .target = target,
                                 .runs_instances = !is_direct,
                                 .streaming = call->past_cache,
-                                .terms = is_direct ? terms : NULL},
-                       .block_size = choose_block_size(call, work),
-                       .threads = threads};
+                                .terms = is_direct ? terms : NULL,
+                                .threads = threads},
+                       .block_size = choose_block_size(call, work, is_direct)};
     ERROR_TRY(order_takes_one_pass(call) ? run_pass(whole, 0, counts)
                                          : run_shape_by_shape(whole, terms, counts));
     return order_give_counts(call, counts);

@@ -4,18 +4,31 @@
 
 #include "core/integer.h"
 
-/* The scratch starts with a pair of nodes and the stack, and the levels follow. */
 #define PAIR 0
 #define STACK 2
-#define FIRST_LEVEL 64
-#define LEVEL_ALIGNMENT 16
+
+void tree_start(tree *self, const sk_kernel *kernel, sk_target_id target, sk_frame *frame,
+                sk_array *arrays, void **args) {
+    for (uint32_t param = 0; param < kernel->param_count; param++) {
+        arrays[param] = frame->arrays[param];
+        args[param] = frame->args[param];
+    }
+    args[kernel->param_count] = &self->step;
+    frame->arrays = self->arrays = arrays;
+    frame->args = args;
+    self->kernel = kernel;
+    self->own = &kernel->order->trees[target];
+    self->frame = frame;
+    self->depth = 0;
+    self->earlier = 0;
+}
 
 static tree_span in_scratch(const tree *self, int64_t first) {
     return (tree_span){self->scratch, first, 0};
 }
 
 tree_span tree_spare(const tree *self, int64_t pitch) {
-    return (tree_span){self->scratch, FIRST_LEVEL, pitch};
+    return (tree_span){self->scratch, TREE_FIRST_LEVEL, pitch};
 }
 
 static void point(tree *self, sk_tree_array which, tree_span span) {
@@ -81,7 +94,7 @@ void tree_total_columns(tree *self, tree_span from, int64_t count, int64_t colum
 /* ---- Scans ---- */
 
 void tree_climb(tree *self, tree_span terms, int64_t count, const tree_span *total) {
-    int64_t next = FIRST_LEVEL;
+    int64_t next = TREE_FIRST_LEVEL;
     for (self->level_count = 0;;) {
         self->levels[self->level_count] = terms;
         self->level_sizes[self->level_count++] = count;
@@ -91,7 +104,7 @@ void tree_climb(tree *self, tree_span terms, int64_t count, const tree_span *tot
         go_up(self, terms, count, 1, in_scratch(self, next));
         terms = in_scratch(self, next);
         count = count_groups(self, count);
-        next += (count + LEVEL_ALIGNMENT - 1) & -LEVEL_ALIGNMENT;
+        next += (count + TREE_LEVEL_ALIGNMENT - 1) & -TREE_LEVEL_ALIGNMENT;
     }
     if (total != NULL) {
         go_up(self, terms, count, 1, *total);
@@ -126,19 +139,30 @@ static tree_span find_carry(tree *self) {
     return pair;
 }
 
+static void go_down(tree *self, tree_span nodes, int64_t count, tree_span carries, tree_span out) {
+    point(self, SK_TREE_NODES, nodes);
+    point(self, SK_TREE_CARRIES, carries);
+    point(self, SK_TREE_OUT, out);
+    run_level(self, self->own->down, self->kernel->order->any.down, count, 1);
+}
+
 /* Each level is replaced by what precedes its nodes. */
-void tree_descend(tree *self, tree_span out, bool streaming) {
-    tree_span carries = find_carry(self);
-    self->step.is_first = self->depth == 0;
-    for (uint32_t level = self->level_count; level-- > 0;) {
-        point(self, SK_TREE_NODES, self->levels[level]);
-        point(self, SK_TREE_CARRIES, carries);
-        point(self, SK_TREE_OUT, level > 0 ? self->levels[level] : out);
-        self->step.inclusive = level == 0;
-        self->frame->streaming = streaming && level == 0;
-        run_level(self, self->own->down, self->kernel->order->any.down, self->level_sizes[level],
-                  1);
-        carries = self->levels[level];
+void tree_descend(tree *self) {
+    tree_span *const levels = self->levels;
+    levels[self->level_count] = find_carry(self);
+    self->step = (sk_tree_step){.is_first = self->depth == 0};
+    for (uint32_t level = self->level_count - 1; level > 0; level--) {
+        go_down(self, levels[level], self->level_sizes[level], levels[level + 1], levels[level]);
     }
-    self->frame->streaming = false;
+}
+
+static tree_span from_node(tree_span span, int64_t first) {
+    return (tree_span){span.bases, span.first + first, 0};
+}
+
+void tree_give_prefixes(tree *self, int64_t first, int64_t count, tree_span out, int64_t ahead) {
+    self->step = (sk_tree_step){
+        .is_first = self->depth == 0 && first == 0, .inclusive = true, .ahead = ahead};
+    go_down(self, from_node(self->levels[0], first), count,
+            from_node(self->levels[1], count_groups(self, first)), from_node(out, first));
 }

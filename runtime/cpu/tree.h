@@ -15,9 +15,16 @@ typedef struct tree_span {
 /* A block has fewer levels than this, and a launch fewer subtrees of blocks. */
 #define TREE_DEPTH 48
 
-/* The room that a tree needs for a block of so many terms, in nodes. */
-static inline int64_t tree_room(int64_t terms) {
-    return terms + (int64_t)16 * TREE_DEPTH;
+/* A tree's scratch starts with a pair of nodes and a stack. Each level after those starts a line.
+ */
+#define TREE_FIRST_LEVEL 64
+#define TREE_LEVEL_ALIGNMENT 16
+
+/* The nodes of scratch for one row of so many terms. With a radix of 2, that serves for any shape.
+ */
+static inline int64_t tree_room(int64_t terms, uint32_t radix) {
+    const int64_t levels = 64 - __builtin_clzll((unsigned long long)terms);
+    return TREE_FIRST_LEVEL + (2 * terms >> __builtin_ctz(radix)) + TREE_LEVEL_ALIGNMENT * levels;
 }
 
 /* After a failed check, the functions here do nothing. */
@@ -31,10 +38,15 @@ typedef struct tree {
     sk_tree_step step;
     uint32_t level_count; /* of the block that was last climbed */
     int64_t level_sizes[TREE_DEPTH];
-    tree_span levels[TREE_DEPTH];
-    uint32_t depth; /* of the stack of earlier blocks */
+    tree_span levels[TREE_DEPTH]; /* the carry of the block follows the last */
+    uint32_t depth;               /* of the stack of earlier blocks */
     uint64_t earlier;
 } tree;
+
+/* Moves a frame to longer lists, which have room for the further parameters. The caller then sets
+ * `scratch` and `fault`. */
+void tree_start(tree *self, const sk_kernel *kernel, sk_target_id target, sk_frame *frame,
+                sk_array *arrays, void **args);
 
 /* Gives the total of each of `rows` rows of `count` nodes, or of each of so many columns. `spare`
  * has the levels between, and may be `from`. */
@@ -47,9 +59,13 @@ void tree_total_columns(tree *self, tree_span from, int64_t count, int64_t colum
 tree_span tree_spare(const tree *self, int64_t pitch);
 
 /* A scan climbs a block, and gives its total unless `total` is null. It takes note of the totals of
- * all blocks before that one, in order, and then descends. */
+ * all blocks before that one, in order, and then descends to the level above the terms. */
 void tree_climb(tree *self, tree_span terms, int64_t count, const tree_span *total);
 void tree_note_earlier(tree *self, tree_span total);
-void tree_descend(tree *self, tree_span out, bool streaming);
+void tree_descend(tree *self);
+
+/* Then this gives the prefixes of some of the terms, from the start of a group on. `out` is where
+ * the block's would start. Meanwhile it prefetches what lies so many bytes past the terms. */
+void tree_give_prefixes(tree *self, int64_t first, int64_t count, tree_span out, int64_t ahead);
 
 #endif

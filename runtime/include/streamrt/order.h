@@ -26,6 +26,7 @@ typedef struct sk_tree_step {
     int64_t count;     /* of the nodes in a row, or for `across` in a column */
     int64_t is_first;  /* nothing precedes group 0 */
     int64_t inclusive; /* the nodes are terms */
+    int64_t ahead;     /* the bytes from a node to what `down` prefetches */
 } sk_tree_step;
 
 /* Each function takes nodes in groups of `radix`, and may write over them. A box's x counts groups,
