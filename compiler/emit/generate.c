@@ -267,6 +267,8 @@ static bool wants_device(const generate_options *options) {
 
 static void put_pipeline(generator *g, const ir_kernel *pipeline) {
     pipeline_plan planned = plan_pipeline(&g->passes, pipeline, wants_device(g->options));
+    for (uint32_t i = 0; i < planned.derived_count && !g->passes.problem; i++)
+        put_kernel(g, planned.derived[i], USED_IN_PIPELINE);
     for (uint32_t i = 0; i < planned.fusions.count && !g->passes.problem; i++) {
         const fusion *f = &planned.fusions.items[i];
         put_kernel(g, &f->kernel, f->recomputes ? USED_ON_DEVICES : USED_IN_PIPELINE);

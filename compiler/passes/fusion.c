@@ -38,6 +38,13 @@ static bool is_output(ir_role role) {
 
 /* ---- The interface ---- */
 
+bool fusion_takes(const ir_kernel *kernel) {
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (kernel->params[i].role == IR_ROLE_SCATTER)
+            return false;
+    return !ir_keeps_order(kernel) && !ir_has(kernel->body->body, IR_PRINT);
+}
+
 static void find_gathered(fuser *u) {
     const fusion *f = u->f;
     for (uint32_t i = f->link_count; i-- > 0;) {

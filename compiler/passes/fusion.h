@@ -45,6 +45,9 @@ static inline const ir_param *fusion_param(const fusion *f, uint32_t link) {
     return &f->stages[f->links[link].stage].kernel->params[f->links[link].param];
 }
 
+/* Whether a kernel only maps and folds. */
+bool fusion_takes(const ir_kernel *kernel);
+
 /* Makes `kernel`, whose tables go in `memory`. Returns false, with no body, if it grows too large.
  */
 bool fusion_build(fusion *f, arena *memory);

@@ -29,16 +29,22 @@ pipeline_plan plan_pipeline(planner *p, const ir_kernel *pipeline, bool for_devi
     PLAN_RUN(p, &f, pass_dead);
     PLAN_RUN(p, &f, pass_count);
     PLAN_RUN(p, &f, pass_dead);
-    PLAN_RUN(p, &f, steps_delay);
+    pipeline_plan planned = {0};
+    const bool hands_on = for_devices && p->math != MATH_STRICT;
+    PLAN_RUN_WITH(p, &f, steps_delay, pipeline, hands_on ? &planned : NULL, p->memory);
+    PLAN_RUN(p, &f, pass_dead);
     PLAN_RUN_WITH(p, &f, steps_drop, pipeline, p->memory);
-    const fusion_list fusions = steps_choose_fusions(p, f, pipeline, for_devices);
+    planned.fusions = steps_choose_fusions(p, f, pipeline, for_devices);
     f = plan_for_host(p, f);
     PLAN_RUN_WITH(p, &f, ir_rewrite, blame_none, NULL);
-    return (pipeline_plan){f, fusions};
+    planned.body = f;
+    return planned;
 }
 
 void plan_release_pipeline(pipeline_plan *planned) {
     ir_function_free(planned->body);
+    for (uint32_t i = 0; i < planned->derived_count; i++)
+        ir_function_free(planned->derived[i]->body);
     for (uint32_t i = 0; i < planned->fusions.count; i++)
         ir_function_free(planned->fusions.items[i].kernel.body);
 }

@@ -3,7 +3,15 @@
 #include "ir/rewrite.h"
 #include "passes/steps.h"
 
+#include <stddef.h>
+
+/* Each is one more kernel to compile. */
+enum { MOST_DERIVED = 16 };
+
 typedef struct delayer {
+    const ir_pipeline *pipeline;
+    pipeline_plan *planned;
+    arena *lasting;
     bool *waits;             /* by id */
     const ir_node **waiting; /* in their order; all are of the region being copied */
     uint32_t count;
@@ -28,6 +36,17 @@ static void catch_up(ir_rewriter *r) {
     d->count = 0;
 }
 
+static bool hand_on(ir_rewriter *r, const ir_node *node) {
+    const delayer *d = r->state;
+    const ir_kernel *derived =
+        d->planned && d->planned->derived_count < MOST_DERIVED && node->op == IR_STEP
+            ? steps_hand_on(r, node, d->waits, d->pipeline, d->lasting)
+            : NULL;
+    if (derived)
+        ARENA_PUSH(d->lasting, d->planned->derived, d->planned->derived_count, derived);
+    return derived != NULL;
+}
+
 /* Each call has slots of its own for its results, so no step in the same region changes one. */
 static bool visit(ir_rewriter *r, const ir_node *node) {
     delayer *d = r->state;
@@ -36,7 +55,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     if (is_result || (uses && ir_class_of(node) == IR_CLASS_ARITHMETIC)) {
         d->waits[node->id] = true;
         d->waiting[d->count++] = node;
-    } else {
+    } else if (!uses || !hand_on(r, node)) {
         if (uses || ir_class_of(node) == IR_CLASS_CONTROL || node->op == IR_EXIT)
             catch_up(r);
         ir_copy_node(r, node);
@@ -46,9 +65,13 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return true;
 }
 
-ir_function *steps_delay(const ir_function *source) {
+ir_function *steps_delay(const ir_function *source, const ir_kernel *pipeline,
+                         pipeline_plan *planned, arena *lasting) {
     arena memory = {0};
-    delayer d = {.waits = ARENA_ARRAY(&memory, bool, source->node_count),
+    delayer d = {.pipeline = pipeline->pipeline,
+                 .planned = planned,
+                 .lasting = lasting,
+                 .waits = ARENA_ARRAY(&memory, bool, source->node_count),
                  .waiting = ARENA_ARRAY(&memory, const ir_node *, source->node_count)};
     ir_function *result = ir_rewrite(source, visit, &d);
     arena_release(&memory);

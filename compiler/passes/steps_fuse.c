@@ -83,13 +83,6 @@ static void join_shapes(const ir_node *node, void *state) {
 
 /* ---- Stages ---- */
 
-static bool is_plain(const ir_kernel *kernel) {
-    for (uint32_t i = 0; i < kernel->param_count; i++)
-        if (kernel->params[i].role == IR_ROLE_SCATTER)
-            return false;
-    return !ir_keeps_order(kernel) && !ir_has(kernel->body->body, IR_PRINT);
-}
-
 static const uint64_t *constant_of(const chooser *c, const ir_node *call, const ir_given *given) {
     if (given->kind != IR_GIVEN_VALUE)
         return NULL;
@@ -164,7 +157,7 @@ static bool add_stage(const chooser *c, group *g, const ir_node *call) {
     const ir_step *step = call->detail.step;
     fusion *f = &g->f;
     if (f->stage_count == FUSION_MOST_STAGES ||
-        f->link_count + step->given_count > FUSION_MOST_LINKS || !is_plain(step->kernel))
+        f->link_count + step->given_count > FUSION_MOST_LINKS || !fusion_takes(step->kernel))
         return false;
     fusion_stage *stage = &f->stages[f->stage_count];
     *stage = (fusion_stage){.kernel = step->kernel, .first_link = f->link_count};

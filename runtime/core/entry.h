@@ -17,6 +17,7 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
 /* Makes the checks that need no stream's contents, and gives the domain. */
 sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain);
 
-sk_status launch_run(const sk_kernel *kernel, void *const *args);
+/* See `keepers` in launch.h. */
+sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers);
 
 #endif

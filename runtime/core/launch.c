@@ -154,6 +154,7 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
     call->frame.arrays = call->arrays = arrays;
     call->frame.args = args;
     call->scatters = NULL;
+    call->keepers = NULL;
     call->one_thread = false;
     call->spes = 0;
     call->operands = operands;
@@ -175,12 +176,13 @@ sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domai
     return call.count > 0 ? check_in_advance(&call) : SK_OK;
 }
 
-sk_status launch_run(const sk_kernel *kernel, void *const *args) {
+sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers) {
     void *all_args[kernel->param_count + 1];
     sk_array arrays[kernel->param_count + 1];
     launch_operand operands[kernel->param_count + 1];
     launch call;
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
+    call.keepers = keepers;
     sk_target_id target = SK_TARGET_SCALAR;
     const sk_status status = profile_is_on ? run_with_profile(&call) : run(&call, &target);
     for (uint32_t param = 0; call.has_scratch && param < kernel->param_count; param++) {
@@ -194,7 +196,7 @@ sk_status launch_run(const sk_kernel *kernel, void *const *args) {
 sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
     const process_floats floats = process_enter_floats();
     const sk_status status =
-        kernel->pipeline != NULL ? pipeline_run(kernel, args) : launch_run(kernel, args);
+        kernel->pipeline != NULL ? pipeline_run(kernel, args) : launch_run(kernel, args, NULL);
     process_leave_floats(floats);
     return status == SK_OK ? SK_OK : error_publish(kernel->name, status);
 }

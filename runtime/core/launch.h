@@ -33,6 +33,8 @@ typedef struct launch {
     sk_box interior;      /* accepted by `fits`, or empty */
     struct device *owner; /* set for a launch on a device */
     bool must_wait;       /* a stand-in is to be copied to the caller's memory */
+    /* Unless it is null, by parameter: owned streams in which a device may leave scalar results. */
+    sk_stream *const *keepers;
     struct scatter_state *scatters; /* on a CPU, until a task has been given its queues */
     int spes; /* on a CPU: the SPEs that its threads hand their boxes to, or 0 */
     bool one_thread;

@@ -180,7 +180,7 @@ sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void *
     return SK_OK;
 }
 
-static const sk_input cell_inputs[] = {BUFFER, BUFFER, LEG,  LEG,  LONG,
+static const sk_input cell_inputs[] = {BUFFER, BUFFER, LEG,  LEG,  LONG, LONG,
                                        LONG,   LONG,   LONG, LONG, LONG};
 static const sk_device_entry cell_entry = {.name = "sk_fold_cells",
                                            .inputs = cell_inputs,
@@ -191,12 +191,12 @@ sk_status helpers_prepare_cells(device *owner) {
     return find_helper(owner, &cell_entry, &owner->fold_cells);
 }
 
-sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, const sk_array *cells,
-                             const sk_array *result) {
+sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, size_t within,
+                             const sk_array *cells, const sk_array *result) {
     term_blocks all = share_terms(cells->extent, result->extent, size);
     all.terms = cells->data;
     all.folded = result->data;
-    all.corners.origin = fold->offset;
+    all.corners.origin = (int64_t)within;
     /* As many threads share an element as keep the device busy. */
     const int64_t spare = owner->info.unit_count * FOLD_THREADS_PER_UNIT / all.count;
     int64_t team = integer_power_of_two_down(integer_clamp(
@@ -204,7 +204,9 @@ sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, co
         group_size(owner, &owner->fold_cells)));
     int64_t op = fold->op;
     int64_t type = type_scalar_of(fold->type);
+    int64_t offset = fold->offset;
     void *values[] = {&all.folded,      &all.terms, &all.corners, &all.share, &all.count,
-                      &all.share_count, &team,      &all.size,    &op,        &type};
+                      &all.share_count, &team,      &all.size,    &op,        &type,
+                      &offset};
     return run_helper(owner, &cell_entry, &owner->fold_cells, all.count * team, values);
 }

@@ -197,7 +197,7 @@ FUNCTION scalar combine_scalars(long op, long type, scalar left, scalar right) {
  * one result's share of the cells. */
 KERNEL void sk_fold_cells(GLOBAL char *results, GLOBAL const char *cells, route_leg corners,
                           route_leg share, long count, long share_count, long team, long size,
-                          long op, long type) {
+                          long op, long type, long offset) {
     SHARED scalar parts[256];
     const int self = THREAD_IN_GROUP;
     const int place = self & (int)(team - 1);
@@ -223,7 +223,7 @@ KERNEL void sk_fold_cells(GLOBAL char *results, GLOBAL const char *cells, route_
             step *= 2;
         } while (step < team);
         if (place == 0 && index < count) {
-            store_scalar(results + index * size + corners.origin, type, total);
+            store_scalar(results + index * size + offset, type, total);
         }
     }
 }

@@ -24,8 +24,9 @@ sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void *
 /* Compiles what the next needs. */
 sk_status helpers_prepare_cells(device *owner);
 
-/* Queues the folding of packed cells, which are elements of a result, into the packed result. */
-sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, const sk_array *cells,
-                             const sk_array *result);
+/* Queues the folding of the scalars that lie so many bytes `within` packed cells, into a packed
+ * result. Both have elements of `size` bytes, unless the result has only one. */
+sk_status helpers_fold_cells(device *owner, const sk_fold *fold, size_t size, size_t within,
+                             const sk_array *cells, const sk_array *result);
 
 #endif

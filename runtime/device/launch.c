@@ -27,6 +27,7 @@ typedef struct job {
     void *partials_buffer; /* the cells of one grid */
     memory_block partials; /* the cells of all grids */
     bool uses_mailbox;     /* for the cells of the only grid */
+    bool keeps_results;    /* on the device, from the cells of the only grid */
     chunks *pipeline;      /* null unless some streams are chunked */
 } job;
 
@@ -133,14 +134,16 @@ static sk_status make_room_for_partials(job *work) {
     ERROR_TRY(memory_allocate(&work->partials, (size_t)layout_count(work->plan.groups), size));
     const size_t bytes = (size_t)layout_count(work->part.groups) * size;
     transfer_mailbox *const mailbox = transfer_find_mailbox(work->owner);
-    work->uses_mailbox =
-        mailbox != NULL && bytes == work->partials.size && bytes <= sizeof mailbox->partials;
+    work->keeps_results =
+        bytes == work->partials.size && work->pipeline == NULL && results_can_be_kept(work->call);
+    work->uses_mailbox = !work->keeps_results && mailbox != NULL && bytes == work->partials.size &&
+                         bytes <= sizeof mailbox->partials;
     work->partials_buffer = work->uses_mailbox ? mailbox->partials : NULL;
     return work->uses_mailbox ? SK_OK : buffers_borrow(work->owner, bytes, &work->partials_buffer);
 }
 
 static sk_status collect_partials(job *work, const grid_part *part) {
-    if (work->partials_buffer == NULL || work->uses_mailbox) {
+    if (work->partials_buffer == NULL || work->uses_mailbox || work->keeps_results) {
         return SK_OK;
     }
     sk_array cells = layout_packed(work->partials.data, work->plan.groups, partial_size(work));
@@ -204,7 +207,7 @@ static bool caller_waits(const job *work) {
     bool waits = call->must_wait || (call->kernel->flags & SK_KERNEL_PRINTS) ||
                  (call->kernel->order ? tiles_need_host(call)
                   : has_boxes(work)   ? results_need_host(call)
-                                      : call->kernel->fold_count > 0);
+                                      : call->kernel->fold_count > 0 && !work->keeps_results);
     for (uint32_t param = 0; param < call->kernel->param_count && !waits; param++) {
         waits = is_wrapped_output(call, param);
     }
@@ -314,6 +317,10 @@ static sk_status run_locked(job *work) {
     ERROR_TRY(work->pipeline ? chunks_end(work->pipeline, status) : status);
     ERROR_TRY(has_boxes(work) ? results_finish(work->owner, work->call, &work->plan, work->channels)
                               : SK_OK);
+    if (work->keeps_results) {
+        ERROR_TRY(results_keep(work->owner, work->call, work->partials_buffer, work->plan.groups,
+                               work->channels));
+    }
     return caller_waits(work) ? deliver(work) : device_finish_for_profile(work->owner);
 }
 
@@ -331,7 +338,7 @@ sk_status device_launch(launch *call) {
     buffers_return_all(work.owner);
     device_unlock();
     if (status == SK_OK && call->kernel->fold_count > 0 && !has_boxes(&work) &&
-        call->kernel->order == NULL) {
+        !work.keeps_results && call->kernel->order == NULL) {
         fold_write_results(call, work.partials.data, work.plan.groups);
     }
     memory_release(&work.partials);

@@ -191,7 +191,7 @@ sk_status results_finish(device *owner, const launch *call, const grid_plan *pla
             layout_packed(call->operands[fold->param].result, array->extent, size);
         ERROR_TRY(cells.data == result.data
                       ? SK_OK
-                      : helpers_fold_cells(owner, fold, size, &cells, &result));
+                      : helpers_fold_cells(owner, fold, size, fold->offset, &cells, &result));
     }
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (is_result(call, param) && stays_on_device(call, param)) {
@@ -222,6 +222,33 @@ sk_status results_deliver(device *owner, const launch *call) {
         if (stream != NULL) {
             stream_wrote_on_host(stream);
         }
+    }
+    return SK_OK;
+}
+
+/* ---- Scalar results ---- */
+
+bool results_can_be_kept(const launch *call) {
+    bool can =
+        call->keepers != NULL && call->kernel->order == NULL && launch_cell_count(call->kernel) > 0;
+    for (uint32_t index = 0; can && index < call->kernel->fold_count; index++) {
+        const sk_fold *const fold = &call->kernel->folds[index];
+        can = sk_type_size(fold->type) >= sizeof(int32_t) && !has_gaps(call, fold->param);
+    }
+    return can;
+}
+
+sk_status results_keep(device *owner, const launch *call, void *partials, const int64_t groups[4],
+                       uint64_t channels) {
+    const size_t size = call->kernel->fold_count * sizeof(sk_cell);
+    const sk_array cells = layout_packed(partials, groups, size);
+    for (uint32_t index = 0; index < call->kernel->fold_count; index++) {
+        const sk_fold *const fold = &call->kernel->folds[index];
+        const sk_stream *const keeper = call->keepers[fold->param];
+        ERROR_TRY(residence_bring(keeper->storage, owner, false));
+        const sk_array result = layout_packed(keeper->storage->buffer, keeper->layout.extent, size);
+        ERROR_TRY(helpers_fold_cells(owner, fold, size, index * sizeof(sk_cell), &cells, &result));
+        residence_wrote(keeper, channels);
     }
     return SK_OK;
 }

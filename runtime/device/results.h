@@ -26,4 +26,10 @@ sk_status results_finish(device *owner, const launch *call, const grid_plan *pla
 bool results_need_host(const launch *call);
 sk_status results_deliver(device *owner, const launch *call);
 
+/* Whether the launch's keepers can take its results, and then queues the folding of its groups'
+ * partial results into them. */
+bool results_can_be_kept(const launch *call);
+sk_status results_keep(device *owner, const launch *call, void *partials, const int64_t groups[4],
+                       uint64_t channels);
+
 #endif

@@ -82,7 +82,7 @@ static sk_status check(sk_run *run, queued_call *call) {
     const sk_kernel *const kernel = call->kernel;
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         if (queue_role_is_scalar_result(kernel->params[param].role)) {
-            ERROR_TRY(value_place(run, call->arguments[param].after));
+            ERROR_TRY(value_place_scalar(run, call->arguments[param].after));
         }
     }
     void *args[kernel->param_count + 1];
@@ -174,12 +174,28 @@ sk_status queue_place_results(sk_run *run, queued_call *call, const bool *chaine
 
 /* ---- Running ---- */
 
+/* Whether the call has results, and later calls read them all. It then names their streams. */
+static bool hands_on_results(const sk_run *run, const queued_call *call, sk_stream **keepers) {
+    bool hands_on = run->device != NULL && call->kernel->fold_count > 0;
+    for (uint32_t param = 0; hands_on && param < call->kernel->param_count; param++) {
+        value *const result = call->arguments[param].after;
+        if (launch_role_is_result(call->kernel->params[param].role)) {
+            keepers[param] = value_stream(result);
+            hands_on = keepers[param]->storage != NULL && keepers[param]->is_whole &&
+                       keepers[param]->count == 1 && !stream_is_shared(keepers[param]) &&
+                       queue_count_uses(run->queue, run->queued, result) > 1;
+        }
+    }
+    return hands_on;
+}
+
 static sk_status run_alone(sk_run *run, queued_call *call) {
     ERROR_TRY(queue_store_sources(run, &call, 1));
     ERROR_TRY(queue_place_results(run, call, NULL));
     void *args[call->kernel->param_count + 1];
+    sk_stream *keepers[call->kernel->param_count + 1];
     queue_arguments(call, args);
-    return launch_run(call->kernel, args);
+    return launch_run(call->kernel, args, hands_on_results(run, call, keepers) ? keepers : NULL);
 }
 
 static void retire(sk_run *run, uint32_t count) {

@@ -205,6 +205,21 @@ static sk_status check_sharing(queued_call *call, void *const *args, uint32_t wr
     return SK_OK;
 }
 
+static size_t count_of(sk_shape shape) {
+    size_t count = 1;
+    for (int dimension = 0; dimension < shape.rank; dimension++) {
+        count *= shape.extent[dimension];
+    }
+    return count;
+}
+
+/* Gives a slot's root memory with nothing in it, for a write to all of it. */
+static sk_status start_afresh(sk_run *run, sk_slot *slot) {
+    sk_slot *const root = root_of(slot);
+    ERROR_TRY(renew(root, VALUE_STORED));
+    return value_place(run, root->held);
+}
+
 static sk_status prepare(sk_run *run, queued_call *call, void *const *args, uint32_t param) {
     const sk_role role = call->kernel->params[param].role;
     sk_slot *const slot = args[param];
@@ -218,6 +233,11 @@ static sk_status prepare(sk_run *run, queued_call *call, void *const *args, uint
         return SK_OK;
     }
     ERROR_TRY(is_written(role) ? check_sharing(call, args, param) : SK_OK);
+    if (slot->parent != NULL && role_replaces(role) && !call->is_alone &&
+        count_of(slot->shape) == count_of(root_of(slot)->shape)) {
+        ERROR_TRY(queue_run(run, 0));
+        return start_afresh(run, slot);
+    }
     if (slot->parent != NULL) {
         return is_written(role) ? settle_for_writing(run, slot) : settle(run, slot);
     }
@@ -350,8 +370,8 @@ static sk_status assign(sk_run *run, sk_slot *to, sk_slot *from) {
         return share(to, from);
     }
     if (to->parent == NULL && root_of(from) != to) {
-        ERROR_TRY(renew(to, VALUE_STORED));
-        ERROR_TRY(value_place(run, to->held));
+        ERROR_TRY(settle(run, from));
+        ERROR_TRY(start_afresh(run, to));
     }
     return operate(run, to, from, false, copy);
 }

@@ -195,6 +195,17 @@ sk_status value_place(sk_run *run, value *v) {
     return SK_OK;
 }
 
+sk_status value_place_scalar(sk_run *run, value *v) {
+    buffer *memory = run->buffers;
+    while (memory != NULL && !(is_own(memory) && is_open(run, memory, v))) {
+        memory = memory->next;
+    }
+    ERROR_TRY(memory == NULL ? make_buffer(run, v, false, &memory) : SK_OK);
+    occupy(memory, v);
+    stream_wrote_on_host(memory->stream);
+    return SK_OK;
+}
+
 sk_status value_inherit(sk_run *run, value *v, value *old, bool dies) {
     if (dies && old->memory != NULL && is_handy(run, old->memory, v)) {
         occupy(old->memory, v);

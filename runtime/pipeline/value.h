@@ -57,6 +57,9 @@ static inline sk_stream *value_stream(value *v) {
 /* Gives a queued value memory, whose contents are unspecified. */
 sk_status value_place(sk_run *run, value *v);
 
+/* The same for a scalar result, which is written through its address on the host. */
+sk_status value_place_scalar(sk_run *run, value *v);
+
 /* The same with the contents of `old`, whose very memory it takes if that `dies`. */
 sk_status value_inherit(sk_run *run, value *v, value *old, bool dies);
 
