@@ -290,7 +290,11 @@ static sk_status run_passes(const launch *call, sk_target_id target, int threads
         }
         if (is_new) {
             const tiling tiles = tiling_choose(call->extent, result_extent(call, fold), bytes);
-            pass self = {.plan = {call, &kernel->running[target], cells_for(target), tiles, wanted},
+            pass self = {.plan = {.call = call,
+                                  .code = &kernel->running[target],
+                                  .cells = cells_for(target),
+                                  .tiles = tiles,
+                                  .wanted = wanted},
                          .results = results};
             ERROR_TRY(run_pass(&self, threads, fault));
         }

@@ -60,7 +60,7 @@ char *running_tiles(const running_plan *plan, char *memory, int64_t count, uint3
 typedef struct runner {
     const running_plan *plan;
     launch call;
-    char **tiles; /* by fold */
+    char *scratch;
     char *positions;
     int64_t cells; /* in a whole tile of this group */
     int64_t depth;
@@ -69,7 +69,8 @@ typedef struct runner {
 
 static char *level(const runner *self, uint32_t fold, int64_t depth) {
     const size_t size = cells_size(&self->call.kernel->folds[fold]);
-    return self->tiles[fold] + depth * self->plan->pitch * (int64_t)size;
+    return running_tiles(self->plan, self->scratch, self->plan->levels, fold) +
+           depth * self->plan->pitch * (int64_t)size;
 }
 
 static void join_top_two(runner *self) {
@@ -141,23 +142,19 @@ bool running_run(const running_plan *plan, const sk_box *group, int64_t first, i
     const uint32_t count = kernel->param_count + kernel->fold_count;
     sk_array arrays[count];
     void *args[count + 1];
-    char *tiles[kernel->fold_count];
     int64_t extent[4];
     tiling_first_extent(&plan->tiles, group, extent);
-    runner self = {plan,
-                   *plan->call,
-                   tiles,
-                   running_tiles(plan, scratch, plan->levels, kernel->fold_count),
-                   layout_count(extent),
-                   0,
-                   0};
+    runner self = {.plan = plan,
+                   .call = *plan->call,
+                   .positions = scratch + running_bytes(plan, plan->levels),
+                   .cells = layout_count(extent)};
+    self.scratch = scratch;
     self.call.frame.arrays = self.call.arrays =
         memcpy(arrays, plan->call->arrays, kernel->param_count * sizeof *arrays);
     self.call.frame.args = (void **)memcpy((void *)args, (const void *)plan->call->frame.args,
                                            kernel->param_count * sizeof *args);
     args[count] = &self.fresh;
     for (uint32_t fold = 0; fold < kernel->fold_count; fold++) {
-        tiles[fold] = running_tiles(plan, scratch, plan->levels, fold);
         arrays[kernel->param_count + fold] =
             layout_packed(NULL, extent, cells_size(&kernel->folds[fold]));
     }

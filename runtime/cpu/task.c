@@ -218,8 +218,8 @@ bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cel
 
 bool task_outline_row(const launch *call, const sk_code *code, int64_t length,
                       task_outline *outline) {
-    const task job = {call, &code->variants[code->variant_count - 1], &(fold_tree){0}, NULL,
-                      outline};
+    const task job = {call, &code->variants[code->variant_count - 1], &(fold_tree){0},
+                      &(sk_fault){0}, outline};
     const bool one_call = length <= SHORT_ROW && length % code->variants->tile[0] != 0 &&
                           call->kernel->cost != NULL &&
                           call->kernel->cost(&call->frame) <= LIGHT_COST;

@@ -21,7 +21,7 @@ static const real2 *direct_transform(const real2 *signal, int planes, int height
         const int across = at % width * height;
         double complex sum = 0;
         for (int t = 0; t < area; t++)
-            sum += CMPLX(plane[t].x, plane[t].y) *
+            sum += (plane[t].x + I * plane[t].y) *
                    roots[(down * (t / width) + across * (t % width)) % area];
         spectrum[at] = (real2){(real)creal(sum), (real)cimag(sum)};
     }
