@@ -29,8 +29,13 @@ const char *print_input_name(printer *p, const ir_node *input) {
         return arena_format(&p->memory, "%s_%s_%c", p->kernel->params[detail.param].name, what,
                             "xyzw"[detail.index]);
     case IR_INPUT_CUT: {
-        static const char *const cuts[] = {"box_side", "pieces", "piece_length", "team", "cells"};
+        static const char *const cuts[] = {"box_side", "pieces", "piece_length", "team"};
         return arena_format(&p->memory, "%s_%c", cuts[detail.param], "xyzw"[detail.index]);
+    }
+    case IR_INPUT_KNOWN: {
+        static const char *const facts[] = {"one_row", "one_plane", "all_interior",
+                                            "has_matrix_units"};
+        return facts[detail.index];
     }
     case IR_INPUT_STEPS:
     case IR_INPUT_SCRATCH:

@@ -51,6 +51,11 @@ typedef unsigned long long uint64_t;
 #define sk_group_size(axis) SK_ALONG(blockDim, axis)
 #define sk_group_count(axis) SK_ALONG(gridDim, axis)
 
+/* The generation whose instructions prelude_nvidia.h may use. CUDA 11 lacks the latest. */
+#define SK_NVIDIA (__CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ < 12 ? 8 : __CUDA_ARCH__ / 100)
+#define SK_HAS_CACHE_HINTS (SK_NVIDIA >= 8 && __CUDACC_VER_MAJOR__ >= 12)
+#define SK_OVERLOADED
+#define SK_SHARED_ADDRESS(pointer) ((uint32_t)__cvta_generic_to_shared(pointer))
 #define SK_EXCHANGE_WORD(word, mask) __shfl_xor_sync(0xffffffffU, word, mask)
 
 typedef longlong2 sk_i64x2;
@@ -61,89 +66,4 @@ typedef ulonglong2 sk_u64x2;
 SK_FUNCTION void sk_raise_alarm(void *place) {
     if (uint32_t *const alarm = *(uint32_t **)place)
         *alarm = 1;
-}
-
-/* Loads what the second-level cache should drop first. The first level keeps it as usual, since the
- * rest of a sector may be wanted by the next load. */
-template <typename T> SK_FUNCTION T sk_load_once(const T &element) {
-#if __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 12
-    union {
-        uint32_t word;
-        uint64_t pair;
-        T value;
-    } loaded;
-    uint64_t policy;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
-    if (sizeof(T) == 4)
-        asm volatile("ld.global.nc.L2::cache_hint.b32 %0, [%1], %2;"
-                     : "=r"(loaded.word)
-                     : "l"(&element), "l"(policy));
-    else if (sizeof(T) == 8)
-        asm volatile("ld.global.nc.L2::cache_hint.b64 %0, [%1], %2;"
-                     : "=l"(loaded.pair)
-                     : "l"(&element), "l"(policy));
-    else
-        loaded.value = element;
-    return loaded.value;
-#else
-    return element;
-#endif
-}
-
-SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
-    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
-    return a;
-}
-
-/* From Ampere on, a copy to shared memory needs no register, and the thread need not wait for it.
- */
-template <typename T> SK_FUNCTION void sk_start_copy(T *to, const T *from) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
-                 :
-                 : "r"((uint32_t)__cvta_generic_to_shared(to)), "l"(from), "n"(sizeof(T)));
-#else
-    *to = *from;
-#endif
-}
-
-SK_FUNCTION void sk_await_copies() {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.wait_all;" : : : "memory");
-#endif
-}
-
-typedef struct sk_f64x4 {
-    double x, y, z, w;
-} sk_f64x4;
-
-/* Adds an 8 x 4 by 4 x 8 product to a warp's sums. Lane 4g + t gives left[g][t] and right[t][g],
- * and has the sums [g][2t] and [g][2t + 1]. */
-SK_FUNCTION void sk_warp_product_8x8(double left, double right, double &even, double &odd) {
-#if __CUDA_ARCH__ >= 800
-    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                 : "+d"(even), "+d"(odd)
-                 : "d"(left), "d"(right));
-#else
-    for (int k = 0; k < 4; k++) {
-        const double factor = __shfl_sync(0xffffffffU, left, k, 4);
-        even = fma(factor, __shfl_sync(0xffffffffU, right, threadIdx.x % 4 * 8 + k), even);
-        odd = fma(factor, __shfl_sync(0xffffffffU, right, threadIdx.x % 4 * 8 + 4 + k), odd);
-    }
-#endif
-}
-
-/* Two such products with one right factor. */
-SK_FUNCTION sk_f64x4 sk_warp_product_f64x4(double upper, double lower, double right, double x,
-                                           double y, double z, double w) {
-#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ >= 12
-    asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
-                 "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-                 : "+d"(x), "+d"(y), "+d"(z), "+d"(w)
-                 : "d"(upper), "d"(lower), "d"(right));
-#else
-    sk_warp_product_8x8(upper, right, x, y);
-    sk_warp_product_8x8(lower, right, z, w);
-#endif
-    return sk_f64x4{x, y, z, w};
 }

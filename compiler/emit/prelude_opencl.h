@@ -47,19 +47,17 @@ SK_FUNCTION uint sk_shuffle_word(uint word, int mask) {
     __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, -1;" : "=r"(other) : "r"(word), "r"(mask));
     return other;
 }
-
-SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
-    __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
-    return a;
-}
-#else
-#define sk_rsqrt_normal_f32 rsqrt
 #endif
+
+/* The runtime defines the generation of an NVIDIA device, for prelude_nvidia.h. */
+#ifndef SK_NVIDIA
+#define SK_NVIDIA 0
+#endif
+#define SK_HAS_CACHE_HINTS (SK_NVIDIA >= 9)
+#define SK_OVERLOADED __attribute__((overloadable))
+#define SK_SHARED_ADDRESS(pointer) ((uint32_t)(size_t)(pointer))
 
 typedef long2 sk_i64x2;
 typedef ulong2 sk_u64x2;
 
 #define sk_raise_alarm(place)
-#define sk_load_once(element) (element)
-#define sk_start_copy(to, from) (*(to) = *(from))
-#define sk_await_copies()

@@ -140,6 +140,7 @@ typedef enum ir_input {
     IR_INPUT_INTERIOR_HI,
     IR_INPUT_STEPS,
     IR_INPUT_CUT,        /* i32: the ir_cut `param`, along axis `index` */
+    IR_INPUT_KNOWN,      /* bool: ir_fact `index` holds, and the device's compiler was told so */
     IR_INPUT_THREAD,     /* i32: within its group, along axis `index` of a device's grid */
     IR_INPUT_GROUP,      /* i32 */
     IR_INPUT_GROUP_SIZE, /* i32 */
@@ -148,8 +149,16 @@ typedef enum ir_input {
     IR_INPUT_COUNT
 } ir_input;
 
+/* All but the last match the runtime's sk_fact. */
+typedef enum ir_fact {
+    IR_FACT_ONE_ROW,
+    IR_FACT_ONE_PLANE,
+    IR_FACT_INTERIOR,
+    IR_FACT_MATRIX_UNITS
+} ir_fact;
+
 /* These match the runtime's sk_cut. */
-typedef enum ir_cut { IR_CUT_SIDE, IR_CUT_PIECES, IR_CUT_LENGTH, IR_CUT_TEAM, IR_CUT_CELLS } ir_cut;
+typedef enum ir_cut { IR_CUT_SIDE, IR_CUT_PIECES, IR_CUT_LENGTH, IR_CUT_TEAM } ir_cut;
 
 enum { IR_AXES = 4, IR_MOST_LANES = 16 };
 

@@ -20,6 +20,7 @@ static const char *const input_names[IR_INPUT_COUNT] = {
     [IR_INPUT_STREAMING] = "streaming",
     [IR_INPUT_STEPS] = "steps",
     [IR_INPUT_CUT] = "cut",
+    [IR_INPUT_KNOWN] = "known",
     [IR_INPUT_THREAD] = "thread",
     [IR_INPUT_GROUP] = "group",
     [IR_INPUT_GROUP_SIZE] = "group_size",

@@ -188,10 +188,15 @@ static ir_node **run_block(blocker *k, ir_node *block, ir_node *trips, ir_node *
 }
 
 static ir_node **run_whole_block(blocker *k, ir_node *block, ir_node *const *carried) {
+    ir_builder *b = &k->b;
     const stage_group *g = &k->group;
+    ir_node *trips = ir_int(b, IR_U32, g->shape.depth);
     if (!g->shape.by_warps)
-        return run_block(k, block, ir_int(&k->b, IR_U32, g->shape.depth), carried);
-    return stage_multiply(g, k->panels, k->place, ir_with_int(&k->b, IR_AND, block, 1), carried);
+        return run_block(k, block, trips, carried);
+    ir_node *half = ir_with_int(b, IR_AND, block, 1);
+    ir_open_if(b, grid_knows(b, IR_FACT_MATRIX_UNITS))->detail.kind = IR_FENCE;
+    ir_else(b, stage_multiply(g, k->panels, k->place, half, carried), k->instance_count);
+    return ir_close(b, run_block(k, block, trips, carried), k->instance_count)->control->results;
 }
 
 /* Starts to bring a block in, for the panels that are filled by copies or for the others. */

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { CUT_AXES = 3, ROUND_UNROLL = 2 };
+enum { CUT_AXES = 3, ANY_AXES = IR_AXES, ROUND_UNROLL = 2 };
 
 /* A thread's way along one axis. All are i32, but for the variable. */
 typedef struct course {
@@ -14,12 +14,12 @@ typedef struct course {
     ir_node *place; /* within that */
     ir_node *first;
     ir_node *stop;
-    ir_node *at; /* a variable */
+    ir_node *count; /* of its steps */
+    ir_node *at;    /* a variable */
 } course;
 
 typedef struct boxer {
     ir_builder b;
-    const ir_function *instance;
     const ir_kernel *kernel;
     uint32_t round;
     course along[IR_AXES];
@@ -91,9 +91,14 @@ static void find_share(boxer *k) {
     for (uint32_t axis = 0; axis < CUT_AXES; axis++) {
         course *own = &k->along[axis];
         find_piece(b, own, axis);
+        if (axis == 2) {
+            own->first = grid_zero_if(b, IR_FACT_ONE_PLANE, own->first);
+            own->stop = ir_select(b, grid_knows(b, IR_FACT_ONE_PLANE), own->team, own->stop);
+        }
         ir_node *rounded = ir_exact(b, IR_ADD, ir_exact(b, IR_SUB, own->stop, own->first),
                                     ir_with_int(b, IR_SUB, own->team, 1));
-        k->count = ir_exact(b, IR_MUL, k->count, over_team(b, rounded, own->team));
+        own->count = over_team(b, rounded, own->team);
+        k->count = ir_exact(b, IR_MUL, k->count, own->count);
         own->at = ir_local(b, own->first->type, 1, names[axis]);
         ir_set(b, own->at, own->first);
     }
@@ -101,6 +106,12 @@ static void find_share(boxer *k) {
 }
 
 /* ---- The walk ---- */
+
+/* A share that lies along one axis needs no walk, and where all is interior no checks. */
+typedef struct way {
+    const ir_function *instance;
+    uint32_t axis; /* or ANY_AXES */
+} way;
 
 static void step_on(boxer *k) {
     ir_builder *b = &k->b;
@@ -114,37 +125,66 @@ static void step_on(boxer *k) {
     }
 }
 
-/* Past its share a thread starts again, so the branch may be flattened, and its loads not wait. */
-static void run_round(boxer *k, ir_node *done, ir_node *const *into) {
+/* Past its share a thread stays within it, so the branch may be flattened, and its loads not wait.
+ */
+static void run_instance(boxer *k, way how, ir_node *index, ir_node *const *sums) {
     ir_builder *b = &k->b;
-    ir_node **sums = tile_start_folds(b, k->kernel, k->instance);
-    for (uint32_t i = 0; i < k->round; i++) {
-        ir_node *position[IR_AXES];
-        for (uint32_t axis = 0; axis < IR_AXES; axis++)
-            position[axis] = ir_convert(
-                b, IR_I64, axis < CUT_AXES ? ir_get(b, k->along[axis].at) : k->along[axis].cell);
-        ir_open_if(b, ir_binary(b, IR_LT, ir_with_int(b, IR_ADD, done, i), k->count));
-        tile_run(b, k->instance, k->kernel, position, sums);
-        ir_close(b, NULL, 0);
-        step_on(k);
+    ir_node *taken = ir_binary(b, IR_MIN, index, ir_with_int(b, IR_SUB, k->count, 1));
+    ir_node *position[IR_AXES];
+    for (uint32_t axis = 0; axis < IR_AXES; axis++) {
+        const course *own = &k->along[axis];
+        ir_node *at = axis == CUT_AXES       ? own->cell
+                      : how.axis == ANY_AXES ? ir_get(b, own->at)
+                      : how.axis == axis     ? grid_advance(b, own->first, taken, own->team)
+                                             : own->first;
+        position[axis] = ir_convert(b, IR_I64, at);
     }
-    tile_end_folds(b, k->kernel, sums, into);
+    ir_open_if(b, ir_binary(b, IR_LT, index, k->count));
+    tile_run(b, how.instance, k->kernel, position, sums);
+    ir_close(b, NULL, 0);
+    if (how.axis == ANY_AXES)
+        step_on(k);
 }
 
 /* Sums are added up in rounds, and those in runs, so that no chain of roundings is long. */
-static void walk(boxer *k, ir_node *const *sums) {
+static void walk(boxer *k, way how, ir_node *const *sums) {
     ir_builder *b = &k->b;
     const uint32_t length = TILE_FOLD_RUN * k->round;
     ir_node *run = tile_open_loop(b, ir_int(b, IR_I32, 0), k->count, length, "run");
     b->region->owner->detail.param = 1;
-    ir_node **run_sums = tile_start_folds(b, k->kernel, k->instance);
+    ir_node **run_sums = tile_start_folds(b, k->kernel, how.instance);
     ir_node *stop = ir_binary(b, IR_MIN, ir_with_int(b, IR_ADD, run, length), k->count);
     ir_node *done = tile_open_loop(b, run, stop, k->round, "done");
-    b->region->owner->detail.param = k->round > 1 ? ROUND_UNROLL : 1;
-    run_round(k, done, run_sums);
+    b->region->owner->detail.param = k->round > 1 && how.axis != ANY_AXES ? ROUND_UNROLL : 1;
+    ir_node **round_sums = tile_start_folds(b, k->kernel, how.instance);
+    for (uint32_t i = 0; i < k->round; i++)
+        run_instance(k, how, ir_exact(b, IR_ADD, done, ir_int(b, IR_I32, i)), round_sums);
+    tile_end_folds(b, k->kernel, round_sums, run_sums);
     ir_close(b, NULL, 0);
     tile_end_folds(b, k->kernel, run_sums, sums);
     ir_close(b, NULL, 0);
+}
+
+static ir_node *is_straight(boxer *k, uint32_t axis) {
+    ir_builder *b = &k->b;
+    ir_node *first[IR_AXES];
+    ir_node *last[IR_AXES];
+    for (uint32_t i = 0; i < IR_AXES; i++) {
+        first[i] = i < CUT_AXES ? k->along[i].first : k->along[i].cell;
+        last[i] = i < CUT_AXES ? ir_with_int(b, IR_SUB, k->along[i].stop, 1) : first[i];
+    }
+    return ir_binary(b, IR_AND, ir_binary(b, IR_EQ, k->along[axis].count, k->count),
+                     grid_is_interior(b, first, last));
+}
+
+/* Leaves its regions open. */
+static void walk_any_way(boxer *k, box_code code, ir_node *const *sums) {
+    for (uint32_t axis = 0; axis < 2 && k->round > 1; axis++) {
+        ir_open_if(&k->b, is_straight(k, axis))->detail.kind = IR_FENCE;
+        walk(k, (way){code.interior, axis}, sums);
+        ir_else(&k->b, NULL, 0);
+    }
+    walk(k, (way){code.general, ANY_AXES}, sums);
 }
 
 /* ---- The cell ---- */
@@ -199,20 +239,19 @@ bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel) {
     return has_stream && ir_has(instance->body, IR_FOLD);
 }
 
-ir_function *pass_boxes(const ir_function *instance, const ir_kernel *kernel, uint32_t round) {
-    boxer k = {.b = ir_builder_start(instance->name, true),
-               .instance = instance,
-               .kernel = kernel,
-               .round = round};
+ir_function *pass_boxes(box_code code, const ir_kernel *kernel, uint32_t round) {
+    boxer k = {.b = ir_builder_start(code.general->name, true), .kernel = kernel, .round = round};
     ir_builder *b = &k.b;
     find_cells(&k);
-    ir_node **sums = tile_start_folds(b, kernel, instance);
+    ir_node **sums = tile_start_folds(b, kernel, code.general);
     ir_node *running = ir_make(b, IR_RUNNING, ir_scalar(IR_BOOL), IR_NO_DETAIL, NULL, 0);
     ir_open_if(b, ir_binary(b, IR_AND, k.has_cell, running))->detail =
         (ir_detail){.kind = IR_FENCE, .param = IR_CATCH};
     find_share(&k);
-    walk(&k, sums);
-    ir_close(b, NULL, 0);
+    ir_open_if(b, ir_with_int(b, IR_NE, k.count, 0))->detail.kind = IR_FENCE;
+    walk_any_way(&k, code, sums);
+    while (b->region->owner)
+        ir_close(b, NULL, 0);
     add_up_shares(&k, sums);
     return ir_builder_finish(b, NULL, 0);
 }

@@ -12,6 +12,10 @@ static bool runs_whole(const ir_node *node) {
     return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_has(ir_body(node), IR_PRINT);
 }
 
+static bool is_made_in(const ir_region *body, const ir_node *value) {
+    return value->region->depth >= body->depth;
+}
+
 static bool is_subscript(const ir_node *node) {
     return node->op == IR_SUBSCRIPT && node->operands[0]->type.kind == IR_I32 &&
            node->operands[1]->region != node->region;
@@ -26,19 +30,19 @@ static ir_node *has_iterations(ir_rewriter *r, const ir_node *loop) {
 /* Whether an index is made outside the loop, or is its counter plus such a value. */
 static bool is_predictable(const ir_node *loop, const ir_node *index) {
     const ir_region *body = ir_body(loop);
-    if (index->region != body)
+    if (!is_made_in(body, index))
         return true;
     if (loop->detail.index != 1)
         return false;
-    if (index->op == IR_ADD && index->operands[0]->region != body)
+    if (index->op == IR_ADD && !is_made_in(body, index->operands[0]))
         return index->operands[1] == body->arguments[0];
-    if (index->op == IR_ADD && index->operands[1]->region != body)
+    if (index->op == IR_ADD && !is_made_in(body, index->operands[1]))
         return index->operands[0] == body->arguments[0];
     return index == body->arguments[0];
 }
 
 static ir_node *index_at(ir_rewriter *r, const ir_node *loop, const ir_node *index, ir_node *at) {
-    if (index->region != ir_body(loop))
+    if (!is_made_in(ir_body(loop), index))
         return ir_mapped(r, index);
     if (index->op != IR_ADD)
         return at;
@@ -57,7 +61,7 @@ static void check_ends(ir_rewriter *r, const ir_node *loop, const ir_node *check
     if (check->operands[0] == ir_body(loop)->arguments[0]) {
         bad = ir_binary(b, IR_OR, ir_with_int(b, IR_LT, first, 0),
                         ir_binary(b, IR_LT, extent, bounds[1]));
-    } else if (check->operands[0]->region == ir_body(loop)) {
+    } else if (is_made_in(ir_body(loop), check->operands[0])) {
         ir_node *trips = fail_unsigned(b, ir_binary(b, IR_SUB, bounds[1], bounds[0]));
         ir_node *room = fail_unsigned(b, ir_binary(b, IR_SUB, extent, first));
         bad = ir_binary(b, IR_OR, bad, ir_binary(b, IR_LT, room, trips));
@@ -67,13 +71,13 @@ static void check_ends(ir_rewriter *r, const ir_node *loop, const ir_node *check
 
 /* Whether an index goes up or down by the same step, modulo 2^32, in each iteration. */
 static bool is_affine(const ir_region *body, const ir_node *index, uint32_t depth) {
-    if (index->region != body || index == body->arguments[0])
+    if (!is_made_in(body, index) || index == body->arguments[0])
         return true;
     if (depth == DEEPEST_INDEX ||
         (index->op != IR_ADD && index->op != IR_SUB && index->op != IR_MUL))
         return false;
     ir_node *const *x = index->operands;
-    return (index->op != IR_MUL || x[0]->region != body || x[1]->region != body) &&
+    return (index->op != IR_MUL || !is_made_in(body, x[0]) || !is_made_in(body, x[1])) &&
            is_affine(body, x[0], depth + 1) && is_affine(body, x[1], depth + 1);
 }
 
@@ -84,14 +88,14 @@ typedef struct progression {
 
 static progression progression_of(ir_rewriter *r, const ir_node *loop, const ir_node *index) {
     ir_builder *b = r->b;
-    if (index->region != ir_body(loop))
+    if (!is_made_in(ir_body(loop), index))
         return (progression){ir_mapped(r, index), ir_int(b, IR_I32, 0)};
     if (index->op == IR_ARGUMENT)
         return (progression){ir_mapped(r, loop->operands[0]), ir_int(b, IR_I32, 1)};
     progression x = progression_of(r, loop, index->operands[0]);
     progression y = progression_of(r, loop, index->operands[1]);
     if (index->op == IR_MUL) {
-        progression *factor = index->operands[0]->region != ir_body(loop) ? &x : &y;
+        progression *factor = !is_made_in(ir_body(loop), index->operands[0]) ? &x : &y;
         factor->step = factor->first;
     }
     return (progression){ir_binary(b, index->op, x.first, y.first),
@@ -122,6 +126,28 @@ static void check_progression(ir_rewriter *r, const ir_node *loop, const ir_node
     ir_close(b, NULL, 0);
 }
 
+/* A branch that goes the same way in every iteration is taken before the loop as well. */
+static void check_region(ir_rewriter *r, const ir_node *loop, const ir_region *region) {
+    bool *made = r->state;
+    const ir_region *body = ir_body(loop);
+    IR_EACH (node, region) {
+        if (node->op == IR_IF && !is_made_in(body, node->operands[0])) {
+            ir_open_if(r->b, ir_mapped(r, node->operands[0]));
+            check_region(r, loop, node->control->regions[0]);
+            ir_else(r->b, NULL, 0);
+            check_region(r, loop, node->control->regions[1]);
+            ir_close(r->b, NULL, 0);
+        }
+        if (!is_subscript(node) || is_made_in(body, node->operands[1]))
+            continue;
+        const bool is_simple = is_predictable(loop, node->operands[0]);
+        made[node->id] =
+            is_simple || (loop->detail.index == 1 && is_affine(body, node->operands[0], 0));
+        if (made[node->id])
+            (is_simple ? check_ends : check_progression)(r, loop, node);
+    }
+}
+
 static bool visit_early(ir_rewriter *r, const ir_node *node) {
     bool *made = r->state;
     if (made[node->id])
@@ -131,15 +157,7 @@ static bool visit_early(ir_rewriter *r, const ir_node *node) {
     if (!runs_whole(node))
         return false;
     ir_open_if(r->b, has_iterations(r, node));
-    IR_EACH (check, ir_body(node)) {
-        if (!is_subscript(check))
-            continue;
-        const bool is_simple = is_predictable(node, check->operands[0]);
-        made[check->id] = is_simple || (node->detail.index == 1 &&
-                                        is_affine(ir_body(node), check->operands[0], 0));
-        if (made[check->id])
-            (is_simple ? check_ends : check_progression)(r, node, check);
-    }
+    check_region(r, node, ir_body(node));
     ir_close(r->b, NULL, 0);
     return false;
 }
@@ -155,8 +173,10 @@ ir_function *pass_check_early(const ir_function *source) {
 /* ---- After the loop ---- */
 
 typedef struct late_check {
-    ir_node *worst;   /* the largest index so far */
-    ir_node *reached; /* for a check within a branch: 1 once control has been there */
+    ir_node *worst;        /* the largest index so far */
+    ir_node *reached;      /* for a check within a branch: 1 once control has been there */
+    const ir_node *leader; /* the check of i, whose work serves this one of i + step too */
+    int32_t room;          /* of a leader: the longest such step */
 } late_check;
 
 /* A loop within could run away on what a clamped subscript reads, a check could misreport, and a
@@ -167,18 +187,36 @@ static bool needs_true_values(const ir_node *node) {
     const ir_region *body = node->region;
     while (!ir_is_loop(body->owner))
         body = body->parent;
-    return !is_subscript(node) || node->operands[1]->region->depth >= body->depth;
+    return !is_subscript(node) || is_made_in(body, node->operands[1]);
 }
 
 /* Keeps the largest index in `worst`, and goes on with one that is inside. An empty array has one
  * element that may be read. */
-static void clamp_for_now(ir_rewriter *r, const ir_node *check, ir_node *worst) {
+static void clamp_for_now(ir_rewriter *r, const ir_node *check, const late_check *late) {
     ir_builder *b = r->b;
+    ir_node *worst = late->worst;
+    if (late->leader) {
+        ir_map(r, check,
+               ir_exact(b, IR_ADD, ir_mapped(r, late->leader),
+                        ir_int(b, IR_I32, fail_step_of(check))));
+        return;
+    }
     ir_node *index = fail_unsigned(b, ir_mapped(r, check->operands[0]));
     ir_node *count = ir_with_int(b, IR_MAX, ir_mapped(r, check->operands[1]), 1);
-    ir_node *last = fail_unsigned(b, ir_with_int(b, IR_SUB, count, 1));
+    ir_node *last = fail_unsigned(b, ir_with_int(b, IR_SUB, count, 1 + late->room));
     ir_set(b, worst, ir_binary(b, IR_MAX, ir_get(b, worst), index));
     ir_map(r, check, ir_convert(b, IR_I32, ir_binary(b, IR_MIN, index, last)));
+}
+
+static const ir_node *find_leader(const late_check *all, const ir_node *check) {
+    if (!check->no_wrap || !fail_step_of(check))
+        return NULL;
+    const ir_node *base = check->operands[0]->operands[0];
+    for (const ir_node *node = check->region->first; node != check; node = node->next)
+        if (node->op == IR_SUBSCRIPT && node->operands[0] == base &&
+            node->operands[1] == check->operands[1] && !all[node->id].leader)
+            return node;
+    return NULL;
 }
 
 static void start_late(const ir_node *check, void *state) {
@@ -186,7 +224,11 @@ static void start_late(const ir_node *check, void *state) {
     late_check *late = (late_check *)r->state + check->id;
     if (check->op != IR_SUBSCRIPT)
         return;
-    late->worst = ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
+    late->leader = find_leader(r->state, check);
+    late_check *leading = late->leader ? (late_check *)r->state + late->leader->id : NULL;
+    if (leading && fail_step_of(check) > leading->room)
+        leading->room = fail_step_of(check);
+    late->worst = leading ? leading->worst : ir_local(r->b, ir_scalar(IR_U32), 1, "largest_index");
     if (!ir_is_loop(check->region->owner))
         late->reached = ir_local(r->b, ir_scalar(IR_U32), 1, "checked");
 }
@@ -197,6 +239,7 @@ static void end_late(const ir_node *check, void *state) {
     if (check->op != IR_SUBSCRIPT)
         return;
     ir_node *index = ir_convert(r->b, IR_I32, ir_get(r->b, late->worst));
+    index = ir_with_int(r->b, IR_ADD, index, late->leader ? fail_step_of(check) : 0);
     ir_node *extent = ir_mapped(r, check->operands[1]);
     ir_node *reached = late->reached ? ir_with_int(r->b, IR_NE, ir_get(r->b, late->reached), 0)
                                      : has_iterations(r, check->region->owner);
@@ -209,7 +252,7 @@ static bool visit_late(ir_rewriter *r, const ir_node *node) {
     if (late->reached)
         ir_set(r->b, late->reached, ir_with_int(r->b, IR_OR, ir_get(r->b, late->reached), 1));
     if (late->worst) {
-        clamp_for_now(r, node, late->worst);
+        clamp_for_now(r, node, late);
         return true;
     }
     if (!runs_whole(node) || ir_contains(ir_body(node), needs_true_values))

@@ -29,7 +29,8 @@ typedef struct thread_code {
     const ir_function *whole;  /* the tile, in the interior; may be null */
     const ir_function *column; /* one of its columns, anywhere in the box; may be null */
     const ir_function *single;
-    bool in_steps; /* it takes many tiles, as it always does if it folds */
+    bool in_steps;  /* it takes many tiles, as it always does if it folds */
+    bool overhangs; /* `whole` may run where the box ends within the tile */
 } thread_code;
 
 /* Positions are worked out in the integer `kind`. */
@@ -37,6 +38,14 @@ ir_function *pass_grid(thread_code code, const ir_kernel *kernel, thread_tile ti
 
 /* A quantity of the launch, as an integer of this kind. */
 ir_node *grid_input(ir_builder *b, ir_kind kind, ir_input input, uint32_t axis);
+
+ir_node *grid_knows(ir_builder *b, ir_fact fact);
+
+/* The value, or 0 where the fact is known, which implies that. */
+ir_node *grid_zero_if(ir_builder *b, ir_fact fact, ir_node *value);
+
+/* Whether a box from `first` to `last`, which are integers of one kind, is in the interior. */
+ir_node *grid_is_interior(ir_builder *b, ir_node *const *first, ir_node *const *last);
 
 /* x + y * z, which does not overflow. */
 ir_node *grid_advance(ir_builder *b, ir_node *x, ir_node *y, ir_node *z);
@@ -95,10 +104,15 @@ ir_function *team_trips(const ir_function *kernel, const ir_node *loop);
 
 /* ---- boxes.c: a team for each piece of what a result's element folds ---- */
 
+typedef struct box_code {
+    const ir_function *interior;
+    const ir_function *general;
+} box_code;
+
 bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel);
 
 /* A thread takes `round` instances at a time. */
-ir_function *pass_boxes(const ir_function *instance, const ir_kernel *kernel, uint32_t round);
+ir_function *pass_boxes(box_code code, const ir_kernel *kernel, uint32_t round);
 
 /* ---- subscripts.c ---- */
 

@@ -1,6 +1,8 @@
 /* The parts of a run-time check. */
 #include "passes/fail.h"
 
+enum { LONGEST_STEP = 3 };
+
 ir_node *fail_unsigned(ir_builder *b, ir_node *index) {
     return ir_convert(b, ir_kind_size(index->type.kind) == 4 ? IR_U32 : IR_U64, index);
 }
@@ -30,4 +32,13 @@ void fail_if(ir_builder *b, const ir_node *check, ir_node *bad, ir_node *index, 
 void fail_launch_if(ir_builder *b, const ir_node *check, ir_node *bad, ir_node *index,
                     ir_node *limit) {
     emit(b, check, bad, index, limit, false);
+}
+
+int32_t fail_step_of(const ir_node *check) {
+    const ir_node *index = check->operands[0];
+    const bool adds = check->op == IR_SUBSCRIPT && index->op == IR_ADD &&
+                      index->type.kind == IR_I32 && ir_is_const(index->operands[1]);
+    return adds && index->operands[1]->detail.bits <= LONGEST_STEP
+               ? (int32_t)index->operands[1]->detail.bits
+               : 0;
 }

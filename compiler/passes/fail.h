@@ -17,4 +17,8 @@ void fail_if(ir_builder *b, const ir_node *check, ir_node *bad, ir_node *index, 
 void fail_launch_if(ir_builder *b, const ir_node *check, ir_node *bad, ir_node *index,
                     ir_node *limit);
 
+/* The small constant that a SUBSCRIPT's i32 index adds to some value, or 0. If the check has
+ * `no_wrap`, its extent is known to be above that. */
+int32_t fail_step_of(const ir_node *check);
+
 #endif

@@ -20,6 +20,30 @@ ir_node *grid_advance(ir_builder *b, ir_node *x, ir_node *y, ir_node *z) {
     return ir_exact(b, IR_ADD, x, ir_exact(b, IR_MUL, y, z));
 }
 
+ir_node *grid_knows(ir_builder *b, ir_fact fact) {
+    return ir_input_of(b, ir_scalar(IR_BOOL), IR_INPUT_KNOWN, 0, fact);
+}
+
+ir_node *grid_zero_if(ir_builder *b, ir_fact fact, ir_node *value) {
+    return ir_select(b, grid_knows(b, fact), ir_const(b, value->type, 0), value);
+}
+
+/* An interior that is not empty has all of a single plane. */
+ir_node *grid_is_interior(ir_builder *b, ir_node *const *first, ir_node *const *last) {
+    const ir_kind kind = first[0]->type.kind;
+    ir_node *inside = ir_bool(b, true);
+    for (uint32_t axis = IR_AXES; axis-- > 0;) {
+        ir_node *past =
+            ir_binary(b, IR_LE, grid_input(b, kind, IR_INPUT_INTERIOR_LO, axis), first[axis]);
+        ir_node *before =
+            ir_binary(b, IR_LT, last[axis], grid_input(b, kind, IR_INPUT_INTERIOR_HI, axis));
+        inside = ir_binary(b, IR_AND, ir_binary(b, IR_AND, inside, past), before);
+        if (axis == 2)
+            inside = ir_binary(b, IR_OR, grid_knows(b, IR_FACT_ONE_PLANE), inside);
+    }
+    return ir_binary(b, IR_OR, grid_knows(b, IR_FACT_INTERIOR), inside);
+}
+
 void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
     ir_node *plane = grid_input(b, IR_U32, IR_INPUT_GROUP, 2);
     ir_node *depth = ir_binary(b, IR_SUB, grid_input(b, IR_U32, IR_INPUT_BOX_HI, 2),
@@ -29,8 +53,10 @@ void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
     ir_node **zw = ir_close_if(
         b, IR_LIST(ir_binary(b, IR_REM, plane, depth), ir_binary(b, IR_DIV, plane, depth)));
     for (uint32_t axis = 2; axis < IR_AXES; axis++) {
-        position[axis] = ir_exact(b, IR_ADD, grid_input(b, kind, IR_INPUT_BOX_LO, axis),
-                                  ir_convert(b, kind, zw[axis - 2]));
+        position[axis] =
+            grid_zero_if(b, IR_FACT_ONE_PLANE,
+                         ir_exact(b, IR_ADD, grid_input(b, kind, IR_INPUT_BOX_LO, axis),
+                                  ir_convert(b, kind, zw[axis - 2])));
         ir_suggest_name(position[axis], axis == 2 ? "at_z" : "at_w");
     }
 }
@@ -58,7 +84,9 @@ static ir_node *number(thread *t, int64_t value) {
 static ir_node *in_units(thread *t, uint32_t axis, ir_node *count, uint32_t unit) {
     ir_builder *b = &t->b;
     ir_node *first = ir_with_int(b, IR_SHR, input(t, IR_INPUT_BOX_LO, axis), __builtin_ctz(unit));
-    ir_node *position = ir_exact(b, IR_MUL, ir_exact(b, IR_ADD, first, count), number(t, unit));
+    count = ir_exact(b, IR_ADD, first, count);
+    ir_node *position = ir_exact(b, IR_MUL, axis ? grid_zero_if(b, IR_FACT_ONE_ROW, count) : count,
+                                 number(t, unit));
     ir_suggest_name(position, axis ? "at_y" : "at_x");
     return position;
 }
@@ -79,17 +107,16 @@ static ir_node *last_row(thread *t) {
 
 static ir_node *tile_is_interior(thread *t) {
     ir_builder *b = &t->b;
-    ir_node *const last[IR_AXES] = {
+    ir_node *last[IR_AXES] = {
         column_at(t, number(t, t->tile.runs - 1), number(t, t->tile.neighbours - 1)), last_row(t),
         t->corner[2], t->corner[3]};
-    ir_node *inside = ir_binary(b, IR_AND, is_before(t, last[0], IR_INPUT_BOX_HI, 0),
-                                is_before(t, last[1], IR_INPUT_BOX_HI, 1));
-    for (uint32_t axis = 0; axis < IR_AXES; axis++) {
-        ir_node *past = ir_binary(b, IR_LE, input(t, IR_INPUT_INTERIOR_LO, axis), t->corner[axis]);
-        inside = ir_binary(b, IR_AND, ir_binary(b, IR_AND, inside, past),
-                           is_before(t, last[axis], IR_INPUT_INTERIOR_HI, axis));
-    }
-    return inside;
+    ir_node *const *within = t->code.overhangs ? t->corner : last;
+    ir_node *in_box = ir_binary(b, IR_AND, is_before(t, within[0], IR_INPUT_BOX_HI, 0),
+                                is_before(t, within[1], IR_INPUT_BOX_HI, 1));
+    for (uint32_t axis = 0; axis < 2 && t->code.overhangs; axis++)
+        last[axis] = ir_binary(b, IR_MIN, last[axis],
+                               ir_with_int(b, IR_SUB, input(t, IR_INPUT_BOX_HI, axis), 1));
+    return ir_binary(b, IR_AND, in_box, grid_is_interior(b, t->corner, last));
 }
 
 static void open_fence(thread *t, ir_node *condition) {

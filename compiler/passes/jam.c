@@ -13,6 +13,7 @@ typedef struct jammer {
     ir_rewriter *copies;
     uint32_t count;
     uint32_t axis;
+    bool together;
     ir_node *step;
     ir_node *last; /* the position that no copy passes, or null */
 } jammer;
@@ -97,6 +98,32 @@ static void jam_plain(jammer *j, const ir_node *node) {
     }
 }
 
+/* The side of an outermost IF that alone has a loop, or null. */
+static const ir_region *looping_side(const ir_node *node) {
+    if (node->op != IR_IF || node->region->owner)
+        return NULL;
+    ir_region *const *sides = node->control->regions;
+    const bool first = ir_contains(sides[0], ir_is_loop);
+    return first == ir_contains(sides[1], ir_is_loop) ? NULL : sides[!first];
+}
+
+static void jam_where_all_enter(jammer *j, const ir_node *branch, const ir_region *side) {
+    const ir_control *old = branch->control;
+    ir_node *all = ir_bool(&j->b, true);
+    for (uint32_t copy = 0; copy < j->count; copy++) {
+        ir_node *first = ir_mapped(&j->copies[copy], branch->operands[0]);
+        all = ir_binary(&j->b, IR_AND, all,
+                        side == old->regions[0] ? first : ir_unary(&j->b, IR_NOT, first));
+    }
+    ir_open_if(&j->b, all)->detail.kind = IR_FENCE;
+    const value_list joint = jam_region(j, side);
+    ir_else(&j->b, joint.values, joint.count);
+    jam_plain(j, branch);
+    const value_list apart = spread(j, old->results, old->results, old->result_count);
+    map_spread(j, old->results, old->result_count,
+               ir_close(&j->b, apart.values, apart.count)->control->results);
+}
+
 /* A control node whose course varies along the axis is copied whole. */
 static value_list jam_region(jammer *j, const ir_region *region) {
     const ir_control *owner = region->owner ? region->owner->control : NULL;
@@ -108,6 +135,8 @@ static value_list jam_region(jammer *j, const ir_region *region) {
             ir_exit(&j->b, ir_mapped(j->copies, node->operands[0]), results.values, results.count);
         } else if (ir_class_of(node) == IR_CLASS_CONTROL && copies_of(j, node) == 1) {
             jam_control(j, node);
+        } else if (j->together && j->count > 1 && looping_side(node)) {
+            jam_where_all_enter(j, node, looping_side(node));
         } else {
             jam_plain(j, node);
         }
@@ -131,6 +160,7 @@ ir_function *pass_jam(const ir_function *source, uint32_t axis, uint32_t count,
                       jam_spacing spacing) {
     jammer j = {.b = ir_builder_start(source->name, true), .count = count, .axis = axis};
     j.step = ir_int(&j.b, IR_I32, 1);
+    j.together = spacing == JAM_TOGETHER;
     if (spacing == JAM_WITHIN_BOX)
         j.last = ir_exact(&j.b, IR_SUB, ir_launch_input(&j.b, IR_INPUT_BOX_HI, 0, axis),
                           ir_int(&j.b, IR_I64, 1));

@@ -1,4 +1,5 @@
 /* Splits a kernel into a test of a box and code that relies on that test. */
+#include "passes/fail.h"
 #include "passes/launch.h"
 #include "passes/range.h"
 
@@ -10,6 +11,7 @@ typedef struct splitter {
     launch_interior result;
     ir_node *fits;
     bool *assumed; /* by id: a check that passes, or arithmetic that does not wrap */
+    bool *roomy;   /* by id: a check whose extent is above its step */
 } splitter;
 
 static void require(splitter *s, ir_node *condition) {
@@ -28,6 +30,11 @@ static void assume_no_wrap(splitter *s, const ir_node *node) {
 static void assume_inside(splitter *s, const ir_node *node) {
     const range index = range_of(&s->ranges, node->operands[0]);
     ir_node *extent = range_value(&s->ranges, node->operands[1]);
+    if (!index.lo && extent && fail_step_of(node)) {
+        require(s, ir_binary(&s->ranges.b, IR_LT, ir_int(&s->ranges.b, IR_I32, fail_step_of(node)),
+                             extent));
+        s->roomy[node->id] = true;
+    }
     /* What has a boundary and comes from data is likely to cross it anywhere. */
     if (!index.lo || !extent || (node->op != IR_SUBSCRIPT && (index.sources & DEPEND_DATA)))
         return;
@@ -79,6 +86,12 @@ static void assume(const ir_node *node, void *state) {
 
 static bool rely(ir_rewriter *r, const ir_node *node) {
     const splitter *s = r->state;
+    if (s->roomy[node->id]) {
+        ir_copy_node(r, node);
+        ir_node *copy = ir_mapped(r, node);
+        copy->no_wrap |= copy->op == IR_SUBSCRIPT && fail_step_of(copy) == fail_step_of(node);
+        return true;
+    }
     if (!s->assumed[node->id])
         return false;
     switch (node->op) {
@@ -104,6 +117,7 @@ launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function 
     splitter s = {.kernel = kernel, .result.near = ARENA_ARRAY(memory, bool, kernel->param_count)};
     range_start(&s.ranges, source, false);
     s.assumed = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
+    s.roomy = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
     s.fits = ir_inline(&s.ranges.b, typical, NULL, NULL, NULL)[0];
     s.result.drops_checks = !ir_is_const(s.fits);
     ir_walk(source->body, assume, &s);

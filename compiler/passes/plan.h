@@ -98,7 +98,7 @@ typedef struct variant {
     const spu_staging *staging;
 } variant;
 
-enum { PLAN_MOST_VARIANTS = 8 };
+enum { PLAN_MOST_VARIANTS = 16 };
 
 /* Returns how many it made. The caller frees their code. */
 uint32_t plan_variants(planner *p, const plan *shared, target_id id, variant *variants);

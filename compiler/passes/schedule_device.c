@@ -26,6 +26,7 @@ enum {
     TALLY_LOAD = 8,
     LARGE_BLOCK_LOAD = 220,
     ROW_BLOCK_LOAD = 200,
+    MIDDLE_BLOCK_LOAD = 200,
     SMALL_BLOCK_LOAD = 48
 };
 
@@ -39,6 +40,7 @@ typedef struct scheduler {
     bool transposes;      /* some read is contiguous along y */
     bool walks_rows;      /* some read's x is the hot loop's counter, and its row differs along x */
     bool slides; /* some read's x is the sum or difference of that counter and the position */
+    uint32_t bytes_gathered; /* by one instance, at places of its own */
     uint32_t bytes_read;     /* by one instance, from its streams */
     uint32_t widest_element; /* in bytes, of those that go with x */
     bool stores_runs;        /* an instance stores several neighbours to a scatter array */
@@ -66,6 +68,8 @@ static void note_read(scheduler *c, const ir_node *read) {
         c->bytes_read += ir_kind_size(element->fields[read->detail.index].kind);
     if (!(c->s.sets[read->id] & DEPEND_X))
         return;
+    if (read->operand_count > 0)
+        c->bytes_gathered += ir_kind_size(element->fields[read->detail.index].kind);
     const bool across = read->operand_count > 0 && follows_position(read->operands[0], 1);
     c->transposes |= across;
     if (read->operand_count == 0 || across || follows_position(read->operands[0], 0))
@@ -156,19 +160,24 @@ static void add_block(const scheduler *c, device_schedule *chosen, block_shape s
                       uint32_t load) {
     const uint32_t room =
         c->machine->shared_bytes - (c->shared->kernel->fold_count ? FOLD_SCRATCH : 0);
+    shape.by_warps = shape.tile[0] > 1 && shape.tile[1] > 1 && block_suits_warps(&chosen->staged);
     while (shape.depth > 1 && block_shared_bytes(&chosen->staged, shape) > room)
         shape.depth /= 2;
+    shape.by_warps &= shape.depth >= DEVICE_PRODUCT_DEPTH;
     const uint32_t step = shape.tile[0] * shape.tile[1] * work_of(chosen->staged.loop);
     shape.unroll = power_within(LOOP_BUDGET / step, 16);
     if (block_shared_bytes(&chosen->staged, shape) <= room)
         chosen->blocks[chosen->block_count++] = (block_choice){shape, load};
 }
 
-/* The group's tile is about square. With large tiles, small groups wait less at their barriers. */
+/* The group's tile is about square. With large tiles, small groups wait less at their barriers, and
+ * copies cost more instructions than the registers that they save are worth. */
 static block_shape square_block(uint32_t instances) {
     const uint32_t columns = 1U << __builtin_ctz(instances) / 2;
-    return (block_shape){
-        {16, instances > 16 ? 8 : 16}, {columns, instances / columns}, 16, 0, false, false};
+    return (block_shape){.threads = {16, instances > 16 ? 8 : 16},
+                         .tile = {columns, instances / columns},
+                         .depth = 16,
+                         .copies = instances <= 16};
 }
 
 typedef struct read_search {
@@ -191,13 +200,29 @@ static bool reads_unshared(const block_loop *staged) {
     return search.found;
 }
 
+/* Past the squares come a block for many narrow planes, and one for a small launch. */
+static void choose_squares(const scheduler *c, device_schedule *chosen) {
+    const block_loop *staged = &chosen->staged;
+    if (reads_unshared(staged) && !(staged->along[0].count && staged->along[1].count))
+        return;
+    const uint32_t room = block_room(c, staged, reads_unshared(staged) ? 16 : 128);
+    if (room > 16)
+        add_block(c, chosen, square_block(room), LARGE_BLOCK_LOAD);
+    add_block(c, chosen, square_block(power_within(room, 16)),
+              room > 16 ? MIDDLE_BLOCK_LOAD : SMALL_BLOCK_LOAD);
+    if (room <= 16)
+        return;
+    add_block(c, chosen,
+              (block_shape){.threads = {8, 16}, .tile = {2, 4}, .depth = 8, .copies = true},
+              TILE_LOAD);
+    add_block(c, chosen, (block_shape){.threads = {16, 8}, .tile = {2, 2}, .depth = 32},
+              SMALL_BLOCK_LOAD);
+}
+
 static void choose_blocks(const scheduler *c, device_schedule *chosen) {
     const block_loop *staged = &chosen->staged;
     if (!staged->uniform.count) {
-        const uint32_t large = block_room(c, staged, 128);
-        if (large > 16 && !reads_unshared(staged))
-            add_block(c, chosen, square_block(large), LARGE_BLOCK_LOAD);
-        add_block(c, chosen, square_block(block_room(c, staged, 16)), SMALL_BLOCK_LOAD);
+        choose_squares(c, chosen);
         return;
     }
     if (reads_unshared(staged) || work_of(staged->loop) > HEAVY_WORK)
@@ -234,33 +259,79 @@ static tile_choice tiles_of(const scheduler *c, thread_tile wanted, uint32_t wid
                          1};
 }
 
-/* Without a loop, a tile spreads a thread's set-up and keeps more loads in flight. */
+/* Rows share reads, but each takes registers. In three dimensions, rows are also so short that many
+ * warps have a thread on the border, which runs its tile one by one. */
+static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
+    const survey *s = &c->s;
+    const bool is_low = s->planes_overlap || c->widest_element > 8;
+    const uint32_t width = c->transposes ? 8 : s->rows_overlap && !is_low ? 64 : 0;
+    const uint32_t bytes = s->planes_overlap ? DEVICE_WIDEST_ACCESS / 2 : DEVICE_WIDEST_ACCESS;
+    const uint32_t neighbours = power_within(bytes / c->widest_element, 4);
+    if (neighbours > 1 && !c->resists_packing)
+        chosen->packed = tiles_of(c, (thread_tile){neighbours, 1, is_low ? 2 : 4}, width);
+    else if (c->stores_runs)
+        chosen->packed = tiles_of(c, (thread_tile){1, 1, 1}, 0);
+    const bool is_narrow = c->widest_element <= 4 || c->transposes;
+    const uint32_t runs = !s->rows_overlap && is_narrow ? 2 : 1;
+    chosen->plain = tiles_of(c, (thread_tile){1, runs, is_low ? 2 : is_narrow ? 8 : 4}, width);
+}
+
+/* Without a loop, a tile spreads a thread's set-up and keeps more loads in flight. What a kernel
+ * gathers by its position lies closest together for a tile of rows. */
 static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
-    const bool in_rows = c->knows_y && (c->s.rows_overlap || c->s.shared[1] || c->transposes);
-    const uint32_t width = c->transposes ? 8 : in_rows && c->s.rows_overlap ? 64 : 0;
+    if (c->knows_y && (c->s.rows_overlap || c->s.shared[1] || c->transposes)) {
+        choose_row_tiles(c, chosen);
+        return;
+    }
     const uint32_t neighbours = power_within(DEVICE_WIDEST_ACCESS / c->widest_element, 4);
     const uint32_t wanted = c->s.weight > LIGHT_WEIGHT ? 1 : BYTES_IN_FLIGHT;
     const uint32_t runs =
         power_within(wanted / (neighbours * (c->bytes_read ? c->bytes_read : 4)), 4);
     if (neighbours > 1 && !c->resists_packing)
-        chosen->packed = tiles_of(
-            c, in_rows ? (thread_tile){neighbours, 1, 4} : (thread_tile){neighbours, runs, 1},
-            width);
+        chosen->packed = tiles_of(c, (thread_tile){neighbours, runs, 1}, 0);
     else if (c->stores_runs)
         chosen->packed = tiles_of(c, (thread_tile){1, 1, 1}, 0);
-    chosen->plain =
-        tiles_of(c,
-                 in_rows ? (thread_tile){1, c->s.rows_overlap ? 1 : 2, 8}
-                         : (thread_tile){1, c->bytes_read >= DEVICE_WIDEST_ACCESS ? 2 : 4, 1},
-                 width);
+    const uint32_t count =
+        c->bytes_read >= DEVICE_WIDEST_ACCESS || c->bytes_gathered > DEVICE_WIDEST_ACCESS ? 2 : 4;
+    chosen->plain = tiles_of(c,
+                             c->knows_y && c->resists_packing ? (thread_tile){1, 1, count}
+                                                              : (thread_tile){1, count, 1},
+                             0);
 }
 
 static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t most) {
     tile_choice chosen = tiles_of(c, wanted, 0);
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
-    if (rounds_can_take(c->s.hot->owner) && !c->s.prints)
+    if (rounds_can_take(c->s.hot->owner) && !c->s.prints && !c->s.local_bytes)
         chosen.round = power_within(ROUND_BUDGET / (instances * work_of(c->s.hot->owner)), most);
     return chosen;
+}
+
+/* Whether the hot loop has a branch, or is reached by one that instances take apart. */
+static bool branches(const survey *s) {
+    for (const ir_region *region = s->hot; region->owner; region = region->parent)
+        if (region->owner->op == IR_IF && (s->sets[region->owner->id] & DEPEND_X))
+            return true;
+    return ir_has(s->hot, IR_IF);
+}
+
+/* Instances share reads with those beside and below them. Runs along x would seldom take a branch
+ * together. */
+static void choose_sharing_tiles(const scheduler *c, device_schedule *chosen) {
+    const survey *s = &c->s;
+    if (c->slides)
+        chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 16);
+    if (chosen->windows.slides[1] && !chosen->windows.slides[0])
+        chosen->plain = in_rounds(c, (thread_tile){1, 1, 8}, 8);
+    else if (branches(s))
+        chosen->plain = tiles_of(c,
+                                 (thread_tile){1, 1,
+                                               !c->knows_y             ? 1
+                                               : ir_has(s->hot, IR_IF) ? 4
+                                                                       : 8},
+                                 0);
+    else
+        chosen->plain = tiles_of(c, (thread_tile){1, 4 / s->width, c->knows_y ? 4 : 1}, 0);
 }
 
 /* Around a loop, a tile pays only if its instances share reads. Instances that leave a loop apart
@@ -268,17 +339,17 @@ static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t mo
 static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     const survey *s = &c->s;
     const thread_tile single = {1, 1, 1};
-    const uint32_t rows = c->knows_y ? 4 : 1;
-    const bool has_squares = chosen->block_count && !chosen->staged.uniform.count;
-    if (s->diverges || has_squares || work_of(s->hot->owner) > HEAVY_WORK) {
-        chosen->plain = tiles_of(c, single, s->diverges ? 8 : 0);
+    if (s->diverges) {
+        chosen->plain = tiles_of(c, single, 8);
+    } else if (s->rows_overlap || (chosen->block_count && !chosen->staged.uniform.count)) {
+        chosen->plain = tiles_of(c, (thread_tile){1, 1, 8}, 0);
+    } else if (work_of(s->hot->owner) > HEAVY_WORK) {
+        chosen->plain = in_rounds(c, single, 4);
     } else if (s->gathers[0]) {
         chosen->packed = c->walks_rows ? in_rounds(c, single, 4) : chosen->packed;
-        chosen->plain = tiles_of(c, single, 0);
+        chosen->plain = tiles_of(c, (thread_tile){1, 1, c->knows_y && !c->walks_rows ? 4 : 1}, 0);
     } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
-        if (c->slides)
-            chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 16);
-        chosen->plain = tiles_of(c, (thread_tile){1, 4 / s->width, rows}, 0);
+        choose_sharing_tiles(c, chosen);
     } else {
         chosen->plain = in_rounds(c, single, 16);
     }
@@ -302,7 +373,7 @@ static void choose_windows(const scheduler *c, device_schedule *chosen) {
         bytes += ir_kind_size(found->windows[i].kind);
     const uint32_t room = found->count > 1 ? c->machine->shared_bytes : WINDOW_BYTES;
     const tile_choice tiles = in_rounds(c, (thread_tile){8, 1, found->count > 1 ? 1 : 2}, 8);
-    chosen->window = (window_shape){128, tiles.tile, room / bytes / 4 * 4, tiles.round, false};
+    chosen->window = (window_shape){128, tiles.tile, room / bytes / 4 * 4, tiles.round, true};
     chosen->window_load = ROW_BLOCK_LOAD;
 }
 
@@ -321,7 +392,7 @@ static void draw_block(scheduler *c, device_schedule *chosen) {
     shape.tile[0] = draw(c, 1, power_within(room, 8));
     shape.depth = draw(c, 1, 64);
     if (!chosen->staged.uniform.count) {
-        shape.threads[1] = draw(c, 4, 16);
+        shape.threads[1] = draw(c, block_suits_warps(&chosen->staged) ? 8 : 4, 16);
         shape.tile[1] = draw(c, 1, power_within(room / shape.tile[0], 8));
         shape.depth = power_within(shape.depth, 8);
     }

@@ -5,7 +5,7 @@
 #include "passes/plan.h"
 #include "passes/window.h"
 
-enum { DEVICE_MOST_BLOCKS = 2 };
+enum { DEVICE_MOST_BLOCKS = 4 };
 
 /* Each `load` is as in sk_device_entry. */
 typedef struct block_choice {

@@ -225,6 +225,7 @@ ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, 
         grid_input(b, IR_I32, IR_INPUT_GROUP, 1)};
     for (uint32_t i = 0; i < 2; i++) {
         position[i] = ir_exact(b, IR_ADD, grid_input(b, IR_I32, IR_INPUT_BOX_LO, i), position[i]);
+        position[i] = i ? grid_zero_if(b, IR_FACT_ONE_ROW, position[i]) : position[i];
         ir_suggest_name(position[i], i ? "at_y" : "at_x");
     }
     grid_find_plane(b, IR_I32, position);

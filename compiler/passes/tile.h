@@ -8,6 +8,8 @@ enum { TILE_FOLD_RUN = 16 }; /* the runtime's SK_FOLD_RUN */
 
 typedef enum jam_spacing {
     JAM_NEIGHBOURS,
+    JAM_TOGETHER,  /* neighbours, which stay together through a branch around a loop if all take it
+                    */
     JAM_WITHIN_BOX /* neighbours, but those past the box repeat its last instance */
 } jam_spacing;
 

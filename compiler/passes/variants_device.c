@@ -86,7 +86,8 @@ static void add_teams(entry_job *e, team_choice chosen) {
 static void add_boxes(entry_job *e, uint32_t round, uint32_t load) {
     planner *p = e->j->p;
     ir_function *f = NULL;
-    plan_replace(p, &f, pass_boxes(e->general, e->kernel, round), "pass_boxes");
+    plan_replace(p, &f, pass_boxes((box_code){e->interior, e->general}, e->kernel, round),
+                 "pass_boxes");
     PLAN_RUN(p, &f, pass_promote);
     PLAN_RUN_WITH(p, &f, pass_flatten_within, FLATTEN_BUDGET);
     add_entry(e, f, 1, 1, (device_entry){.layout = DEVICE_BOXES, .near = true, .load = load});
@@ -100,7 +101,7 @@ static ir_function *jammed(const variant_job *j, const ir_function *instance, th
     if (tile.runs > 1)
         PLAN_RUN_WITH(p, &f, pass_jam_apart, tile.runs, tile.neighbours);
     if (tile.rows > 1)
-        PLAN_RUN_WITH(p, &f, pass_jam, 1, tile.rows, JAM_NEIGHBOURS);
+        PLAN_RUN_WITH(p, &f, pass_jam, 1, tile.rows, JAM_TOGETHER);
     return f;
 }
 
@@ -114,25 +115,35 @@ static ir_function *in_rounds(const variant_job *j, const ir_function *instance,
     return f;
 }
 
-static void add_window_entry(entry_job *e, const device_schedule *chosen, const ir_function *whole,
-                             const ir_function *fits, uint8_t *alignments) {
+typedef struct window_job {
+    const device_schedule *chosen;
+    const ir_function *fits;
+    ir_function *instance;
+    ir_function *guarded; /* or null */
+} window_job;
+
+/* Guards keep stores apart, so the entry for aligned rows does without. */
+static void add_window_entry(entry_job *e, const window_job *w, uint8_t *alignments) {
     planner *p = e->j->p;
-    const window_shape shape = chosen->window;
-    ir_function *f = NULL;
-    plan_replace(
-        p, &f,
-        pass_grid((thread_code){whole, NULL, e->general, false}, e->kernel, shape.tile, IR_I32),
-        "pass_grid");
-    PLAN_RUN_WITH(p, &f, pass_window, &chosen->windows, e->kernel, shape);
+    const window_set *found = &w->chosen->windows;
+    const window_shape shape = w->chosen->window;
+    const bool overhangs = w->guarded && !alignments;
+    ir_function *f = in_rounds(e->j, overhangs ? w->guarded : w->instance, shape.tile, shape.round);
+    plan_replace(p, &f,
+                 pass_grid((thread_code){f, NULL, e->general, false, overhangs}, e->kernel,
+                           shape.tile, IR_I32),
+                 "pass_grid");
+    PLAN_RUN_WITH(p, &f, pass_window, found, e->kernel, shape);
     PLAN_RUN(p, &f, pass_expand);
     add_entry(e, f, shape.tile.neighbours, shape.tile.rows,
               (device_entry){.layout = DEVICE_WINDOWS,
                              .near = true,
                              .threads = shape.threads,
-                             .load = chosen->window_load,
+                             .load = w->chosen->window_load,
                              .alignments = alignments,
-                             .accepts = plan_for_host(p, window_accepts(&chosen->windows, shape)),
-                             .fits = fits ? ir_rewrite(fits, NULL, NULL) : NULL});
+                             .accepts = plan_for_host(
+                                 p, window_accepts(found, shape, w->guarded && alignments)),
+                             .fits = w->fits ? ir_rewrite(w->fits, NULL, NULL) : NULL});
 }
 
 /* The windows take over the modes of their arrays, which leaves a wider interior. */
@@ -142,12 +153,11 @@ static void add_windows(entry_job *e, const device_schedule *chosen) {
     plan_find_interior(p, &widened, chosen->windows.kernel);
     variant_job job = *e->j;
     job.shared = &widened;
-    ir_function *instance = with_checks(p, variant_located(&job, true));
-    ir_function *whole = in_rounds(e->j, instance, chosen->window.tile, chosen->window.round);
-    add_window_entry(e, chosen, whole, widened.fits,
-                     ARENA_ARRAY(p->memory, uint8_t, e->kernel->param_count));
-    add_window_entry(e, chosen, whole, widened.fits, NULL);
-    ir_function *const made[] = {widened.interior, widened.fits, instance, whole};
+    window_job w = {chosen, widened.fits, with_checks(p, variant_located(&job, true)), NULL};
+    w.guarded = window_guard(w.instance, e->kernel);
+    add_window_entry(e, &w, ARENA_ARRAY(p->memory, uint8_t, e->kernel->param_count));
+    add_window_entry(e, &w, NULL);
+    ir_function *const made[] = {widened.interior, widened.fits, w.instance, w.guarded};
     for (size_t i = 0; i < COUNT_OF(made); i++)
         ir_function_free(made[i]);
 }
@@ -166,8 +176,8 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
         column = jammed(e->j, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
     plan_replace(p, &f,
-                 pass_grid((thread_code){whole, column, e->general, tallies}, e->kernel, tile,
-                           entry.near ? IR_I32 : IR_I64),
+                 pass_grid((thread_code){whole, column, e->general, tallies, false}, e->kernel,
+                           tile, entry.near ? IR_I32 : IR_I64),
                  "pass_grid");
     if (tallies) {
         PLAN_RUN_WITH(p, &f, pass_tally, e->kernel, &shared->scatters, e->j->machine,

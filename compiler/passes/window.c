@@ -50,7 +50,7 @@ static ir_node *start_of_row(ir_builder *b, window_shape shape, ir_node *pitch, 
     return grid_advance(b, ir_with_int(b, IR_SHR, row, __builtin_ctz(shape.tile.rows)), row, pitch);
 }
 
-ir_function *window_accepts(const window_set *found, window_shape shape) {
+ir_function *window_accepts(const window_set *found, window_shape shape, bool whole_tiles) {
     ir_builder builder = ir_builder_start(found->reach->name, true);
     ir_builder *b = &builder;
     ir_node **figures = ir_inline(b, found->reach, NULL, NULL, NULL);
@@ -64,6 +64,11 @@ ir_function *window_accepts(const window_set *found, window_shape shape) {
         ir_node *end = start_of_row(b, shape, ir_convert(b, IR_I64, self.pitch),
                                     ir_convert(b, IR_I64, self.size[1]));
         holds = ir_binary(b, IR_AND, holds, ir_with_int(b, IR_LE, end, shape.capacity));
+    }
+    for (uint32_t axis = 0; axis < 2 && whole_tiles; axis++) {
+        ir_node *rest = ir_with_int(b, IR_AND, ir_launch_input(b, IR_INPUT_DOMAIN, 0, axis),
+                                    (axis ? shape.tile.rows : shape.tile.neighbours) - 1);
+        holds = ir_binary(b, IR_AND, holds, ir_with_int(b, IR_EQ, rest, 0));
     }
     return ir_builder_finish(b, &holds, 1);
 }
@@ -141,6 +146,53 @@ static void fill_all(filler *f) {
     if (f->shape.copies)
         ir_make(b, IR_AWAIT, ir_scalar(IR_VOID), IR_NO_DETAIL, NULL, 0);
     ir_make(b, IR_BARRIER, ir_scalar(IR_VOID), IR_NO_DETAIL, NULL, 0);
+}
+
+/* ---- Past the end of the box ---- */
+
+typedef struct guard {
+    const ir_kernel *kernel;
+    const depend_set *sets;
+    bool strays;
+} guard;
+
+static bool is_of_stream(const guard *g, const ir_node *node) {
+    return (node->op == IR_READ || node->op == IR_WRITE_AT) &&
+           g->kernel->params[node->detail.param].role != IR_ROLE_GATHER;
+}
+
+static void find_stray(const ir_node *node, void *state) {
+    guard *g = state;
+    const bool varies = (g->sets[node->id] & (DEPEND_X | DEPEND_Y)) != 0;
+    const bool gathers = node->op == IR_READ && !node->detail.pointer && !is_of_stream(g, node);
+    g->strays |= node->op == IR_PRINT || ir_is_put(node) ||
+                 (varies && (gathers || node->op == IR_FAIL || node->op == IR_LOOKUP ||
+                             node->op == IR_LOCAL || ir_is_loop(node)));
+}
+
+static bool guard_stream(ir_rewriter *r, const ir_node *node) {
+    if (!is_of_stream(r->state, node))
+        return false;
+    ir_builder *b = r->b;
+    ir_node *inside = ir_bool(b, true);
+    for (uint32_t axis = 0; axis < 2; axis++)
+        inside = ir_binary(b, IR_AND, inside,
+                           ir_binary(b, IR_LT, ir_convert(b, IR_I32, ir_position(b, axis)),
+                                     grid_input(b, IR_I32, IR_INPUT_BOX_HI, axis)));
+    ir_open_if(b, inside)->detail.kind = IR_FENCE;
+    ir_copy_node(r, node);
+    if (node->op == IR_WRITE_AT)
+        return ir_close(b, NULL, 0);
+    ir_else(b, IR_LIST(ir_mapped(r, node)));
+    return ir_map(r, node, ir_close_if(b, IR_LIST(ir_const(b, node->type, 0)))[0]);
+}
+
+ir_function *window_guard(const ir_function *instance, const ir_kernel *kernel) {
+    arena memory = {0};
+    guard g = {kernel, depend_analyse(instance, &memory), false};
+    ir_walk(instance->body, find_stray, &g);
+    arena_release(&memory);
+    return g.strays ? NULL : ir_rewrite(instance, guard_stream, &g);
 }
 
 /* ---- Reading ---- */

@@ -46,8 +46,13 @@ void window_release(window_set *found);
 
 /* ---- window.c ---- */
 
-/* A function for the host that yields whether the windows have room. */
-ir_function *window_accepts(const window_set *found, window_shape shape);
+/* A function for the host that yields whether the windows have room, and if that is asked for,
+ * whether tiles divide the domain. */
+ir_function *window_accepts(const window_set *found, window_shape shape, bool whole_tiles);
+
+/* An instance that does no harm past the end of the box, or null if it might fail or stray there.
+ */
+ir_function *window_guard(const ir_function *instance, const ir_kernel *kernel);
 
 /* Takes what pass_grid has made of the set's kernel, and fills the windows ahead of it. */
 ir_function *pass_window(const ir_function *source, const window_set *found,

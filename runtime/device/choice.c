@@ -1,6 +1,7 @@
 /* What an entry needs of a launch to be right, and what it needs to be worth its while. */
 #include "device/choice.h"
 
+#include "core/domain.h"
 #include "core/integer.h"
 #include "device/grid.h"
 #include "device/results.h"
@@ -122,6 +123,17 @@ static bool layout_suits(const launch *call, const sk_device_entry *entry) {
     return entry->layout != SK_LAYOUT_BOXES || results_suit(call);
 }
 
+/* They spare each thread of a light kernel a tenth of its instructions. */
+static unsigned facts_of(const launch *call, const sk_device_entry *entry) {
+    const sk_box whole = domain_whole(call);
+    const bool is_plane = call->extent[2] * call->extent[3] == 1;
+    const bool is_interior = entry->layout == SK_LAYOUT_WINDOWS
+                                 ? entry->fits == NULL || entry->fits(&call->frame, &whole)
+                                 : memcmp(&whole, &call->interior, sizeof whole) == 0;
+    return (call->extent[1] == 1 ? SK_FACT_ONE_ROW : 0U) | (is_plane ? SK_FACT_ONE_PLANE : 0U) |
+           (is_interior ? SK_FACT_INTERIOR : 0U);
+}
+
 sk_status choice_find_entry(device *owner, const launch *call, const sk_device_entry **entry,
                             const device_function **function) {
     const sk_code *const code = &call->kernel->code[owner->target];
@@ -132,7 +144,8 @@ sk_status choice_find_entry(device *owner, const launch *call, const sk_device_e
             !domain_suits(call, *entry) || !arrays_suit(owner, call, *entry)) {
             continue;
         }
-        ERROR_TRY(device_find_function(owner, call->kernel, index, function));
+        ERROR_TRY(
+            device_find_special(owner, call->kernel, index, facts_of(call, *entry), function));
         if (group_suits(*entry, &owner->info, *function)) {
             return SK_OK;
         }

@@ -10,6 +10,7 @@
 /* Below this, the calls of a pipeline cost more than its overlap gains. */
 #define SMALLEST_CHUNKED (INT64_C(8) << 20)
 #define SMALLEST_CHUNK (INT64_C(4) << 20)
+#define LARGEST_CHUNK (INT64_C(16) << 20)
 #define WANTED_CHUNKS 8
 #define CHUNK_SHARE_OF_MEMORY 16
 
@@ -32,8 +33,7 @@ static int64_t size_of(const launch *call, uint32_t param) {
 }
 
 static int64_t largest_chunk(const device *owner) {
-    return integer_min(TRANSFER_SLOT_SIZE,
-                       (int64_t)(owner->info.memory_size / CHUNK_SHARE_OF_MEMORY));
+    return integer_min(LARGEST_CHUNK, (int64_t)(owner->info.memory_size / CHUNK_SHARE_OF_MEMORY));
 }
 
 /* A GPU folds into streams far better from whole arrays. */
@@ -104,7 +104,7 @@ sk_status chunks_begin(chunks *all, launch *call, device *owner, grid_plan *plan
     *all = (chunks){.call = call, .owner = owner};
     narrow_grids(all, plan);
     all->size = (size_t)offset_of(all, call->kernel->param_count);
-    for (int turn = 0; turn < TRANSFER_SLOT_COUNT; turn++) {
+    for (int turn = 0; turn < CHUNKS_IN_FLIGHT; turn++) {
         char *slot = NULL;
         ERROR_TRY(buffers_borrow(owner, all->size, &all->buffers[turn]));
         ERROR_TRY(transfer_claim_slot(owner, turn, all->size, &slot));
@@ -128,9 +128,9 @@ static piece find_piece(const chunks *all, int64_t turn, char *slot, uint32_t pa
     const int64_t offset = offset_of(all, param);
     const size_t size = (size_t)size_of(all->call, param);
     piece one = {.host = &all->call->operands[param].stream->way,
-                 .box = &all->boxes[turn % TRANSFER_SLOT_COUNT],
+                 .box = &all->boxes[turn % CHUNKS_IN_FLIGHT],
                  .in_slot = layout_packed(slot + offset, all->extent, size),
-                 .in_buffer = {all->buffers[turn % TRANSFER_SLOT_COUNT], offset},
+                 .in_buffer = {all->buffers[turn % CHUNKS_IN_FLIGHT], offset},
                  .size = size};
     for (int dimension = 0; dimension < 4; dimension++) {
         one.extent[dimension] = one.box->hi[dimension] - one.box->lo[dimension];
@@ -168,7 +168,7 @@ static sk_status deliver_piece(const chunks *all, const piece *one) {
 static sk_status for_pieces(const chunks *all, int64_t turn, sk_role passed_over,
                             sk_status (*action)(const chunks *, const piece *)) {
     char *slot = NULL;
-    ERROR_TRY(transfer_claim_slot(all->owner, turn, all->size, &slot));
+    ERROR_TRY(transfer_claim_slot(all->owner, turn % CHUNKS_IN_FLIGHT, all->size, &slot));
     for (uint32_t param = 0; param < all->call->kernel->param_count; param++) {
         if (all->call->operands[param].chunked &&
             all->call->kernel->params[param].role != passed_over) {
@@ -187,14 +187,14 @@ static sk_status deliver_until(chunks *all, int64_t end) {
 }
 
 sk_status chunks_send(chunks *all, const sk_box *box) {
-    ERROR_TRY(deliver_until(all, all->sent + 1 - TRANSFER_SLOT_COUNT));
-    all->boxes[all->sent % TRANSFER_SLOT_COUNT] = *box;
+    ERROR_TRY(deliver_until(all, all->sent + 1 - CHUNKS_IN_FLIGHT));
+    all->boxes[all->sent % CHUNKS_IN_FLIGHT] = *box;
     return for_pieces(all, all->sent, SK_ROLE_OUT, upload_piece);
 }
 
 sk_status chunks_attach(chunks *all) {
     launch *const call = all->call;
-    const int64_t turn = all->sent % TRANSFER_SLOT_COUNT;
+    const int64_t turn = all->sent % CHUNKS_IN_FLIGHT;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         if (!call->operands[param].chunked) {
             continue;
@@ -211,7 +211,7 @@ sk_status chunks_attach(chunks *all) {
 sk_status chunks_receive(chunks *all) {
     ERROR_TRY(device_order(all->owner, DEVICE_MAIN, DEVICE_DOWNLOADS));
     ERROR_TRY(for_pieces(all, all->sent, SK_ROLE_IN, download_piece));
-    return transfer_engage_slot(all->owner, all->sent++, DEVICE_DOWNLOADS);
+    return transfer_engage_slot(all->owner, all->sent++ % CHUNKS_IN_FLIGHT, DEVICE_DOWNLOADS);
 }
 
 sk_status chunks_end(chunks *all, sk_status status) {

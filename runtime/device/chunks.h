@@ -7,13 +7,15 @@
 #include "device/device.h"
 #include "device/grid.h"
 
+#define CHUNKS_IN_FLIGHT 3
+
 typedef struct chunks {
     launch *call;
     device *owner;
     int64_t extent[4]; /* of the largest chunk, which gives each its strides */
     size_t size;       /* of a chunk of all the streams, in a slot as in a buffer */
-    void *buffers[TRANSFER_SLOT_COUNT];
-    sk_box boxes[TRANSFER_SLOT_COUNT];
+    void *buffers[CHUNKS_IN_FLIGHT];
+    sk_box boxes[CHUNKS_IN_FLIGHT];
     int64_t sent;
     int64_t delivered;
 } chunks;

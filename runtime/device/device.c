@@ -14,6 +14,8 @@
 #define FIRST_CUDA 1
 #define DEVICE_COUNT (FIRST_CUDA + CUDA_MOST_DEVICES)
 
+#define KNOWN_LINE "#define SK_KNOWN %u\n"
+
 enum { STAGE_CLOSED, STAGE_OPENING, STAGE_READY, STAGE_MISSING, STAGE_FORKED };
 
 static const char forked_text[] = "a child of fork cannot use a device that its parent opened";
@@ -21,7 +23,7 @@ static const char forked_text[] = "a child of fork cannot use a device that its 
 /* A module's code on one device. sk_module's `state` points at an array of these. */
 typedef struct module_code {
     void *program;              /* of all the entries, where they are built together */
-    device_function *functions; /* SK_MAX_ENTRIES for each kernel */
+    device_function *functions; /* for each kernel, each of its entries and each set of facts */
 } module_code;
 
 static device devices[DEVICE_COUNT];
@@ -138,7 +140,8 @@ static sk_status find_module_code(device *owner, const sk_module *module, module
     }
     module_code *const code = (module_code *)*module->state + (owner - devices);
     if (code->functions == NULL) {
-        code->functions = calloc(module->kernel_count, SK_MAX_ENTRIES * sizeof *code->functions);
+        code->functions =
+            calloc(module->kernel_count, sizeof *code->functions * SK_MAX_ENTRIES * SK_FACT_SETS);
         if (code->functions == NULL) {
             return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
         }
@@ -163,7 +166,7 @@ static void extract_entry(const char *source, const char *name, char *to) {
 /* A GPU's compiler spends its time on the entries, of which a program runs few, so each is built
  * alone. A CPU's driver pays for each build, and puts off an entry until it is launched. */
 static sk_status build_program(device *owner, const sk_module *module, module_code *code,
-                               const char *entry, void **program) {
+                               const char *entry, unsigned facts, void **program) {
     device_source source = {module->name, module->source[owner->target]};
     if (owner->info.is_cpu) {
         ERROR_TRY(code->program ? SK_OK : cache_build(owner, &source, &code->program));
@@ -171,8 +174,9 @@ static sk_status build_program(device *owner, const sk_module *module, module_co
         return SK_OK;
     }
     memory_block text;
-    ERROR_TRY(memory_allocate(&text, strlen(source.text) + 1, 1));
-    extract_entry(source.text, entry, text.data);
+    ERROR_TRY(memory_allocate(&text, sizeof KNOWN_LINE + strlen(source.text), 1));
+    const int length = facts ? snprintf(text.data, text.size, KNOWN_LINE, facts) : 0;
+    extract_entry(source.text, entry, (char *)text.data + length);
     source.text = text.data;
     const sk_status status = cache_build(owner, &source, program);
     memory_release(&text);
@@ -181,15 +185,22 @@ static sk_status build_program(device *owner, const sk_module *module, module_co
 
 sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
                                const device_function **function) {
+    return device_find_special(owner, kernel, entry, 0, function);
+}
+
+sk_status device_find_special(device *owner, const sk_kernel *kernel, uint32_t entry,
+                              unsigned facts, const device_function **function) {
+    facts = owner->info.is_cpu ? 0 : facts;
     module_code *code = NULL;
     ERROR_TRY(find_module_code(owner, kernel->module, &code));
-    device_function *const known = &code->functions[kernel->index * SK_MAX_ENTRIES + entry];
+    device_function *const known =
+        &code->functions[(kernel->index * SK_MAX_ENTRIES + entry) * SK_FACT_SETS + facts];
     if (known->handle == NULL) {
         const double start = profile_clock();
         const sk_device_entry *const wanted = &kernel->code[owner->target].entries[entry];
         void *program = NULL;
         device_function found = {0};
-        ERROR_TRY(build_program(owner, kernel->module, code, wanted->name, &program));
+        ERROR_TRY(build_program(owner, kernel->module, code, wanted->name, facts, &program));
         ERROR_TRY(owner->backend->find(owner->self, program, wanted, &found));
         *known = found;
         profile_charge(PROFILE_SETUP, start, 0);

@@ -55,6 +55,10 @@ void device_unlock(void);
 sk_status device_find_function(device *owner, const sk_kernel *kernel, uint32_t entry,
                                const device_function **function);
 
+/* The same for launches of which these sk_fact bits hold. */
+sk_status device_find_special(device *owner, const sk_kernel *kernel, uint32_t entry,
+                              unsigned facts, const device_function **function);
+
 /* Makes what `later` gets from now on wait for all that `earlier` holds. */
 sk_status device_order(device *owner, device_queue earlier, device_queue later);
 

@@ -8,7 +8,9 @@
 
 /* The first piece is copied before the bus has work, so a transfer should have several. */
 #define WANTED_PIECES 8
+#define SLOTS_IN_TURN 3
 #define SMALLEST_PIECE (INT64_C(1) << 20)
+#define LARGEST_PIECE (INT64_C(4) << 20)
 #define SMALLEST_SLOT (INT64_C(64) << 10)
 
 /* ---- Slots ---- */
@@ -94,11 +96,11 @@ static sk_status cut(pieces *all) {
     const int64_t size = (int64_t)all->host->size;
     const int64_t count = route_count(all->host);
     const int64_t bytes =
-        integer_clamp(count * size / WANTED_PIECES, SMALLEST_PIECE, TRANSFER_SLOT_SIZE);
+        integer_clamp(count * size / WANTED_PIECES, SMALLEST_PIECE, LARGEST_PIECE);
     all->length = integer_clamp(bytes / size, 1, count);
     all->count = integer_divide_up(count, all->length);
-    all->first_turn = all->owner->next_turn;
-    all->owner->next_turn += all->count;
+    /* Short transfers keep to a few slots, since each takes a millisecond to pin. */
+    all->first_turn = all->count > 1 ? 0 : all->owner->next_turn++ % SLOTS_IN_TURN;
     for (int64_t turn = 0; turn < integer_min(all->count, TRANSFER_SLOT_COUNT); turn++) {
         piece one;
         ERROR_TRY(claim_piece(all, turn, &one));

@@ -8,8 +8,8 @@
 #include "device/backend.h"
 #include "device/faults.h"
 
-#define TRANSFER_SLOT_COUNT 3
-#define TRANSFER_SLOT_SIZE (INT64_C(16) << 20)
+/* The bus fills a slot far more slowly while the cores still hold what they last read from it. */
+#define TRANSFER_SLOT_COUNT 8
 
 typedef struct transfer_slot {
     device_pinned pinned;

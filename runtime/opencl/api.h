@@ -41,7 +41,8 @@ enum {
     OPENCL_PROGRAM_BINARY_SIZES = 0x1165,
     OPENCL_PROGRAM_BINARIES = 0x1166,
     OPENCL_PROGRAM_BUILD_LOG = 0x1183,
-    OPENCL_KERNEL_WORK_GROUP_SIZE = 0x11b0
+    OPENCL_KERNEL_WORK_GROUP_SIZE = 0x11b0,
+    OPENCL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000
 };
 
 /* Handles are pointers, and so are the callbacks that the runtime leaves null. */

@@ -20,7 +20,7 @@ typedef struct opencl_device {
     void *id;
     void *context;
     void *queues[DEVICE_QUEUE_COUNT];
-    const char *options;
+    char options[96];
     bool is_cpu;
     uint64_t release_count; /* of buffers, plus 1 */
     pid_t opener;
@@ -127,12 +127,16 @@ static void describe(const opencl_device *opencl, device_info *info) {
 static void choose_options(opencl_device *opencl, device_info *info) {
     char platform[384] = "";
     char driver[256] = "";
-    opencl->options = info->rounds_correctly
-                          ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                          : "-cl-std=CL1.2 -w";
     opencl->api.clGetPlatformInfo(opencl->platform, OPENCL_PLATFORM_VERSION, sizeof platform,
                                   platform, NULL);
     ask(opencl, OPENCL_DRIVER_VERSION, driver, sizeof driver);
+    /* Only NVIDIA's own compiler takes its instructions. */
+    uint32_t generation = 0;
+    if (strstr(platform, "CUDA") != NULL && strcasestr(platform, "pocl") == NULL) {
+        ask(opencl, OPENCL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &generation, sizeof generation);
+    }
+    snprintf(opencl->options, sizeof opencl->options, "-cl-std=CL1.2 -w -DSK_NVIDIA=%u%s",
+             generation, info->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     snprintf(info->toolchain, sizeof info->toolchain, "%s, driver %s, %s", platform, driver,
              opencl->options);
     /* To give a binary, PoCL generates code for every entry, whether it ever runs or not. */

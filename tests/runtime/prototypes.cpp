@@ -11,7 +11,7 @@
 #include "opencl/api.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #endif
 
 /* Two types agree if they are as large, and so is what they point to, where the runtime says that.
@@ -85,4 +85,5 @@ CHECK(PROGRAM_BINARY_SIZES);
 CHECK(PROGRAM_BINARIES);
 CHECK(PROGRAM_BUILD_LOG);
 CHECK(KERNEL_WORK_GROUP_SIZE);
+CHECK(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
 #endif

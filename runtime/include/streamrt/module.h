@@ -246,7 +246,16 @@ typedef struct sk_input {
 #define SK_ENTRY_END "\n// end of entry"
 
 #define SK_MAX_GROUP 256
-#define SK_MAX_ENTRIES 8
+#define SK_MAX_ENTRIES 16
+
+/* What the runtime may tell a device's compiler of a launch, as bits of the macro SK_KNOWN. The
+ * code is right without. */
+enum sk_fact {
+    SK_FACT_ONE_ROW = 1 << 0,
+    SK_FACT_ONE_PLANE = 1 << 1,
+    SK_FACT_INTERIOR = 1 << 2, /* the whole domain is */
+    SK_FACT_SETS = 1 << 3
+};
 
 /* What a group of gx by gy threads covers of one plane, where gx * gy <= SK_MAX_GROUP. */
 typedef enum sk_layout {
@@ -280,7 +289,6 @@ typedef enum sk_cut {
     SK_CUT_PIECES, /* of a box */
     SK_CUT_LENGTH, /* of a piece, but for a box's last, which is not empty */
     SK_CUT_TEAM,   /* threads, a power of two; 1 along z */
-    SK_CUT_CELLS,  /* of the whole domain */
     SK_CUT_COUNT
 } sk_cut;
 

@@ -132,7 +132,7 @@ foreach(suffix "" _double)
   if(STREAMCC_NVCC)
     add_foreign_peer(gpu natural SOURCES natural.cu scatters.cu COMMAND ${nvcc} --extended-lambda)
     add_foreign_peer(gpu libraries SOURCES libraries.cu histograms.cu ordered.cu COMMAND ${nvcc}
-                     LIBRARIES -lcublas -lcusparse)
+                     LIBRARIES -lcublas -lcufft -lcusparse)
   endif()
 endforeach()
 

@@ -1,8 +1,9 @@
-/* The kernels that cuBLAS, cuSPARSE and CUB have. Set-up is done in the first call, which is not
- * timed. cuBLAS keeps its default math mode, which has no TF32. */
+/* The kernels that cuBLAS, cuFFT, cuSPARSE and CUB have. Set-up is done in the first call, which is
+ * not timed. cuBLAS keeps its default math mode, which has no TF32. */
 #include "device.cuh"
 
 #include <cublas_v2.h>
+#include <cufft.h>
 #include <cusparse.h>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #define cublas_gemm cublasDgemm
 #define cublas_gemm_batch cublasDgemmStridedBatched
 #define cublas_gemm_list cublasDgemmBatched
+#define cufft_execute cufftExecZ2Z
+typedef cufftDoubleComplex complex_number;
+static const cufftType complex_type = CUFFT_Z2Z;
 static const cudaDataType real_type = CUDA_R_64F;
 #else
 #include <cub/device/device_reduce.cuh>
@@ -19,6 +23,9 @@ static const cudaDataType real_type = CUDA_R_64F;
 #define cublas_gemm cublasSgemm
 #define cublas_gemm_batch cublasSgemmStridedBatched
 #define cublas_gemm_list cublasSgemmBatched
+#define cufft_execute cufftExecC2C
+typedef cufftComplex complex_number;
+static const cufftType complex_type = CUFFT_C2C;
 static const cudaDataType real_type = CUDA_R_32F;
 #endif
 
@@ -32,6 +39,8 @@ static struct {
     cusparseConstSpMatDescr_t matrix;
     cusparseConstDnVecDescr_t x;
     cusparseDnVecDescr_t y;
+    bool has_plan;
+    cufftHandle plan;
     std::vector<int> group_sizes; /* by k */
 } kept;
 
@@ -43,6 +52,8 @@ void peer_forget(void) {
         REQUIRE(cusparseDestroyDnVec(kept.x));
         REQUIRE(cusparseDestroyDnVec(kept.y));
     }
+    if (kept.has_plan)
+        REQUIRE(cufftDestroy(kept.plan));
     kept = {};
 }
 
@@ -103,6 +114,14 @@ void plain_mixed_atb(int count, int largest, const sk_int3 *tasks, const real *a
             REQUIRE(cublas_gemm_list(blas(), CUBLAS_OP_N, CUBLAS_OP_T, k, k * k, k, &one,
                                      first + count, k, first, k * k, &zero, first + 2 * count, k,
                                      kept.group_sizes[k]));
+}
+
+void library_fft(int n, real2 *signal, real2 *spectrum) {
+    if (!kept.has_plan)
+        REQUIRE(cufftPlan1d(&kept.plan, n, complex_type, 1));
+    kept.has_plan = true;
+    REQUIRE(cufft_execute(kept.plan, (complex_number *)signal, (complex_number *)spectrum,
+                          CUFFT_FORWARD));
 }
 
 /* The arguments that cuSPARSE's three steps share. */
