@@ -12,7 +12,7 @@ typedef struct arrays {
     const target *machine;
     const bool *near;   /* by parameter: offsets fit 32 bits. Null in general code. */
     bool writes_terms;  /* the terms of folds are written out, not folded */
-    bool only_reads;    /* it is a fold, whose reads are all that memory has to serve */
+    bool has_pauses;    /* the runtime works between short calls, which prefetches should outlast */
     const bool *remote; /* by parameter: it stays out of the SPU's local store. Else null. */
 } arrays;
 

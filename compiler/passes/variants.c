@@ -13,7 +13,7 @@ static arrays arrays_of(const variant_job *j, bool interior) {
                     j->machine,
                     interior ? j->shared->near : NULL,
                     j->shared->traits.writes_terms,
-                    j->shared->is_running || j->shared->kernel->fold_count > 0 || j->shared->order,
+                    j->shared->is_running || j->shared->order,
                     j->stagings[interior] ? j->stagings[interior]->remote : NULL};
 }
 

@@ -106,7 +106,7 @@ static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32
                      uint32_t bytes) {
     if (load == v->b->region->last && number * bytes % CACHE_LINE < bytes && is_swept(a))
         ahead_prefetch(v->b, load->operands[0],
-                       ir_int(v->b, IR_I64, v->known->only_reads ? FAR_AHEAD : AHEAD));
+                       ir_int(v->b, IR_I64, v->known->has_pauses ? FAR_AHEAD : AHEAD));
 }
 
 /* The field that starts at bit `first` of each lane. */
