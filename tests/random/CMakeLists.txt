@@ -38,6 +38,9 @@ foreach(target scalar sse avx2 avx512 opencl cuda)
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
   streamcc_add_test(random_schedules_${target}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/schedules.sk" ENVIRONMENT ${environment})
+  streamcc_add_test(random_ordered_${target}
+    COMMAND ${command} "-cc=${CMAKE_C_COMPILER} -O0" "-file=${CMAKE_CURRENT_SOURCE_DIR}/ordered.sk"
+            -schedule=7 ENVIRONMENT ${environment})
   math(EXPR first "${first} + 60")
 endforeach()
 

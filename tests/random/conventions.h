@@ -30,6 +30,15 @@ static inline style kernel_style(const char *kernel_name) {
                        : STYLE_COMPONENTS;
 }
 
+/* The ways in which a kernel may keep an order. It has a set of them, which is mostly empty. */
+enum { ORDER_SCANS = 1, ORDER_COMBINES = 2, ORDER_PUSHES = 4 };
+
+static inline uint32_t kernel_order(const char *kernel_name) {
+    static const uint32_t sets[] = {1, 1, 2, 2, 3, 4, 4, 4, 5, 6, 7};
+    dice d = dice_named((dice){UINT64_MAX - 1}, kernel_name);
+    return dice_percent(&d, 15) ? DICE_PICK(&d, sets) : 0;
+}
+
 static inline uint32_t domain_rank(const char *kernel_name) {
     static const uint32_t ranks[] = {1, 1, 1, 2, 2, 2, 2, 2, 3, 4};
     dice d = dice_named((dice){0}, kernel_name);

@@ -20,6 +20,9 @@ typedef struct plan {
     type bound[MAX_HELPERS]; /* the types of the helpers' out parameters */
     uint32_t bound_count;
     const char *stream; /* the first, which has the domain's shape */
+    uint32_t order;
+    type combined;
+    const char *combination; /* the statement that is the combiner */
 } plan;
 
 static uint32_t random_set(generator *g, const uint32_t (*chances)[2], size_t count) {
@@ -219,12 +222,70 @@ static symbol random_fold(generator *g) {
     return fold;
 }
 
+/* Its result need not be associative, since every target has the same tree. */
+static void put_combiner(generator *g, plan *p) {
+    const uint32_t symbol_count = g->symbol_count;
+    const uint32_t features = g->features;
+    g->features &= ~(uint32_t)(POSITIONS | JUMPS);
+    const style form = g->style;
+    g->style = STYLE_FREE;
+    g->symbol_count = 0; /* the helpers may take positions */
+    symbol *const outer = arena_copy(g->out->owner, g->symbols, symbol_count, sizeof *outer);
+    p->combined = random_type(g, NUMBERS | NARROWS);
+    putf(g, "kernel %s join_%s(\n", type_name(g, p->combined), g->name);
+    put_parameter(g, "%s %s", (symbol){"earlier", p->combined, WRITABLE, 0, NULL});
+    put_parameter(g, "%s %s", (symbol){"later", p->combined, READABLE, 0, NULL});
+    put_gathers(g, p);
+    open_body(g, p, false);
+    g->loop_weight = 2;
+    put_statements(g, dice_between(&g->dice, 0, 2));
+    g->loop_weight = 0;
+    put(g, "return earlier / 2 - later;\n}\n");
+    text call = {.owner = g->out->owner};
+    text_format(&call, "combined = join_%s(combined, seed, ", g->name);
+    for (uint32_t i = 0; i < p->gather_count; i++)
+        text_format(&call, "%s, ", p->gathers[i].name);
+    text_put(&call, LENGTH_NAME ");\n");
+    p->combination = text_string(&call);
+    g->features = features;
+    g->style = form;
+    for (g->symbol_count = 0; g->symbol_count < symbol_count;)
+        declare(g, outer[g->symbol_count]);
+}
+
+static const char *result_form(generator *g, const plan *p) {
+    return p->order & ORDER_SCANS || dice_percent(&g->dice, p->order ? 50 : 20) ? "reduce %s %s<>"
+                                                                                : "reduce %s %s";
+}
+
+/* A stream that is pushed to serves as a fold, whose update is a push. Gives how many results it
+ * adds. */
+static uint32_t put_ordered_parameters(generator *g, const plan *p, symbol *results) {
+    if (p->order & ORDER_COMBINES) {
+        put_parameter(g, "%s %s<>", (symbol){"seed", p->combined, READABLE, 0, NULL});
+        put(g, "    ");
+        putf(g, result_form(g, p), type_name(g, p->combined), "combined");
+        put(g, ",\n");
+    }
+    if (!(p->order & ORDER_PUSHES))
+        return 0;
+    *results = (symbol){"pushed", random_type(g, NUMBERS | NARROWS), FOLD, 0,
+                        "$L += $e;\nif ((int)pushed.x + count & 3) push(pushed);\n"};
+    put_parameter(g, "vout %s %s<>", *results);
+    return 1;
+}
+
 /* Gives the number of results. */
 static uint32_t put_interface(generator *g, plan *p, symbol *results) {
     static const char *const outputs[] = {"out %s %s<>", "out %s %s<>", "inout %s %s<>"};
-    const uint32_t fold_count = dice_percent(&g->dice, 20) ? dice_between(&g->dice, 1, 2) : 0;
+    const uint32_t fold_count =
+        dice_percent(&g->dice, 20) || p->order & ORDER_SCANS ? dice_between(&g->dice, 1, 2) : 0;
     const uint32_t count = fold_count + dice_between(&g->dice, !fold_count, 2 - !!fold_count);
-    putf(g, "%s void %s(\n", fold_count ? "reduce" : "kernel", g->name);
+    putf(g, "%s void %s(\n",
+         p->order & ORDER_SCANS ? "scan"
+         : fold_count           ? "reduce"
+                                : "kernel",
+         g->name);
     for (uint32_t left = dice_between(&g->dice, !p->gather_count || fold_count, 3); left > 0;
          left--) {
         const bool is_value = (p->stream || !fold_count) && dice_percent(&g->dice, 25);
@@ -236,8 +297,7 @@ static uint32_t put_interface(generator *g, plan *p, symbol *results) {
     put_gathers(g, p);
     for (uint32_t i = 0; i < fold_count; i++) {
         results[i] = random_fold(g);
-        put_parameter(g, dice_percent(&g->dice, 20) ? "reduce %s %s<>" : "reduce %s %s",
-                      results[i]);
+        put_parameter(g, result_form(g, p), results[i]);
     }
     for (uint32_t i = fold_count; i < count; i++) {
         results[i] = (symbol){fresh_name(g, 'o'), .role = WRITABLE};
@@ -245,16 +305,17 @@ static uint32_t put_interface(generator *g, plan *p, symbol *results) {
         put_parameter(g, DICE_PICK(&g->dice, outputs), results[i]);
         p->stream = results[i].name;
     }
-    return count;
+    return count + put_ordered_parameters(g, p, results + count);
 }
 
 static void put_entry(generator *g, plan *p) {
     /* Small kernels take the schedules that are meant for real ones. */
     static const uint32_t sizes[] = {0, 1, 1, 2, 2, 3, 4, 6, 8, 12};
-    symbol results[3] = {{0}};
+    symbol results[4] = {{0}};
     const uint32_t count = put_interface(g, p, results);
     const uint32_t first_local = g->symbol_count;
     open_body(g, p, true);
+    put(g, p->combination ? p->combination : "");
     put_statements(g,
                    g->style == STYLE_FREE ? DICE_PICK(&g->dice, sizes) : dice_below(&g->dice, 3));
     if (g->style == STYLE_PRODUCT)
@@ -286,11 +347,13 @@ void random_kernel(text *out, uint64_t seed, bool exact) {
         put_record(&g);
     if (dice_percent(&g.dice, 20))
         put_table(&g);
-    plan p = {.gather_count = random_gather_count(&g)};
+    plan p = {.gather_count = random_gather_count(&g), .order = kernel_order(g.name)};
     for (uint32_t i = 0; i < p.gather_count; i++)
         p.gathers[i] = random_gather(&g);
     for (uint32_t i = 0; i < MAX_HELPERS && dice_percent(&g.dice, g.style == STYLE_FREE ? 30 : 10);
          i++)
         put_helper(&g, &p);
+    if (p.order & ORDER_COMBINES)
+        put_combiner(&g, &p);
     put_entry(&g, &p);
 }

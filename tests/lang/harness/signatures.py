@@ -11,10 +11,10 @@ from .elements import Element, built_in_elements
 COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 STRUCT = re.compile(r"typedef\s+struct\s*\w*\s*\{([^}]*)\}\s*(\w+)\s*;")
 ENTRY = re.compile(
-    r"^(?=.*\bvoid\b)(?:(?:kernel|reduce|static|void)\s+)+(\w+)\(([^{;]*)\)\s*\{", re.M
+    r"^(?=.*\bvoid\b)(?:(?:kernel|reduce|scan|static|void)\s+)+(\w+)\(([^{;]*)\)\s*\{", re.M
 )
 PARAMETER = re.compile(r"([\w\s]+?)\s+(\w+)\s*(<\s*>|\[.*)?(?:\s*:\s*\w+)?", re.S)
-QUALIFIERS = {"in", "iter", "const", "out", "inout", "reduce"}
+QUALIFIERS = {"in", "iter", "const", "out", "inout", "reduce", "vout"}
 
 
 class Role(Enum):
@@ -24,6 +24,7 @@ class Role(Enum):
     INOUT = auto()
     GATHER = auto()
     SCATTER = auto()
+    VOUT = auto()
     REDUCE = auto()
     REDUCE_STREAM = auto()
 
@@ -76,6 +77,8 @@ def read_members(body: str, elements: dict[str, Element]) -> tuple[Element, ...]
 def role_of(words: list[str], brackets: str) -> Role:
     if brackets.startswith("["):
         return Role.SCATTER if {"out", "inout"} & set(words) else Role.GATHER
+    if "vout" in words:
+        return Role.VOUT
     if "reduce" in words:
         return Role.REDUCE_STREAM if brackets else Role.REDUCE
     if "out" in words:
@@ -85,12 +88,16 @@ def role_of(words: list[str], brackets: str) -> Role:
     return Role.IN if brackets else Role.VALUE
 
 
-def read_parameter(text: str, elements: dict[str, Element]) -> Parameter:
-    match = PARAMETER.fullmatch(text.strip())
+def read_parameter(text: str, elements: dict[str, Element], scans: bool) -> list[Parameter]:
+    """As C has it: a scan's result is an output, and a count follows a vout."""
+    match = PARAMETER.fullmatch(re.sub(r"^vout\[\d*\]", "vout", text.strip()))
     if not match:
         raise ValueError(f"cannot read the parameter '{text}'")
     words = match[1].split()
-    return Parameter(match[2], role_of(words, match[3] or ""), elements[type_name(words)])
+    role = Role.OUT if scans and "reduce" in words else role_of(words, match[3] or "")
+    count = [Parameter(f"{match[2]}_count", Role.REDUCE, elements["ulong"])]
+    own = Parameter(match[2], role, elements[type_name(words)])
+    return [own, *count] if role is Role.VOUT else [own]
 
 
 def read_kernels(source: str) -> list[Kernel]:
@@ -100,7 +107,8 @@ def read_kernels(source: str) -> list[Kernel]:
         elements[name] = Element(name, f"SK_TYPE_{name}", "", read_members(body, elements))
     kernels = []
     for entry in ENTRY.finditer(code):
-        texts = re.split(r",(?![^()]*\))", entry[2])
-        parameters = tuple(read_parameter(text, elements) for text in texts if text.strip())
+        texts = filter(str.strip, re.split(r",(?![^()]*\))", entry[2]))
+        scans = entry[0].startswith("scan")
+        parameters = tuple(p for text in texts for p in read_parameter(text, elements, scans))
         kernels.append(Kernel(entry[1], code.count("\n", 0, entry.start()) + 1, parameters))
     return kernels
