@@ -6,6 +6,7 @@
 
 #define HELPER __host__ __device__ static inline
 #define POPCOUNT(bits) __popcll(bits)
+#define RSQRT(x) rsqrtf(x)
 
 enum { BLOCK = 256, BLOCK_WIDTH = 32, BLOCK_HEIGHT = BLOCK / BLOCK_WIDTH, FOLD_BLOCKS = 1024 };
 

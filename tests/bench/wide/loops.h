@@ -45,5 +45,6 @@ HELPER int max(int a, int b) {
 }
 
 #define POPCOUNT(bits) __builtin_popcountll(bits)
+#define RSQRT(x) (1 / sqrtf(x))
 
 #endif
