@@ -61,6 +61,9 @@ endfunction()
 
 add_large_sample(mod2f mod2f "scalar|sse|avx2")
 add_large_sample(mod2f_double mod2f "scalar|sse|avx512|opencl" -DDOUBLE_PRECISION)
+add_large_sample(heat heat "sse|avx2")
+add_large_sample(unsharp unsharp "sse|avx512|opencl")
+add_large_sample(conjugate_gradient conjugate_gradient "sse|avx2|avx512")
 add_large_sample(tensor tensor "sse|avx2")
 
 # It runs on CUDA alone, so it stays out of bin/, whose programs run on every target.

@@ -149,7 +149,8 @@ static bool link_argument(const chooser *c, group *g, uint32_t index, const ir_g
 static bool is_worth_growing(const chooser *c, const group *g, bool last_loops) {
     if (g->f.recomputes && (!c->recomputes || g->loops > (last_loops ? 1 : 0)))
         return false;
-    return g->f.stage_count == 1 || (g->loops + g->folds <= 1 && g->weight <= MOST_WEIGHT);
+    return g->f.stage_count == 1 ||
+           (g->loops + (g->folds && !getenv("LOOPFOLD")) <= 1 && g->weight <= MOST_WEIGHT);
 }
 
 /* Adds a call to a copy of the group, which is spoilt if that fails. */

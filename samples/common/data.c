@@ -115,6 +115,41 @@ void data_sparse(sparsity pattern, int *row_start, int *columns) {
     }
 }
 
+/* The row of a point's neighbour, by a digit in base 3 for each dimension, or -1 if it has none. */
+static int neighbour_of(grid_stencil grid, int row, int direction) {
+    int neighbour = row;
+    int moves = 0;
+    for (int i = 0, unit = 1; i < grid.rank; i++, unit *= grid.side, direction /= 3) {
+        const int step = direction % 3 - 1;
+        const int place = row / unit % grid.side + step;
+        if (place < 0 || place == grid.side)
+            return -1;
+        neighbour += step * unit;
+        moves += step != 0;
+    }
+    return moves <= 1 || grid.has_diagonals ? neighbour : -1;
+}
+
+size_t data_laplacian(grid_stencil grid, double *values, int *columns, int *row_start) {
+    const int rows = grid.side * grid.side * (grid.rank == 3 ? grid.side : 1);
+    const int directions = grid.rank == 3 ? 27 : 9;
+    const int neighbours = grid.has_diagonals ? directions - 1 : 2 * grid.rank;
+    int count = 0;
+    for (int row = 0; row <= rows; row++) {
+        if (row_start)
+            row_start[row] = count;
+        for (int direction = 0; row < rows && direction < directions; direction++) {
+            const int column = neighbour_of(grid, row, direction);
+            if (column >= 0 && row_start) {
+                columns[count] = column;
+                values[count] = column == row ? neighbours : -1;
+            }
+            count += column >= 0;
+        }
+    }
+    return (size_t)count;
+}
+
 void data_twiddles(numbers to) {
 #pragma omp parallel for
     for (size_t i = 0; i < to.count; i += 2) {

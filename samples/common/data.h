@@ -39,6 +39,16 @@ typedef struct sparsity {
 /* Fills rows + 1 starts, and a column for each entry. */
 void data_sparse(sparsity pattern, int *row_start, int *columns);
 
+/* The points of a square or a cube, each of which is coupled to its neighbours. */
+typedef struct grid_stencil {
+    int side;
+    int rank;
+    bool has_diagonals;
+} grid_stencil;
+
+/* Gives the number of entries of its Laplacian, and unless they are null fills the arrays. */
+size_t data_laplacian(grid_stencil grid, double *values, int *columns, int *row_start);
+
 /* Fills complex numbers with exp(-2 pi i k / n), where n is twice as many as there are. */
 void data_twiddles(numbers to);
 

@@ -29,6 +29,14 @@ typedef sk_float2 real2;
 #define MAYBE_SIMD_LOOP
 #endif
 
+/* In compressed sparse rows. */
+typedef struct sparse_matrix {
+    int rows;
+    const double *values;
+    const int *columns;
+    const int *row_start;
+} sparse_matrix;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -48,6 +56,12 @@ void plain_metropolis(int walkers, int warm_up, int steps, const uint32_t *seeds
 void plain_mandelbrot(int width, int height, float left, float top, float pixel, int limit,
                       int *counts);
 void plain_convolve(int width, int height, const float *image, const float *weights, float *result);
+void plain_relax(int width, int height, int steps, float k, float *u, float *spare);
+void plain_unsharp(int width, int height, float amount, const float *image, float *across,
+                   float *result);
+/* Gives the number of iterations. `work` has room for three vectors. */
+int plain_solve(int limit, double tolerance, sparse_matrix a, const double *b, double *x,
+                double *work);
 void plain_gravity(int n, float softening, const sk_float4 *bodies, sk_float3 *accelerations);
 
 #ifdef __cplusplus

@@ -69,6 +69,8 @@ typedef struct problem {
     const char *library_name; /* a function for peers that lack the other; may be null */
     peer_call *call_library;
     sk_status (*call_kernel)(const int *size, const argument *arrays);
+    /* Of a pipeline: calls its kernels one by one. It may be null. */
+    sk_status (*call_in_steps)(const int *size, const argument *arrays);
 } problem;
 
 /* The one symbol that the harness looks up. */

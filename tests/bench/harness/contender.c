@@ -117,6 +117,7 @@ static bool take_over(const contender *self) {
 static bool sits_out(const entrant *entrant, const workload *work) {
     const row_kind kind = work->row->kind;
     return (entrant->one_thread && kind != ROW_SCALING) || (entrant->serial && kind != ROW_SMALL) ||
+           (entrant->in_steps && !work->problem->call_in_steps) ||
            (entrant->as_peer && (work->problem->wide || kind == ROW_ONE_THREAD));
 }
 
@@ -159,8 +160,10 @@ void contender_close(contender *self) {
 /* ---- Calls ---- */
 
 static bool call_kernel(const contender *self, long calls) {
+    const problem *posed = self->work->problem;
     for (long i = 0; i < calls; i++)
-        if (self->work->problem->call_kernel(self->work->row->size, self->arguments) != SK_OK)
+        if ((self->entrant->in_steps ? posed->call_in_steps : posed->call_kernel)(
+                self->work->row->size, self->arguments) != SK_OK)
             return false;
     return sk_sync() == SK_OK;
 }

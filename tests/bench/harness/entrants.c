@@ -150,7 +150,7 @@ bool entrants_gather(entrants *all, suite which, char *targets, const char *fami
     static char defaults[][16] = {[SUITE_CPU] = "cpu", [SUITE_GPU] = "cuda,opencl"};
     prepare_environment();
     for (char *rest = targets ? targets : defaults[which];
-         rest && all->count < MOST_ENTRANTS - PEER_COUNT - 1;) {
+         rest && all->count < MOST_ENTRANTS - PEER_COUNT - 2;) {
         add_target(all, strsep(&rest, ","));
         if (all->count == 0)
             return false;
@@ -161,6 +161,10 @@ bool entrants_gather(entrants *all, suite which, char *targets, const char *fami
         alone->name = alone->family = "1 thread";
         alone->one_thread = true;
     }
+    entrant *unfused = &all->list[all->count++];
+    *unfused = all->list[0];
+    unfused->name = unfused->family = "one by one";
+    unfused->in_steps = true;
     for (int i = 0; i < PEER_COUNT; i++)
         if (peers[i].suite == which && entrants_wanted(families, peers[i].family))
             (peers[i].kind == PEER_TARGET ? add_target_peer : add_built_peer)(all, &peers[i]);

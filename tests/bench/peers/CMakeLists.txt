@@ -131,7 +131,7 @@ foreach(suffix "" _double)
   endif()
   if(STREAMCC_NVCC)
     add_foreign_peer(gpu natural SOURCES natural.cu scatters.cu COMMAND ${nvcc} --extended-lambda)
-    add_foreign_peer(gpu libraries SOURCES libraries.cu histograms.cu ordered.cu COMMAND ${nvcc}
+    add_foreign_peer(gpu libraries SOURCES libraries.cu solver.cu histograms.cu ordered.cu COMMAND ${nvcc}
                      LIBRARIES -lcublas -lcufft -lcusparse)
   endif()
 endforeach()
