@@ -11,7 +11,7 @@ add_library(streamrt_objects OBJECT
   cpu/boxes.c cpu/cache.c cpu/cells.c cpu/cells_avx2.c cpu/cells_avx512.c cpu/cells_plain.c
   cpu/features.c cpu/launch.c cpu/positions.c cpu/rows.c cpu/running.c cpu/task.c
   cpu/team.c cpu/terms.c cpu/tiling.c
-  cpu/census.c cpu/drain.c cpu/scatter.c
+  cpu/census.c core/careful.c cpu/drain.c cpu/scatter.c
   device/buffers.c device/cache.c device/choice.c device/chunks.c device/device.c device/faults.c
   device/grid.c device/helpers.c device/launch.c device/loader.c device/residence.c
   device/results.c device/transfer.c helpers_source.c

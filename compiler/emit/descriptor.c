@@ -41,7 +41,8 @@ static void put_param(source_unit *c, const ir_kernel *kernel, uint32_t index) {
 }
 
 static void put_site(source_unit *c, const ir_kernel *kernel, uint32_t index) {
-    static const char *const kinds[] = {"SUBSCRIPT", "ASSERT", "DIVIDE_BY_ZERO", "NAN"};
+    static const char *const kinds[] = {"SUBSCRIPT", "ASSERT", "DIVIDE_BY_ZERO", "NAN",
+                                        "COLLISION"};
     const ir_site *site = &kernel->sites[index];
     text_format(c->out, "SK_SITE_%s, ", kinds[site->kind]);
     literal_string(c->out, site->place->file);

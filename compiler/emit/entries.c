@@ -16,7 +16,6 @@ static const struct {
     [DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
     [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
     [DEVICE_ORDERED] = {"ORDERED", "in_order", "a group keeps the order of"},
-    [DEVICE_ALONE] = {"ALONE", "alone", "one thread takes all in order, each"},
     [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
     [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"},
     [DEVICE_WINDOWS] = {"WINDOWS", "windows", "a group stages its windows, and a thread takes"},

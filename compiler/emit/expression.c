@@ -295,10 +295,11 @@ void print_store(printer *p, const ir_node *node) {
     const ir_node *value = node->operands[node->op == IR_STORE ? 1 : node->operand_count - 1];
     if (node->op != IR_SET && value->type.lanes > 1) {
         put_access(p,
-                   node->op == IR_SCATTER     ? "scatter"
-                   : node->detail.kind        ? "stream"
-                   : node->operand_count == 3 ? "store_masked"
-                                              : "store",
+                   node->op == IR_SCATTER               ? "scatter"
+                   : node->detail.kind == IR_PAST_CACHE ? "stream"
+                   : node->detail.kind                  ? "try_stream"
+                   : node->operand_count == 3           ? "store_masked"
+                                                        : "store",
                    node, value->type);
         return;
     }

@@ -8,6 +8,7 @@
 #include "emit/pipeline.h"
 #include "emit/spu.h"
 #include "ir/print.h"
+#include "passes/careful.h"
 #include "passes/launch.h"
 #include "passes/ordered.h"
 #include "passes/running.h"
@@ -225,44 +226,76 @@ static void put_running(generator *g, const plan *shared, text *members) {
 /* How a kernel is used, besides by the host. */
 typedef enum kernel_use { USED_ALONE, USED_IN_PIPELINE, USED_ON_DEVICES } kernel_use;
 
-static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
-    plan shared = plan_kernel(&g->passes, kernel);
-    ir_function *reach = use == USED_IN_PIPELINE ? plan_reach(&g->passes, &shared) : NULL;
+static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use);
+
+static bool wants_device(const generate_options *options) {
+    return wants(options, TARGET_CUDA) || wants(options, TARGET_OPENCL);
+}
+
+static void put_careful_steps(generator *g, const plan *shared, text *members) {
+    const bool on_cpu = shared->scatters.needs_care_on_cpu;
+    for (careful_step step = 0; step < CAREFUL_STEPS && (on_cpu || wants_device(g->options));
+         step++) {
+        const ir_kernel *part = careful_kernel(&g->passes, shared, step);
+        if (!part)
+            continue;
+        put_kernel(g, part, on_cpu ? USED_ALONE : USED_ON_DEVICES);
+        ir_function_free(part->body);
+        text_format(members, "    .careful.steps[%u] = &%s,\n", step, print_global(&g->c, part));
+    }
+    text_put(members, on_cpu ? "    .careful.on_cpu = true,\n" : "");
+}
+
+static bool needs_code(const generator *g, const plan *shared, kernel_use use, target_id id) {
+    const scatter_plan *scatters = &shared->scatters;
+    if (scatters->in_order)
+        return id == TARGET_SCALAR;
+    const bool is_replaced =
+        !shared->apart && (targets[id].device ? scatters->needs_care : scatters->needs_care_on_cpu);
+    return wants(g->options, id) && !is_replaced && (targets[id].device || use != USED_ON_DEVICES);
+}
+
+static void put_host_functions(generator *g, const plan *shared, kernel_use use, text *members) {
+    const ir_kernel *kernel = shared->kernel;
+    ir_function *reach = use == USED_IN_PIPELINE ? plan_reach(&g->passes, shared) : NULL;
     const struct {
         const ir_function *code;
         function_role role;
         const char *member;
         const char *comment;
     } hosts[] = {
-        {shared.check, FUNCTION_CHECK, "check", "The checks that shapes and scalars decide."},
-        {shared.fits, FUNCTION_FITS, "fits", "Whether a box is within the interior."},
+        {shared->check, FUNCTION_CHECK, "check", "The checks that shapes and scalars decide."},
+        {shared->fits, FUNCTION_FITS, "fits", "Whether a box is within the interior."},
+        {shared->apart, FUNCTION_FITS, "apart", "Whether instances are sure not to collide."},
         {reach, FUNCTION_REACH, "reach", "What of its gather arrays a box reads."},
-        {shared.updates, FUNCTION_COST, "updates_each",
+        {shared->updates, FUNCTION_COST, "updates_each",
          "About how many updates an instance makes."},
-        {shared.cost, FUNCTION_COST, "cost", "About how many operations an instance takes."}};
-    text members = {.owner = &g->memory};
-    text_format(g->c.out, "\n/* ======== %s ======== */\n", kernel->name);
+        {shared->cost, FUNCTION_COST, "cost", "About how many operations an instance takes."}};
     for (size_t i = 0; i < COUNT_OF(hosts) && !g->passes.problem; i++)
         if (hosts[i].code)
             text_format(
-                &members, "    .%s = %s,\n", hosts[i].member,
+                members, "    .%s = %s,\n", hosts[i].member,
                 print_function(&g->c, kernel, hosts[i].code, TARGET_SCALAR, hosts[i].role,
                                arena_format(&g->memory, "%s_%s", kernel->name, hosts[i].member),
                                hosts[i].comment));
+    ir_function_free(reach);
+}
+
+static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
+    plan shared = plan_kernel(&g->passes, kernel);
+    text members = {.owner = &g->memory};
+    put_careful_steps(g, &shared, &members);
+    text_format(g->c.out, "\n/* ======== %s ======== */\n", kernel->name);
+    put_host_functions(g, &shared, use, &members);
     for (target_id id = TARGET_COUNT; id-- > 0;)
-        if (wants(g->options, id) && (targets[id].device || use != USED_ON_DEVICES))
+        if (needs_code(g, &shared, use, id))
             put_target(g, &shared, id, &members);
     if (use != USED_ON_DEVICES)
         put_running(g, &shared, &members);
     if (shared.order && !g->passes.problem)
         order_print(&g->c, &g->spu, &g->passes, &shared, g->options->targets, &members);
     descriptor_kernel(&g->c, g->module, &shared, g->kernel_count++, text_string(&members));
-    ir_function_free(reach);
     plan_release(&shared);
-}
-
-static bool wants_device(const generate_options *options) {
-    return wants(options, TARGET_CUDA) || wants(options, TARGET_OPENCL);
 }
 
 static void put_pipeline(generator *g, const ir_kernel *pipeline) {

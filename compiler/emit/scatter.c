@@ -49,6 +49,10 @@ void print_scatter_statement(printer *p, const ir_node *node) {
 
 /* ---- Tables ---- */
 
+static const char *truth(bool value) {
+    return value ? "true" : "false";
+}
+
 static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
     for (uint32_t i = ir_argument_count(kernel); i < kernel->param_count; i++)
         if (kernel->params[i].origin == param)
@@ -56,12 +60,13 @@ static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
     return 0;
 }
 
-static void put_arrays(const ir_kernel *kernel, text *rows) {
+static void put_arrays(const ir_kernel *kernel, const scatter_array *arrays, text *rows) {
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const ir_param *param = &kernel->params[i];
         if (param->role == IR_ROLE_SCATTER)
-            text_format(rows, "    {%u, %u, %s},\n", i, old_values_of(kernel, i),
-                        param->update == IR_PUT ? "true" : "false");
+            text_format(rows, "    {%u, %u, %u, %s, %s, %s},\n", i, old_values_of(kernel, i),
+                        arrays[i].claims, truth(param->update == IR_PUT), truth(arrays[i].in_order),
+                        truth(arrays[i].apart));
     }
 }
 
@@ -70,7 +75,7 @@ static void put_queues(const scatter_plan *plan, text *rows) {
         const scatter_queue *queue = &plan->queues[i];
         text_format(rows, "    {%u, SK_%s, SK_FOLD_%s, %s},\n", queue->param,
                     descriptor_scalar(queue->kind), descriptor_operator(queue->op),
-                    queue->counts ? "true" : "false");
+                    truth(queue->counts));
     }
 }
 
@@ -87,7 +92,8 @@ static void put_table(source_unit *c, const ir_kernel *kernel, const char *what,
 void descriptor_scatters(source_unit *c, const plan *shared, text *members) {
     text scatters = {.owner = c->names.memory};
     text updates = {.owner = c->names.memory};
-    put_arrays(shared->kernel, &scatters);
+    if (!shared->kernel->pipeline)
+        put_arrays(shared->kernel, shared->scatters.arrays, &scatters);
     put_queues(&shared->scatters, &updates);
     put_table(c, shared->kernel, "scatter", &scatters, members);
     put_table(c, shared->kernel, "update", &updates, members);

@@ -107,6 +107,9 @@ extern const ir_op_info ir_ops[IR_OP_COUNT];
 
 typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 
+/* Whether a STORE's value stays in the cache. */
+typedef enum ir_caching { IR_INTO_CACHE, IR_PAST_CACHE, IR_PAST_CACHE_IF_ALIGNED } ir_caching;
+
 /* Values of `kind`, which ops.def explains. A LOCAL that is IR_UNSET is not set to zero. */
 enum { IR_FENCE = 1, IR_CATCH = 1, IR_ONCE = 1, IR_UNSET = 1 };
 

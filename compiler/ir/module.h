@@ -48,12 +48,20 @@ typedef enum ir_role {
     IR_ROLE_PUSH_COUNT /* follows each IR_ROLE_VOUT */
 } ir_role;
 
+/* What becomes of instances that write the same element of a scatter array. */
+typedef enum ir_collisions {
+    IR_COLLISIONS_ALLOWED,
+    IR_COLLISIONS_FAIL,   /* if they are stores */
+    IR_COLLISIONS_SETTLED /* the kernel is a step that careful.h made */
+} ir_collisions;
+
 typedef struct ir_param {
     const char *name;
     ir_role role;
     const ir_element *element;
     uint32_t rank; /* of a gather or scatter array */
     ir_op update;  /* of a scatter array: IR_PUT for plain stores, or IR_CONST if none is made */
+    ir_collisions collisions;
     /* A kernel reads scatter array `origin` through a gather array of its old values. Those come
      * last, and take no argument. */
     bool hidden;
@@ -64,7 +72,8 @@ typedef enum ir_site_kind {
     IR_SITE_SUBSCRIPT,
     IR_SITE_ASSERT,
     IR_SITE_DIVIDE_BY_ZERO,
-    IR_SITE_NAN
+    IR_SITE_NAN,
+    IR_SITE_COLLISION
 } ir_site_kind;
 
 /* A check that can fail a call. */

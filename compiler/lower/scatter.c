@@ -47,6 +47,8 @@ static void note_kind(lowering *l, int param, const expression *e) {
     struct scatter_use *use = &l->scatters[param];
     use->first = use->first ? use->first : e;
     ((ir_param *)l->params)[param].update = use->first->op;
+    ((ir_param *)l->params)[param].collisions =
+        l->check ? IR_COLLISIONS_FAIL : IR_COLLISIONS_ALLOWED;
     if (use->first->op == e->op || use->refused)
         return;
     use->refused = true;

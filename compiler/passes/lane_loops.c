@@ -24,6 +24,10 @@ static void count_store(const ir_node *node, void *count) {
     *(uint32_t *)count += ir_is_put(node) && !scatter_updates_of(node);
 }
 
+static bool updates_real(const ir_node *node) {
+    return scatter_updates_of(node) && ir_is_real(node->operands[IR_AXES + 1]->type.kind);
+}
+
 /* Lanes keep the order of one store's iterations, but not that of two stores'. */
 static bool has_several_stores(const ir_node *loop) {
     uint32_t count = 0;
@@ -34,7 +38,8 @@ static bool has_several_stores(const ir_node *loop) {
 bool schedule_can_cross(const ir_node *loop, math_mode math, bool *scratch) {
     if (loop->op != IR_FOR || loop->detail.index != 1 || loop->operands[0]->type.kind != IR_I32 ||
         loop->region->depth > DEEPEST || loop->control->result_count > MOST_SUMS ||
-        ir_contains(ir_body(loop), keeps_order) || has_several_stores(loop))
+        ir_contains(ir_body(loop), keeps_order) || has_several_stores(loop) ||
+        (math == MATH_STRICT && ir_contains(ir_body(loop), updates_real)))
         return false;
     for (uint32_t i = 0; i < loop->control->result_count; i++)
         if ((math == MATH_STRICT && ir_is_real(loop->control->results[i]->type.kind)) ||

@@ -61,11 +61,6 @@ static inline uint32_t ordered_array(const ordered_plan *order, uint32_t result,
     return order->kernel->param_count + 1 + TREE_ARRAYS * result + which;
 }
 
-/* Whether the kernel's scatters leave a device no way but one instance after another. */
-static inline bool ordered_runs_alone(const plan *shared) {
-    return shared->scatters.in_order || shared->scatters.may_tear;
-}
-
 static inline uint32_t ordered_board(const ordered_plan *order) {
     return ordered_array(order, order->result_count, TREE_NODES);
 }

@@ -62,15 +62,14 @@ static bool is_too_long(uint32_t run, const ir_function *code) {
 
 static void choose_shape(tile *t, const variant_job *j, const ir_function *instance) {
     const ordered_plan *order = t->order;
-    const bool is_alone = ordered_runs_alone(j->shared);
-    t->takes_turns = j->id != TARGET_CUDA || is_alone;
+    t->takes_turns = j->id != TARGET_CUDA;
     t->runs_twice = order->push_count && !order->pushes_once;
     const uint32_t budget =
         j->machine->shared_bytes < SHARED_BUDGET ? j->machine->shared_bytes : SHARED_BUDGET;
     const uint64_t seed = j->p->schedule_seed;
     t->threads = seed ? (uint32_t)FEWEST_THREADS << seed % 3 : MOST_THREADS;
     t->run = seed ? 1U << seed / 3 % 3 : TREE_LARGEST_RADIX;
-    while (t->run > 1 && (is_alone || shared_bytes(t) > budget || is_too_long(t->run, instance) ||
+    while (t->run > 1 && (shared_bytes(t) > budget || is_too_long(t->run, instance) ||
                           is_too_long(t->run, order->combine)))
         t->run /= 2;
     while (t->threads > FEWEST_THREADS && shared_bytes(t) > budget)

@@ -167,8 +167,9 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     shared.traits = traits_of(kernel, shared.general, p->math);
 
     shared.scatters = scatter_analyse(kernel, shared.general, p->math, p->memory);
-    shared.traits.writes_terms |=
-        kernel->fold_count > 0 && (shared.scatters.in_order || shared.scatters.may_tear);
+    shared.apart =
+        shared.scatters.writes ? scatter_apart(kernel, shared.general, &shared.scatters) : NULL;
+    shared.apart = shared.apart ? plan_for_host(p, shared.apart) : NULL;
 
     const launch_split checked = launch_check(shared.general);
     shared.check = unless_trivial(plan_for_host(p, checked.host));
@@ -189,7 +190,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
 void plan_release(plan *shared) {
     ir_function *const all[] = {shared->general,      shared->interior, shared->check,
                                 shared->fits,         shared->cost,     shared->typical.kernel,
-                                shared->typical.host, shared->updates};
+                                shared->typical.host, shared->updates,  shared->apart};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         ir_function_free(all[i]);
     if (shared->order)

@@ -47,6 +47,7 @@ typedef struct plan {
     ir_function *check;
     ir_function *fits;
     ir_function *cost;
+    ir_function *apart;   /* see scatter_apart */
     ir_function *updates; /* yields how many an instance makes; null if it makes none */
 } plan;
 
@@ -65,7 +66,6 @@ typedef enum device_layout {
     DEVICE_BLOCK,
     DEVICE_TEAMS_X,
     DEVICE_TEAMS_Y,
-    DEVICE_ALONE,
     DEVICE_ORDERED,
     DEVICE_WINDOWS,
     DEVICE_BOXES

@@ -39,6 +39,7 @@ typedef struct analyser {
     math_mode math;
     arena *memory;
     scatter_queue *queues;
+    bool *has_parts; /* by parameter: single scalars are stored */
     scatter_plan plan;
 } analyser;
 
@@ -72,23 +73,62 @@ static void note_update(analyser *a, const ir_node *node) {
     a->plan.queues = a->queues;
 }
 
+static void note_store(analyser *a, const ir_node *node) {
+    const ir_param *array = &a->kernel->params[node->detail.param];
+    if (array->collisions == IR_COLLISIONS_SETTLED)
+        return;
+    const bool is_observed = a->math == MATH_STRICT || array->collisions == IR_COLLISIONS_FAIL;
+    const bool may_tear = node->op == IR_PUT && !scatter_is_indivisible(array->element);
+    a->has_parts[node->detail.param] |= node->op == IR_PUT_PART;
+    a->plan.arrays[node->detail.param].claims |= is_observed || may_tear;
+    a->plan.may_tear |= may_tear;
+    a->plan.needs_care |= is_observed || may_tear;
+    a->plan.needs_care_on_cpu |= is_observed;
+}
+
 /* Integers combine to the same bits in any order. */
+static void note_rounding(analyser *a, const ir_node *node) {
+    const ir_param *array = &a->kernel->params[node->detail.param];
+    if (a->math != MATH_STRICT || !ir_is_real(array->element->fields[node->detail.index].kind))
+        return;
+    a->plan.rounds = true;
+    if (array->collisions == IR_COLLISIONS_SETTLED)
+        a->plan.in_order = true;
+    else
+        a->plan.arrays[node->detail.param].in_order = a->plan.needs_care =
+            a->plan.needs_care_on_cpu = true;
+}
+
 static void note(const ir_node *node, void *state) {
     analyser *a = state;
     if (!ir_is_put(node))
         return;
-    const ir_param *array = &a->kernel->params[node->detail.param];
-    const ir_kind kind = array->element->fields[node->detail.index].kind;
     a->plan.writes = true;
-    a->plan.in_order |= a->math == MATH_STRICT && (array->update == IR_PUT || ir_is_real(kind));
-    a->plan.may_tear |= node->op == IR_PUT && !scatter_is_indivisible(array->element);
-    if (array->update != IR_PUT)
+    if (scatter_updates_of(node)) {
         note_update(a, node);
+        note_rounding(a, node);
+    } else {
+        note_store(a, node);
+    }
+}
+
+static uint32_t smallest_scalar(const ir_element *element) {
+    uint32_t smallest = element->size;
+    for (uint32_t i = 0; i < element->field_count; i++)
+        if (ir_kind_size(element->fields[i].kind) < smallest)
+            smallest = ir_kind_size(element->fields[i].kind);
+    return smallest;
 }
 
 scatter_plan scatter_analyse(const ir_kernel *kernel, const ir_function *code, math_mode math,
                              arena *memory) {
     analyser a = {.kernel = kernel, .math = math, .memory = memory};
+    a.has_parts = ARENA_ARRAY(memory, bool, kernel->param_count);
+    a.plan.arrays = ARENA_ARRAY(memory, scatter_array, kernel->param_count);
     ir_walk(code->body, note, &a);
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (a.has_parts[i])
+            a.plan.arrays[i].claims *=
+                kernel->params[i].element->size / smallest_scalar(kernel->params[i].element);
     return a.plan;
 }

@@ -15,17 +15,33 @@ typedef struct scatter_queue {
     bool counts; /* every term is the integer 1 */
 } scatter_queue;
 
+/* What collisions in an array ask for: the runtime's sk_scatter. */
+typedef struct scatter_array {
+    uint32_t claims; /* for each element; 0 where any of the stores may win */
+    bool in_order;
+    bool apart;
+} scatter_array;
+
 typedef struct scatter_plan {
+    scatter_array *arrays; /* by parameter */
     const scatter_queue *queues;
     uint32_t queue_count;
-    bool writes;       /* the kernel has a PUT or a PUT_PART */
-    bool in_order;     /* -strict needs its instances to run one after another */
+    bool writes;     /* the kernel has a PUT or a PUT_PART */
+    bool in_order;   /* it is the step whose instances run one after another */
+    bool rounds;     /* -strict fixes how its updates of reals round */
+    bool needs_care; /* on a device: some array has claims or is in order */
+    bool needs_care_on_cpu;
     bool may_tear;     /* it stores whole elements that no one instruction holds */
     bool long_atomics; /* it updates 64-bit scalars */
 } scatter_plan;
 
 scatter_plan scatter_analyse(const ir_kernel *kernel, const ir_function *code, math_mode math,
                              arena *memory);
+
+/* apart.c: gives a function for the host that yields whether no two instances write the same
+ * element of the arrays that it marks as `apart`, or null if it marks none. It marks all the arrays
+ * that need care, or if there are none, as many as it can of those that take updates. */
+ir_function *scatter_apart(const ir_kernel *kernel, const ir_function *code, scatter_plan *plan);
 
 /* 1 for an update, and 0 for any other node. */
 uint32_t scatter_updates_of(const ir_node *node);

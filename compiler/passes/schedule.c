@@ -66,7 +66,7 @@ static schedule for_cpu(const survey *s, const target *machine) {
 static bool prefers_lanes_in_loops(const survey *s) {
     const bool bounds_vary = (s->sets[s->hot->owner->id] & DEPEND_X) != 0;
     const uint32_t cheap = s->rows_reread || (s->gathers[1] && !bounds_vary) ? s->own_rows : 0;
-    return s->loop_walks &&
+    return s->loop_walks && !s->stores_rows &&
            (s->gathers[1] + cheap < s->gathers[0] || !survey_carries_along(s, DEPEND_X));
 }
 

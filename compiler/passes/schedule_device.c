@@ -356,7 +356,7 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
 }
 
 static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t load) {
-    if (c->shared->scatters.queue_count == 0)
+    if (c->shared->scatters.queue_count == 0 || c->shared->scatters.rounds)
         return;
     chosen->tallies[0] = chosen->packed;
     chosen->tallies[1] = chosen->plain;

@@ -61,10 +61,26 @@ static void note_read(survey *s, const ir_node *read) {
     s->tap = read;
 }
 
+/* A plain store favours the same tiles as a read would. */
+static void note_store(survey *s, const ir_node *store) {
+    const ir_node *loop = s->hot->owner;
+    const access_kind along_x = depend_access(s->sets, store, DEPEND_X);
+    const access_kind along_loop =
+        loop ? depend_access(s->sets, store, depend_loop(loop)) : ACCESS_SAME;
+    s->gathers[0] += loop && along_x == ACCESS_SCATTERED;
+    s->gathers[1] += along_loop == ACCESS_SCATTERED;
+    s->loop_walks += along_loop == ACCESS_CONTIGUOUS;
+    s->stores_rows |= along_x == ACCESS_CONTIGUOUS;
+    s->transposes |=
+        along_x == ACCESS_SCATTERED && depend_access(s->sets, store, DEPEND_Y) == ACCESS_CONTIGUOUS;
+}
+
 static void note_node(const ir_node *node, void *state) {
     survey *s = state;
     if (node->op == IR_READ)
         note_read(s, node);
+    if (node->op == IR_PUT)
+        note_store(s, node);
     if (s->sets[node->id] & DEPEND_X) {
         s->varying_weight += weight_of(node);
         s->column_weight += s->sets[node->id] & DEPEND_Y ? 0 : weight_of(node);

@@ -27,7 +27,8 @@ typedef struct survey {
     uint32_t varying_weight; /* of its nodes that vary along x */
     uint32_t column_weight;  /* of those among them that do not vary along y */
     bool rows_reread;        /* and an outer loop goes along that row again */
-    bool transposes;         /* it has a read that is scattered along x and contiguous along y */
+    bool stores_rows;        /* it has a store that is contiguous along x */
+    bool transposes;         /* it has an access that is scattered along x and contiguous along y */
     bool planes_overlap;     /* it reads an array at several depths */
     bool rows_overlap;       /* it reads an array at several heights, as a stencil does */
     const ir_node *tap;      /* the last read that was contiguous along x and moved with y */

@@ -20,6 +20,7 @@ typedef struct tally {
 typedef struct tallier {
     const ir_kernel *kernel;
     const scatter_plan *plan;
+    const target *machine;
     tally *tallies;
     ir_node *thread;
     ir_node *threads;
@@ -138,8 +139,8 @@ static void end_tally(ir_builder *b, const tallier *t, uint32_t index) {
     if (ir_is_real(queue->kind) && queue->op != IR_ADD)
         touched = ir_binary(b, IR_EQ, total, total);
     ir_open_if(b, touched);
-    ir_node *array =
-        arrays_element(b, &(arrays){.kernel = t->kernel}, queue->param, queue->kind, NULL, 0);
+    ir_node *array = arrays_element(b, &(arrays){.kernel = t->kernel, .machine = t->machine},
+                                    queue->param, queue->kind, NULL, 0);
     ir_make(b, IR_ATOMIC, ir_scalar(IR_VOID), (ir_detail){.kind = (uint16_t)queue->op},
             IR_LIST(ir_binary(b, IR_OFFSET, array, scalar), total));
     for (uint32_t open = 0; open < 3; open++)
@@ -165,7 +166,10 @@ ir_function *pass_tally(const ir_function *source, const ir_kernel *kernel,
     ir_builder builder = ir_builder_start(source->name, true);
     ir_builder *b = &builder;
     ir_node *width = grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, 0);
-    tallier t = {kernel, plan, ARENA_ARRAY(&b->function->memory, tally, plan->queue_count),
+    tallier t = {kernel,
+                 plan,
+                 machine,
+                 ARENA_ARRAY(&b->function->memory, tally, plan->queue_count),
                  grid_advance(b, grid_input(b, IR_I32, IR_INPUT_THREAD, 0),
                               grid_input(b, IR_I32, IR_INPUT_THREAD, 1), width),
                  ir_exact(b, IR_MUL, width, grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, 1))};

@@ -202,18 +202,7 @@ static void add_near_tiles(entry_job *e, tile_choice packed, tile_choice plain, 
         add_tiles(e, plain, (device_entry){.near = true}, tallies);
 }
 
-static void add_alone(variant_job *j) {
-    entry_job e = {.j = j, .kernel = j->shared->kernel};
-    ir_function *f = with_checks(j->p, variant_located(j, false));
-    PLAN_RUN_WITH(j->p, &f, pass_nest, e.kernel, ((tile_shape){1, 1, 1, false, IR_TAIL_NONE}));
-    add_entry(&e, f, 1, 1, (device_entry){.layout = DEVICE_ALONE});
-}
-
 void variants_for_device(variant_job *j) {
-    if (j->shared->scatters.in_order || j->shared->scatters.may_tear) {
-        add_alone(j);
-        return;
-    }
     arena memory = {0};
     entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
                    with_checks(j->p, variant_located(j, false))};

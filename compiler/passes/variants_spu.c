@@ -75,8 +75,7 @@ static void add_with_windows(variant_job *j) {
 void variants_for_spu(variant_job *j) {
     const plan *shared = j->shared;
     j->stagings[false] = spu_stage(shared, shared->kernel, NULL, j->p->memory);
-    if (shared->scatters.in_order ||
-        shared->traits.local_bytes > LANES_LOCAL_BYTES / j->machine->lanes)
+    if (shared->traits.local_bytes > LANES_LOCAL_BYTES / j->machine->lanes)
         variants_add_single(j);
     else
         add_with_windows(j);

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Shuffles grow with the square of a count's odd factor. */
-enum { LARGEST_ODD_FACTOR = 7 };
+enum { LARGEST_ODD_FACTOR = 7, LINE = 64 };
 
 /* Scalars that each instance stores side by side. */
 typedef struct run {
@@ -91,6 +91,29 @@ static void store_by_lane(vectorizer *v, const run *r, uint32_t part, ir_node *c
                     number(v, (int64_t)count * lane_bytes), number(v, bytes)));
 }
 
+static void store_each(vectorizer *v, ir_node *const *addresses, ir_node *const *registers,
+                       uint32_t count, ir_caching caching) {
+    for (uint32_t i = 0; i < count; i++)
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = caching},
+                IR_LIST(addresses[i], registers[i]));
+}
+
+/* Only a register that fills a line can pass the cache with no regard to its neighbours. */
+static void store_registers(vectorizer *v, ir_node *const *addresses, ir_node *const *registers,
+                            uint32_t count) {
+    const ir_type type = registers[0]->type;
+    const bool may_stream =
+        v->known->machine->streams && type.lanes * ir_kind_size(type.kind) == LINE;
+    if (may_stream) {
+        ir_open_if(v->b, ir_input_of(v->b, ir_scalar(IR_BOOL), IR_INPUT_STREAMING, 0, 0));
+        store_each(v, addresses, registers, count, IR_PAST_CACHE_IF_ALIGNED);
+        ir_else(v->b, NULL, 0);
+    }
+    store_each(v, addresses, registers, count, IR_INTO_CACHE);
+    if (may_stream)
+        ir_close(v->b, NULL, 0);
+}
+
 static bool has_linear_subscripts(const access *a) {
     for (uint32_t axis = 0; axis < a->rank; axis++)
         if (!a->subscripts[axis].base)
@@ -121,10 +144,10 @@ static void store_if_adjacent(vectorizer *v, const run *r, uint32_t part,
     ir_open_if(b, ir_unary(b, IR_ANY, ir_binary(b, IR_NE, ir_binary(b, IR_SUB, x, steps), start)));
     store_by_lane(v, r, part, registers);
     ir_else(b, NULL, 0);
-    ir_node *address = address_of_lane(v, r, part * lanes);
-    for (uint32_t i = 0; i < r->count; i++)
-        ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
-                IR_LIST(arrays_offset(b, address, (int64_t)i * lanes), registers[i]));
+    ir_node *addresses[IR_MOST_LANES] = {address_of_lane(v, r, part * lanes)};
+    for (uint32_t i = 1; i < r->count; i++)
+        addresses[i] = arrays_offset(b, addresses[0], (int64_t)i * lanes);
+    store_registers(v, addresses, registers, r->count);
     ir_close(b, NULL, 0);
 }
 
@@ -134,9 +157,10 @@ static void store_run(vectorizer *v, const run *r) {
     for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
         ir_node **registers = registers_of(v, r, part);
         if (in_registers && r->count == lanes && has_linear_subscripts(&r->at)) {
+            ir_node *addresses[IR_MOST_LANES];
             for (uint32_t lane = 0; lane < lanes; lane++)
-                ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
-                        IR_LIST(address_of_lane(v, r, part * lanes + lane), registers[lane]));
+                addresses[lane] = address_of_lane(v, r, part * lanes + lane);
+            store_registers(v, addresses, registers, lanes);
         } else if (in_registers && may_be_adjacent(v, r)) {
             store_if_adjacent(v, r, part, registers);
         } else {

@@ -14,12 +14,12 @@ static void scatter(vectorizer *v, const access *a, wide value) {
                 IR_LIST(base, masks[i], offsets[i], parts[i]));
 }
 
-static void store_all(vectorizer *v, const access *a, ir_node *const *packed, bool past_cache) {
+static void store_all(vectorizer *v, const access *a, ir_node *const *packed, ir_caching caching) {
     for (uint32_t i = 0; i < wide_count(v, a->type.lanes) * a->size; i++) {
         ir_node *const operands[] = {access_register_address(v, a, i / a->size, i % a->size),
                                      packed[i],
                                      access_register_mask(v, a, i / a->size, i % a->size)};
-        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = past_cache}, operands,
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = caching}, operands,
                 operands[2] ? 3 : 2);
     }
 }
@@ -46,9 +46,10 @@ static void write_shorts(vectorizer *v, const access *a, ir_node *const *shorts)
 }
 
 static void write_packed(vectorizer *v, const access *a, ir_node *const *values) {
+    const ir_role role = v->known->kernel->params[a->node->detail.param].role;
     const bool may_stream = v->known->machine->streams && wide_all_active(v) &&
                             a->kind == a->type.kind &&
-                            v->known->kernel->params[a->node->detail.param].role == IR_ROLE_OUT;
+                            (role == IR_ROLE_OUT || role == IR_ROLE_SCATTER);
     const uint32_t count = wide_count(v, a->type.lanes);
     ir_node **packed = ARENA_ARRAY(&v->memory, ir_node *, (size_t)count * a->size);
     for (size_t part = 0; part < count; part++) {
@@ -59,10 +60,10 @@ static void write_packed(vectorizer *v, const access *a, ir_node *const *values)
     }
     if (may_stream) {
         ir_open_if(v->b, ir_input_of(v->b, ir_scalar(IR_BOOL), IR_INPUT_STREAMING, 0, 0));
-        store_all(v, a, packed, true);
+        store_all(v, a, packed, role == IR_ROLE_OUT ? IR_PAST_CACHE : IR_PAST_CACHE_IF_ALIGNED);
         ir_else(v->b, NULL, 0);
     }
-    store_all(v, a, packed, false);
+    store_all(v, a, packed, IR_INTO_CACHE);
     if (may_stream)
         ir_close(v->b, NULL, 0);
 }

@@ -20,4 +20,7 @@ sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domai
 /* See `keepers` in launch.h. */
 sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers);
 
+/* Runs a kernel as part of another's launch, which has chosen the target. */
+sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target);
+
 #endif

@@ -31,7 +31,17 @@ static sk_status draft_subscript(const sk_site *site, const sk_fault *fault) {
     return SK_ERROR_RANGE;
 }
 
-static sk_status draft_cause(const sk_site *site, const sk_fault *fault) {
+static void append_position(const fault_context *context, const char *opening, int64_t number) {
+    int64_t position[4];
+    layout_position(number, context->extent, position);
+    for (int dimension = 0; dimension < context->rank; dimension++) {
+        error_draft("%s%s%c=%" PRId64, error_drafted(), dimension == 0 ? opening : " ",
+                    "xyzw"[dimension], position[dimension]);
+    }
+}
+
+static sk_status draft_cause(const fault_context *context, const sk_site *site,
+                             const sk_fault *fault) {
     switch (site->kind) {
     case SK_SITE_SUBSCRIPT:
         return draft_subscript(site, fault);
@@ -39,21 +49,14 @@ static sk_status draft_cause(const sk_site *site, const sk_fault *fault) {
         return ERROR_SET(SK_ERROR_ASSERT, "assert(%s) failed", site->text);
     case SK_SITE_DIVIDE_BY_ZERO:
         return ERROR_SET(SK_ERROR_CHECK, "integer division by zero in '%s'", site->text);
+    case SK_SITE_COLLISION:
+        error_draft("a store to '%s' collides with one by the instance", site->text);
+        append_position(context, " at ", (uint32_t)fault->index - 1);
+        return SK_ERROR_CHECK;
     case SK_SITE_NAN:
         break;
     }
     return ERROR_SET(SK_ERROR_CHECK, "'%s' made a NaN", site->text);
-}
-
-/* Merging keeps the row-major order, so the instance's number leads back to the caller's shape. */
-static void append_position(const fault_context *context, const sk_fault *fault) {
-    int64_t position[4];
-    layout_position(layout_index(fault->position, context->merged_extent), context->extent,
-                    position);
-    for (int dimension = 0; dimension < context->rank; dimension++) {
-        error_draft("%s%s%c=%" PRId64, error_drafted(), dimension == 0 ? ", at position " : " ",
-                    "xyzw"[dimension], position[dimension]);
-    }
 }
 
 sk_status fault_report(const fault_context *context, const sk_fault *fault) {
@@ -63,10 +66,13 @@ sk_status fault_report(const fault_context *context, const sk_fault *fault) {
         return ERROR_SET(SK_ERROR_DEVICE, "%s", text);
     }
     const sk_site *const site = &context->kernel->sites[fault->site - 1];
-    const sk_status status = draft_cause(site, fault);
+    const sk_status status = draft_cause(context, site, fault);
     error_draft("%s:%" PRIu32 ": %s", site->file, site->line, error_drafted());
+    /* Merging keeps the row-major order, so an instance's number leads back to the caller's shape.
+     */
     if (fault->position[0] >= 0) {
-        append_position(context, fault);
+        append_position(context, ", at position ",
+                        layout_index(fault->position, context->merged_extent));
     }
     return status;
 }

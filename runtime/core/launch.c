@@ -1,6 +1,7 @@
 /* sk_launch: what every target does before and after it runs a kernel. */
 #include "core/launch.h"
 
+#include "core/careful.h"
 #include "core/entry.h"
 #include "core/error.h"
 #include "core/fault.h"
@@ -99,15 +100,22 @@ static sk_status dispatch(launch *call, sk_target_id target) {
     return target_is_device(target) ? device_launch(call) : cpu_launch(call, target);
 }
 
+static sk_status run_bound(launch *call, sk_target_id target) {
+    if (call->count > 0) {
+        ERROR_TRY(check_in_advance(call));
+        if (careful_is_needed(call, target)) {
+            return careful_run(call, target);
+        }
+    }
+    return call->may_stand_in || target_is_device(target) ? stand_in_run(call, target, dispatch)
+                                                          : dispatch(call, target);
+}
+
 /* Not inlined, so that none of its arithmetic can move outside the floating-point guard. */
 __attribute__((noinline)) static sk_status run(launch *call, sk_target_id *target) {
     ERROR_TRY(launch_bind(call));
     ERROR_TRY(target_choose(call->kernel, target));
-    if (call->count > 0) {
-        ERROR_TRY(check_in_advance(call));
-    }
-    return call->may_stand_in || target_is_device(*target) ? stand_in_run(call, *target, dispatch)
-                                                           : dispatch(call, *target);
+    return run_bound(call, *target);
 }
 
 /* Calls that were refused or that failed are left out. */
@@ -169,11 +177,26 @@ sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domai
     launch call;
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     ERROR_TRY(launch_bind(&call));
-    *domain = (sk_shape){.rank = call.rank};
-    for (int dimension = 0; dimension < call.rank; dimension++) {
-        domain->extent[call.rank - 1 - dimension] = (size_t)call.frame.extent[dimension];
-    }
+    *domain = layout_shape(call.frame.extent, call.rank);
     return call.count > 0 ? check_in_advance(&call) : SK_OK;
+}
+
+static sk_status finish(const launch *call, sk_status status) {
+    for (uint32_t param = 0; call->has_scratch && param < call->kernel->param_count; param++) {
+        if (call->operands[param].staged) {
+            memory_release(&call->operands[param].scratch);
+        }
+    }
+    return status;
+}
+
+sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target) {
+    sk_array arrays[kernel->param_count];
+    launch_operand operands[kernel->param_count];
+    launch call;
+    launch_start(&call, kernel, args, arrays, operands);
+    ERROR_TRY(launch_bind(&call));
+    return finish(&call, run_bound(&call, target));
 }
 
 sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers) {
@@ -184,13 +207,7 @@ sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *cons
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     call.keepers = keepers;
     sk_target_id target = SK_TARGET_SCALAR;
-    const sk_status status = profile_is_on ? run_with_profile(&call) : run(&call, &target);
-    for (uint32_t param = 0; call.has_scratch && param < kernel->param_count; param++) {
-        if (operands[param].staged) {
-            memory_release(&operands[param].scratch);
-        }
-    }
-    return status;
+    return finish(&call, profile_is_on ? run_with_profile(&call) : run(&call, &target));
 }
 
 sk_status sk_launch(const sk_kernel *kernel, void *const *args) {

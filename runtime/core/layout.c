@@ -58,6 +58,14 @@ sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]) {
     return SK_OK;
 }
 
+sk_shape layout_shape(const int64_t extent[4], int rank) {
+    sk_shape shape = {.rank = rank};
+    for (int dimension = 0; dimension < rank; dimension++) {
+        shape.extent[rank - 1 - dimension] = (size_t)extent[dimension];
+    }
+    return shape;
+}
+
 sk_array layout_packed(void *data, const int64_t extent[4], size_t size) {
     sk_array array = {.data = data};
     int64_t stride = (int64_t)size;

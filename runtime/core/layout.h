@@ -49,6 +49,8 @@ void layout_position(int64_t index, const int64_t extent[4], int64_t position[4]
 /* Checks a user's shape of elements of `size` bytes, and gives its four extents. */
 sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]);
 
+sk_shape layout_shape(const int64_t extent[4], int rank);
+
 sk_array layout_packed(void *data, const int64_t extent[4], size_t size);
 bool layout_is_packed(const sk_array *array, size_t size);
 

@@ -29,7 +29,7 @@ bool order_is_first_of_shape(const launch *call, uint32_t result) {
     return true;
 }
 
-/* Pushes and strict scatters follow the order of the domain, and not that of its boxes. */
+/* Pushes follow the order of the domain, and not that of its boxes. */
 bool order_takes_one_pass(const launch *call) {
     const sk_order *const order = call->kernel->order;
     for (uint32_t result = 1; result < order->result_count; result++) {
@@ -37,8 +37,7 @@ bool order_takes_one_pass(const launch *call) {
             return false;
         }
     }
-    return (order->push_count == 0 && !(call->kernel->flags & SK_KERNEL_IN_ORDER)) ||
-           layout_count(call->regions) == 1;
+    return order->push_count == 0 || layout_count(call->regions) == 1;
 }
 
 void order_cut(sk_tiling *tiling, const int64_t domain[4], const int64_t boxes[4]) {

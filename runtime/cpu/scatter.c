@@ -5,6 +5,7 @@
  * is quicker. */
 #include "cpu/scatter.h"
 
+#include "core/careful.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
@@ -35,6 +36,8 @@ typedef struct sink {
     int64_t scalar_size;
     int64_t bytes;  /* of the array, if it were packed */
     int copy_count; /* for each seat; 0 where all update the array itself */
+    bool keeps_order;
+    bool is_apart;  /* no two instances update the same element */
     bool by_census; /* each seat's one copy is a census */
     int64_t copy_size;
     memory_block copies;
@@ -52,6 +55,7 @@ typedef struct scatter_state {
     seat *seats;
     int seat_count;
     bool has_avx512;
+    bool writes_apart;
 } scatter_state;
 
 static census *census_of(const sink *own, int seat_number) {
@@ -101,8 +105,8 @@ static void open_queue(const launch *call, const sink *own, int seat_number, sk_
     for (int copy = 0; copy < DRAIN_MOST_COPIES; copy++) {
         target->copies[copy] = copy_of(own, seat_number, copy & last);
     }
-    target->keeps_order = (call->kernel->flags & SK_KERNEL_IN_ORDER) != 0;
-    const bool is_shared = own->copy_count == 0 && call->scatters->seat_count > 1;
+    target->keeps_order = own->keeps_order;
+    const bool is_shared = own->copy_count == 0 && !own->is_apart && call->scatters->seat_count > 1;
     target->is_far = own->bytes > LARGEST_WITHOUT_PREFETCH;
     queue->drain = is_shared ? own->loops->atomic : own->loops->plain;
     queue->state = target;
@@ -166,6 +170,9 @@ static void merge(const launch *call, const scatter_state *state, const sink *ow
 
 /* A store of a whole element is indivisible only within a cache line. */
 static bool could_tear(const launch *call) {
+    if (call->kernel->flags & SK_KERNEL_MAY_TEAR) {
+        return !careful_writes_apart(call);
+    }
     for (uint32_t index = 0; index < call->kernel->scatter_count; index++) {
         const sk_scatter *const scatter = &call->kernel->scatters[index];
         const sk_array *const array = &call->arrays[scatter->param];
@@ -177,6 +184,14 @@ static bool could_tear(const launch *call) {
         }
     }
     return false;
+}
+
+static const sk_scatter *scatter_of(const sk_kernel *kernel, const sk_update *update) {
+    const sk_scatter *scatter = kernel->scatters;
+    while (scatter->param != update->param) {
+        scatter++;
+    }
+    return scatter;
 }
 
 static int count_copies(const sink *own, int64_t updates, int threads) {
@@ -202,12 +217,15 @@ static void plan_sink(const launch *call, const scatter_state *state, uint32_t i
                  (int64_t)sk_type_size(call->kernel->params[update->param].type);
     own->copies.data = NULL;
     own->copy_count = 0;
-    own->by_census = update->counts && state->has_avx512 &&
+    own->is_apart = state->writes_apart && scatter_of(call->kernel, update)->apart;
+    own->keeps_order = call->kernel->module->math == SK_MATH_STRICT &&
+                       (update->type == SK_FLOAT || update->type == SK_DOUBLE);
+    own->by_census = update->counts && !own->is_apart && state->has_avx512 &&
                      updates >= (int64_t)FEWEST_IN_CENSUS * state->seat_count &&
                      census_can_take(own->bytes / own->scalar_size);
     if (own->by_census) {
         own->copy_count = 1;
-    } else if (updates >= SK_QUEUE_LENGTH && !(call->kernel->flags & SK_KERNEL_IN_ORDER)) {
+    } else if (updates >= SK_QUEUE_LENGTH && !own->keeps_order && !own->is_apart) {
         own->copy_count = count_copies(own, updates, state->seat_count);
     }
 }
@@ -218,7 +236,9 @@ static void plan_sinks(const launch *call, scatter_state *state, int64_t work, i
     int64_t shared = work;
     for (uint32_t index = 0; index < state->sink_count; index++) {
         plan_sink(call, state, index, each);
-        shared += state->sinks[index].copy_count == 0 ? each * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
+        const sink *const own = &state->sinks[index];
+        shared +=
+            own->copy_count == 0 && !own->is_apart ? each * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
     }
     if (state->seat_count > 1 && shared / state->seat_count >= work) {
         state->seat_count = 1;
@@ -275,8 +295,12 @@ static sk_status run_updates(launch *call, const sk_code *code, int64_t work,
         atomic_init(&seats[number].taken, false);
         seats[number].used = false;
     }
-    scatter_state state = {sinks, call->kernel->update_count, seats, threads,
-                           code == &call->kernel->code[SK_TARGET_AVX512]};
+    scatter_state state = {sinks,
+                           call->kernel->update_count,
+                           seats,
+                           threads,
+                           code == &call->kernel->code[SK_TARGET_AVX512],
+                           careful_writes_apart(call)};
     plan_sinks(call, &state, work, updates);
     call->one_thread = state.seat_count == 1;
     const sk_status status = run_with_sinks(call, code, work, runner, &state);
@@ -290,8 +314,7 @@ static sk_status run_updates(launch *call, const sk_code *code, int64_t work,
 
 sk_status scatter_run(launch *call, const sk_code *code, int64_t work, scatter_runner runner) {
     const sk_kernel *const kernel = call->kernel;
-    call->one_thread =
-        (kernel->flags & (SK_KERNEL_IN_ORDER | SK_KERNEL_MAY_TEAR)) != 0 || could_tear(call);
+    call->one_thread = (kernel->flags & SK_KERNEL_IN_ORDER) != 0 || could_tear(call);
     const sk_status status = kernel->update_count > 0 ? run_updates(call, code, work, runner)
                                                       : runner.run(call, code, work);
     for (uint32_t index = 0; index < kernel->scatter_count; index++) {

@@ -49,9 +49,7 @@ bool chunks_select(launch *call, const device *owner) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         bytes += can_be_chunked(call, param) ? call->count * size_of(call, param) : 0;
     }
-    const bool is_alone = call->kernel->code[owner->target].entries->layout == SK_LAYOUT_ALONE;
-    const bool pays =
-        !is_alone && call->kernel->order == NULL && bytes > most_unchunked(call, owner);
+    const bool pays = call->kernel->order == NULL && bytes > most_unchunked(call, owner);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         call->operands[param].chunked = pays && can_be_chunked(call, param);
     }

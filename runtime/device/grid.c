@@ -180,23 +180,11 @@ static int64_t fit_group_to_stack(const launch *call, const sk_device_entry *ent
     return info->is_cpu && bytes > 0 ? integer_clamp(GROUP_STACK / bytes, 1, max_group) : max_group;
 }
 
-static grid_plan plan_alone(grid_plan plan) {
-    plan.threads[0] = 1;
-    for (int dimension = 0; dimension < 4; dimension++) {
-        plan.cover[dimension] = plan.span[dimension] = plan.extent[dimension];
-        plan.groups[dimension] = 1;
-    }
-    return plan;
-}
-
 grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
                            const device_info *info, int64_t max_group) {
     grid_plan plan = {.threads = {entry->threads, 1}, .steps = 1};
     for (int dimension = 0; dimension < 4; dimension++) {
         plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
-    }
-    if (entry->layout == SK_LAYOUT_ALONE) {
-        return plan_alone(plan);
     }
     max_group = fit_group_to_stack(call, entry, info, max_group);
     if (entry->layout == SK_LAYOUT_TILES) {

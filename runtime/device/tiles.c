@@ -55,18 +55,15 @@ static sk_status queue_tiles(stage *self, int which) {
     const tiles *const work = self->work;
     const device_info *const info = &work->owner->info;
     const sk_device_entry *const entry = &self->entries[which];
-    const bool is_alone = which == INSTANCES && work->call->kernel->order->runs_alone;
     const int64_t most = integer_min(self->functions[which]->max_group, info->max_group[0]);
-    const int64_t threads = info->is_cpu || is_alone
-                                ? 1
-                                : integer_power_of_two_down(integer_clamp(most, 1, entry->threads));
+    const int64_t threads =
+        info->is_cpu ? 1 : integer_power_of_two_down(integer_clamp(most, 1, entry->threads));
     if (self->tiling.tiles > INT32_MAX / (info->has_addresses ? 1 : threads)) {
         return ERROR_SET(SK_ERROR_SHAPE,
                          "the shape %s is too large for the device to keep in order",
                          layout_describe(work->call->frame.extent, work->call->rank).text);
     }
-    const device_grid grid = {{(uint32_t)threads, 1},
-                              {is_alone ? 1 : (uint32_t)self->tiling.tiles, 1, 1}};
+    const device_grid grid = {{(uint32_t)threads, 1}, {(uint32_t)self->tiling.tiles, 1, 1}};
     for (; self->tiling.first_tile < self->tiling.tiles;
          self->tiling.first_tile += grid.groups[0]) {
         ERROR_TRY(work->queue(work->state, entry, self->functions[which], &grid));

@@ -25,7 +25,7 @@ from harness.programs import (
 
 SPECIFICATION = Path(__file__).resolve().parents[2] / "lang-spec"
 BLOCK = re.compile(r"^```c\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
-KERNEL = re.compile(r"^(kernel|reduce) .*\(", re.M)
+KERNEL = re.compile(r"^(kernel|reduce|scan|pipeline) .*\(", re.M)
 FILE_NAME = re.compile(r"// (\w+\.(?:sk|br))\n")
 
 

@@ -111,7 +111,8 @@ typedef enum sk_site_kind {
     SK_SITE_SUBSCRIPT,
     SK_SITE_ASSERT,
     SK_SITE_DIVIDE_BY_ZERO,
-    SK_SITE_NAN
+    SK_SITE_NAN,
+    SK_SITE_COLLISION /* the fault's index is the other instance's claim */
 } sk_site_kind;
 
 /* A place in the source that can fail a call. */
@@ -151,7 +152,10 @@ typedef struct sk_fold {
 typedef struct sk_scatter {
     uint16_t param;
     uint16_t old_values; /* that parameter, or 0 */
+    uint32_t claims;     /* for each element: see sk_careful, as for `in_order` */
     bool stores;         /* it takes plain stores, not updates */
+    bool in_order;
+    bool apart; /* the kernel's `apart` speaks for it */
 } sk_scatter;
 
 /* The updates of all the scalars of one type in a scatter array. */
@@ -178,9 +182,10 @@ enum sk_kernel_flag {
     SK_KERNEL_WRITES_TERMS = 1 << 4,
     SK_KERNEL_USES_DOUBLE = 1 << 5,
     SK_KERNEL_PRINTS = 1 << 6,
-    /* Instances must run one at a time, in row-major order. */
+    /* Instances must run one at a time, in row-major order. All its code is SK_TARGET_SCALAR's. */
     SK_KERNEL_IN_ORDER = 1 << 16,
-    /* The CPU's code stores an element of a scatter array in pieces, so it needs one thread. */
+    /* The CPU's code stores an element of a scatter array in pieces, so instances that may
+     * collide need one thread. */
     SK_KERNEL_MAY_TEAR = 1 << 17,
     SK_KERNEL_UPDATES_LONGS = 1 << 18, /* or doubles */
     /* Instances may differ widely in cost. */
@@ -268,8 +273,6 @@ typedef enum sk_layout {
     SK_LAYOUT_TEAMS_X,
     /* gx positions of a row, each run by a team of gy threads. */
     SK_LAYOUT_TEAMS_Y,
-    /* The whole box, in one thread. */
-    SK_LAYOUT_ALONE,
     /* See order.h. */
     SK_LAYOUT_ORDERED,
     /* Tiles, in a group of `threads` that is SK_WINDOW_COLUMNS positions wide. The entry has an
@@ -353,6 +356,19 @@ typedef struct sk_module {
 typedef struct sk_order sk_order;
 typedef struct sk_pipeline sk_pipeline;
 
+/* The kernels that run in a kernel's place where it matters which instances collide, unless its
+ * `apart` holds. Each takes all its arguments, then a zeroed uint array for each scatter array that
+ * has claims, and then the domain, if it has a parameter for that. Any may be null.
+ *
+ * 1. Each instance raises the claim of whatever it would store to its own number plus 1.
+ * 2. The updates of the arrays that are `in_order` are made on the host.
+ * 3. Everything else is done, but a store only by the instance whose claim stands. */
+#define SK_CAREFUL_STEPS 3
+typedef struct sk_careful {
+    const struct sk_kernel *steps[SK_CAREFUL_STEPS];
+    bool on_cpu; /* or else only on devices */
+} sk_careful;
+
 typedef struct sk_kernel {
     const char *name;
     const sk_module *module;
@@ -370,6 +386,10 @@ typedef struct sk_kernel {
     const sk_update *updates;
     uint32_t update_count;
     float (*updates_each)(const sk_frame *frame); /* about how many an instance makes */
+    /* Whether no two instances write the same element. It takes the whole domain, and may be null.
+     */
+    bool (*apart)(const sk_frame *frame, const sk_box *box);
+    sk_careful careful;
     const sk_order *order;       /* null unless the kernel keeps one: see order.h */
     const sk_pipeline *pipeline; /* null unless it is one, which has no code: see pipeline.h */
     /* The next four run on the host, read no array's data, and may be null.

@@ -34,6 +34,19 @@
                              sk_from + __builtin_ctz(sk_left) * (apart), size);                    \
     } while (0)
 
+#define SK_DEFINE_TRY_STREAM(TARGET, V, T)                                                         \
+    SK_INLINE TARGET void sk_try_stream_##V(T *to, sk_##V vector) {                                \
+        if ((uintptr_t)to % sizeof vector == 0)                                                    \
+            sk_stream_##V(to, vector);                                                             \
+        else                                                                                       \
+            sk_store_##V(to, vector);                                                              \
+    }
+
+#define SK_DEFINE_STORES_OF(TARGET, width, lanes, REAL)                                            \
+    SK_DEFINE_TRY_STREAM(TARGET, i##width##x##lanes, int##width##_t)                               \
+    SK_DEFINE_TRY_STREAM(TARGET, u##width##x##lanes, uint##width##_t)                              \
+    SK_DEFINE_TRY_STREAM(TARGET, f##width##x##lanes, REAL)
+
 /* ---- Updates ---- */
 
 SK_FUNCTION void sk_queue_grow(sk_queue *queue, uint32_t count) {
@@ -104,7 +117,9 @@ SK_DEFINE_UPDATE(f64, double)
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, u##width, width, lanes)                                \
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, f##width, width, lanes)
 
-#define SK_DEFINE_UPDATES(TARGET, APPEND, N, H)                                                    \
+#define SK_DEFINE_SCATTERS(TARGET, APPEND, N, H)                                                   \
+    SK_DEFINE_STORES_OF(TARGET, 32, N, float)                                                      \
+    SK_DEFINE_STORES_OF(TARGET, 64, H, double)                                                     \
     SK_DEFINE_UPDATES_OF(TARGET, APPEND, 32, N)                                                    \
     SK_DEFINE_UPDATES_OF(TARGET, APPEND, 64, H)                                                    \
     SK_INLINE TARGET void sk_count_x##N(sk_queue *queue, sk_m32x##N mask, sk_i32x##N offsets) {    \
@@ -112,16 +127,16 @@ SK_DEFINE_UPDATE(f64, double)
     }
 
 #ifdef SK_SSE
-SK_DEFINE_UPDATES(SK_SSE, SK_APPEND_BY_LANE, 4, 2)
+SK_DEFINE_SCATTERS(SK_SSE, SK_APPEND_BY_LANE, 4, 2)
 #endif
 #ifdef SK_NEON
-SK_DEFINE_UPDATES(SK_NEON, SK_APPEND_BY_LANE, 4, 2)
+SK_DEFINE_SCATTERS(SK_NEON, SK_APPEND_BY_LANE, 4, 2)
 #endif
 #ifdef SK_AVX2
-SK_DEFINE_UPDATES(SK_AVX2, SK_APPEND_BY_LANE, 8, 4)
+SK_DEFINE_SCATTERS(SK_AVX2, SK_APPEND_BY_LANE, 8, 4)
 #endif
 #ifdef SK_AVX512
-SK_DEFINE_UPDATES(SK_AVX512, SK_APPEND_COMPRESSED, 16, 8)
+SK_DEFINE_SCATTERS(SK_AVX512, SK_APPEND_COMPRESSED, 16, 8)
 #endif
 
 #endif

@@ -92,7 +92,6 @@ struct sk_order {
     bool only_reads;      /* the instances do nothing but hand on their inputs */
     bool pushes_in_place; /* an element is pushed no further than its instance, after that has read
                            */
-    bool runs_alone;      /* on a device: one tile at a time, by one thread */
     uint32_t radix;
     uint32_t board_words;
     float cost; /* about how many scalar operations the trees take for each instance */
