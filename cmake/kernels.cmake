@@ -5,6 +5,7 @@
 #
 # A cross build names a streamcc that runs here in STREAMCC_COMPILER. In a build for 64-bit PowerPC,
 # the target spu also runs STREAMCC_SPU_GCC and STREAMCC_EMBEDSPU, which are searched for if unset.
+# STREAMCC_SPU_FLAGS adds to the flags of the first.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
@@ -36,7 +37,8 @@ function(_streamcc_embed_spu target stem options)
   add_custom_command(
     OUTPUT "${stem}.spu.o"
     BYPRODUCTS "${stem}.spu"
-    COMMAND "${STREAMCC_SPU_GCC}" -O2 -std=gnu11 -ffunction-sections "-I$<JOIN:${includes},;-I>"
+    COMMAND "${STREAMCC_SPU_GCC}" -O2 -std=gnu11 -ffunction-sections ${STREAMCC_SPU_FLAGS}
+            "-I$<JOIN:${includes},;-I>"
             -MD -MF "${stem}.spu.d" -MT "${stem}.spu.o" "${stem}.spu.c" -o "${stem}.spu"
             -Wl,--auto-overlay,--reserved-space=163840 -lm
     COMMAND "${STREAMCC_EMBEDSPU}" -m64 "${symbol}" "${stem}.spu" "${stem}.spu.o"

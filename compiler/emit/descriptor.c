@@ -91,6 +91,10 @@ static void put_table(source_unit *c, const ir_kernel *kernel, const char *what,
     text_format(members, "    .%ss = %s,\n    .%s_count = %u,\n", what, name, what, count);
 }
 
+void descriptor_folds(source_unit *c, const ir_kernel *kernel, text *members) {
+    put_table(c, kernel, "fold", kernel->fold_count, put_fold, members);
+}
+
 static void put_flags(text *out, const plan *shared, bool brook) {
     const kernel_traits *traits = &shared->traits;
     const struct {
@@ -142,7 +146,7 @@ void descriptor_kernel(source_unit *c, const ir_module *module, const plan *shar
     text tables = {.owner = c->names.memory};
     put_table(c, kernel, "param", kernel->param_count, put_param, &tables);
     put_table(c, kernel, "site", kernel->site_count, put_site, &tables);
-    put_table(c, kernel, "fold", kernel->fold_count, put_fold, &tables);
+    descriptor_folds(c, kernel, &tables);
     descriptor_scatters(c, shared, &tables);
     const char *name = descriptor_name(c, kernel, "kernel");
     text_format(

@@ -20,6 +20,9 @@ void descriptor_variants(source_unit *c, const plan *shared, target_id id, const
 const char *descriptor_scalar(ir_kind kind);
 const char *descriptor_operator(ir_op op);
 
+/* Defines the table of folds, if there are any, and appends its two members of sk_kernel. */
+void descriptor_folds(source_unit *c, const ir_kernel *kernel, text *members);
+
 /* scatter.c: defines the tables of the scatter arrays, and appends their members of sk_kernel. */
 void descriptor_scatters(source_unit *c, const plan *shared, text *members);
 

@@ -12,7 +12,7 @@ enum {
     OUTBOX_BYTES = 5 << 10,
     QUEUE_BYTES = 4 << 10,
     BYTES_PER_PARAM = 320, /* of the job and the driver's tables */
-    OTHER_BYTES = 1 << 10
+    OTHER_BYTES = 3 << 10
 };
 
 typedef struct tally {

@@ -5,6 +5,7 @@
 #include "core/integer.h"
 #include "cpu/cache.h"
 #include "cpu/scatter.h"
+#include "spu/pool.h"
 
 /* From this length on, a row gains more from aligned stores than its ragged start costs. */
 #define LONG_ROW 1024
@@ -12,9 +13,6 @@
 /* A light fold of a short row spends its time on the sum across lanes that ends each call. */
 #define SHORT_ROW 256
 #define LIGHT_COST 32
-
-/* An SPE cuts its box into leaves itself, and adds up so many of them in turn. */
-#define LEAVES_PER_JOB 32
 
 typedef struct task {
     const launch *call;
@@ -48,7 +46,7 @@ static bool fold_leaf(const task *job, const sk_variant *variant, const sk_box *
 static void size_leaf(const task *job, const sk_variant *variant, const sk_box *box,
                       int64_t size[4]) {
     int64_t allowed =
-        integer_max(1, SK_FOLD_RUN / variant->tile[1]) * (job->call->spes ? LEAVES_PER_JOB : 1);
+        integer_max(1, SK_FOLD_RUN / variant->tile[1]) * (job->call->spes ? SPU_LEAVES_PER_JOB : 1);
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t unit = dimension == 0   ? SK_FOLD_RUN * variant->tile[0]
                              : dimension == 1 ? variant->tile[1]

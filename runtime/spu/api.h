@@ -37,6 +37,9 @@ typedef struct spe_stop_info {
     X(spe_api, int, spe_out_mbox_status, (spe_context * context))                                  \
     X(spe_api, int, spe_out_mbox_read, (spe_context * context, unsigned *words, int count))
 
+/* For what links with the library, or stands in for it. */
+#define SPE_DECLARE(table, result, name, parameters) result name parameters;
+
 typedef struct spe_api {
     SPE_API(LOADER_MEMBER)
 } spe_api;

@@ -1,5 +1,7 @@
 /* Turns a call of a variant into a job for an SPE. */
 #include "core/fault.h"
+#include "core/fold.h"
+#include "core/integer.h"
 #include "spu/pool.h"
 
 #include <streamrt/order.h>
@@ -8,8 +10,17 @@
 
 _Static_assert(sizeof(sk_spu_job) % SK_SPU_QUADWORD == 0, "a job is moved in whole quadwords");
 
+/* Where a kernel has very many folds, chunks share leaves. */
+#define MOST_CELLS 256
+
+static uint16_t count_leaves(const sk_spu_entry *entry) {
+    return entry->fold_count == 0
+               ? 0
+               : (uint16_t)integer_clamp(MOST_CELLS / entry->fold_count, 1, SPU_LEAVES_PER_JOB);
+}
+
 static uint32_t values_start(const sk_spu_entry *entry) {
-    return sk_spu_round_up(sk_spu_reply_size(entry->cell_count) +
+    return sk_spu_round_up(sk_spu_reply_size(entry->fold_count * count_leaves(entry)) +
                                entry->param_count * (uint32_t)sizeof(sk_spu_operand),
                            SK_SPU_QUADWORD);
 }
@@ -39,6 +50,27 @@ static void write_operands(sk_spu_job *job, const sk_spu_entry *entry, const sk_
     }
 }
 
+/* The first goes on from the partial results. */
+static void start_leaves(sk_spu_job *job, const sk_spu_entry *entry, const sk_cell *partials) {
+    for (uint32_t leaf = 0; leaf < job->leaf_count; leaf++) {
+        fold_tree own = {
+            .folds = entry->folds, .width = entry->fold_count, .stack = sk_spu_leaf(job, leaf)};
+        sk_cell *const cells = fold_tree_open(&own);
+        memcpy(cells, partials, leaf == 0 ? entry->fold_count * sizeof *cells : 0);
+    }
+}
+
+static void join_leaves(sk_spu_job *job, const sk_spu_entry *entry, sk_cell *partials) {
+    const size_t size = entry->fold_count * sizeof *partials;
+    sk_cell stack[FOLD_TREE_DEPTH * entry->fold_count];
+    fold_tree tree = {.folds = entry->folds, .width = entry->fold_count, .stack = stack};
+    for (uint32_t leaf = 0; leaf < job->leaf_count; leaf++) {
+        memcpy(fold_tree_open(&tree), sk_spu_leaf(job, leaf), size);
+        fold_tree_close(&tree);
+    }
+    memcpy(partials, fold_tree_finish(&tree), size);
+}
+
 typedef struct errand {
     spu_order order;
     const sk_frame *frame;
@@ -66,14 +98,13 @@ void sk_spu_run(const sk_spu_entry *entry, uint32_t variant, const sk_frame *fra
                         .kernel = entry->kernel,
                         .variant = variant,
                         .param_count = entry->param_count,
-                        .cell_count = entry->cell_count,
+                        .fold_count = (uint16_t)entry->fold_count,
+                        .leaf_count = count_leaves(entry),
                         .queues = entry->queue_count > 0 ? (uintptr_t)frame->queues : 0,
                         .queue_size = sizeof(sk_queue),
                         .box = *box};
     memcpy(job->extent, frame->extent, sizeof job->extent);
-    for (uint32_t cell = 0; cell < entry->cell_count; cell++) {
-        sk_spu_cells(job)[cell] = partials[cell];
-    }
+    start_leaves(job, entry, partials);
     write_operands(job, entry, frame);
 
     const errand own = {{entry->program, job, size, serve}, frame};
@@ -81,7 +112,7 @@ void sk_spu_run(const sk_spu_entry *entry, uint32_t variant, const sk_frame *fra
     if (fault->site == 0 && (failure != NULL || job->fault.site != 0)) {
         *fault = failure ? fault_of_target(failure) : job->fault;
     }
-    for (uint32_t cell = 0; cell < entry->cell_count; cell++) {
-        partials[cell] = sk_spu_cells(job)[cell];
+    if (entry->fold_count > 0) {
+        join_leaves(job, entry, partials);
     }
 }

@@ -4,6 +4,9 @@
 
 #include <streamrt/spu/host.h>
 
+/* An SPE cuts the box of a fold into leaves itself, so it is given room for so many. */
+#define SPU_LEAVES_PER_JOB 32
+
 /* How many can be used. `detail`, unless it is null, says so in words, or tells why none can. */
 int spu_count(const char **detail);
 

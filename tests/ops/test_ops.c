@@ -107,17 +107,16 @@ static bool agrees(const arithmetic_case *test, uint64_t operand, uint64_t got, 
     return isnan(x) && isnan(y);
 }
 
-/* The SPU has no subnormal floats, and its root of a very small one loses the last bits. */
+/* The SPU has no subnormal floats. */
 static bool is_beyond_spu(const arithmetic_case *test, const uint64_t *operands, uint64_t wanted) {
     if (strcmp(levels[0].name, "spu") != 0)
         return false;
-    const double least = test->op == IR_SQRT ? 0x1p-78 : 0x1p-126;
     bool beyond =
         test->to == IR_F32 && fpclassify((float)ir_real_of_bits(IR_F32, wanted)) == FP_SUBNORMAL;
     const int count = test->op == OP_UNFUSED ? 3 : ir_ops[test->op].operands;
     for (int i = 0; i < count && test->from == IR_F32; i++) {
         const double size = fabs(ir_real_of_bits(IR_F32, operands[i]));
-        beyond |= size > 0 && size < least;
+        beyond |= size > 0 && size < 0x1p-126;
     }
     return beyond;
 }

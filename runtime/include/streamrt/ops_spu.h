@@ -189,18 +189,25 @@ SK_VECTOR sk_f32x4 sk_rsqrt_estimate_f32x4(sk_f32x4 a) {
     return spu_sel(coarse, fine, spu_cmpabsgt(spu_splats(0.5F), error));
 }
 
-/* Truncating leaves an exact root one step short, so the next float is tried too. Zero and the bits
- * of infinity stay as they are. */
-SK_VECTOR sk_f32x4 sk_sqrt_f32x4(sk_f32x4 a) {
+/* Truncating leaves an exact root one step short, so the next float is tried too. */
+SK_VECTOR sk_f32x4 sk_ordinary_root_f32x4(sk_f32x4 a) {
     const sk_f32x4 inverse = sk_rsqrt_estimate_f32x4(a);
     const sk_f32x4 rough = spu_mul(a, inverse);
     const sk_f32x4 root =
         spu_madd(spu_nmsub(rough, rough, a), spu_mul(inverse, spu_splats(0.5F)), rough);
     const sk_f32x4 next = (sk_f32x4)spu_add((vec_uint4)root, spu_splats(1U));
-    const vec_uint4 is_over = spu_cmpgt(spu_msub(next, next, a), spu_splats(0.0F));
+    return spu_sel(next, root, spu_cmpgt(spu_msub(next, next, a), spu_splats(0.0F)));
+}
+
+/* The remainders of a small float would vanish, so it is scaled. Zero and the bits of infinity stay
+ * as they are. */
+SK_VECTOR sk_f32x4 sk_sqrt_f32x4(sk_f32x4 a) {
+    const vec_uint4 small = spu_cmpabsgt(spu_splats(0x1p-64F), a);
+    const sk_f32x4 root =
+        sk_ordinary_root_f32x4(spu_sel(a, spu_mul(a, spu_splats(0x1p96F)), small));
     const vec_uint4 stays =
         spu_or(spu_cmpeq(a, spu_splats(0.0F)), spu_cmpeq((vec_uint4)a, spu_splats(0x7f800000U)));
-    return spu_sel(spu_sel(next, root, is_over), a, stays);
+    return spu_sel(spu_sel(root, spu_mul(root, spu_splats(0x1p-48F)), small), a, stays);
 }
 
 /* The compiler's scalar root, and the rounding of ops_host.h, would differ from these. */

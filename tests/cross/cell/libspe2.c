@@ -27,8 +27,7 @@ struct spe_context {
     pthread_cond_t changed;
 };
 
-#define DECLARE(table, result, name, parameters) result name parameters;
-SPE_API(DECLARE)
+SPE_API(SPE_DECLARE)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static spe_model_counts counts;

@@ -20,9 +20,10 @@ typedef struct sk_spu_entry {
     const sk_spu_program *program;
     uint32_t kernel; /* within the program */
     uint32_t param_count;
-    uint32_t cell_count;
     uint32_t queue_count;
     const uint32_t *value_sizes; /* by parameter; 0 for what is no value */
+    const sk_fold *folds;        /* those that the code folds */
+    uint32_t fold_count;
 } sk_spu_entry;
 
 /* An sk_box_function, run by the first SPE that is free. */

@@ -33,7 +33,8 @@ typedef struct sk_spu_job {
     uint32_t kernel;
     uint32_t variant;
     uint32_t param_count;
-    uint32_t cell_count;
+    uint16_t fold_count;
+    uint16_t leaf_count; /* sets of cells, one for each fold, which the chunks take in turn */
     uint64_t queues;     /* the address of the PPE's */
     uint64_t queue_size; /* of each */
     sk_fault fault;
@@ -52,8 +53,8 @@ static inline uint32_t sk_spu_round_up(uint32_t bytes, uint32_t unit) {
     return (bytes + unit - 1) & ~(unit - 1);
 }
 
-static inline sk_cell *sk_spu_cells(sk_spu_job *job) {
-    return (sk_cell *)(job + 1);
+static inline sk_cell *sk_spu_leaf(sk_spu_job *job, size_t number) {
+    return (sk_cell *)(job + 1) + number * job->fold_count;
 }
 
 /* The size of the part that comes back. */
@@ -63,7 +64,8 @@ static inline uint32_t sk_spu_reply_size(uint32_t cell_count) {
 }
 
 static inline sk_spu_operand *sk_spu_operands(sk_spu_job *job) {
-    return (sk_spu_operand *)((char *)job + sk_spu_reply_size(job->cell_count));
+    return (sk_spu_operand *)((char *)job +
+                              sk_spu_reply_size((uint32_t)job->fold_count * job->leaf_count));
 }
 
 #endif

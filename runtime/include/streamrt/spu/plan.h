@@ -247,7 +247,7 @@ static float sk_spu_try_size(sk_spu_plan *plan) {
 /* A chunk of a fold is summed without a tree, so it keeps to the size of a leaf. */
 static uint32_t sk_spu_most_instances(const sk_spu_plan *plan) {
     uint32_t most = SK_SPU_MOST_INSTANCES;
-    if (plan->job->cell_count > 0) {
+    if (plan->job->fold_count > 0) {
         most = sk_min_u32(most, SK_FOLD_RUN * SK_FOLD_RUN * sk_max_u32(plan->variant->tile[0], 4));
     }
     for (uint32_t param = 0; param < plan->variant->param_count; param++) {
@@ -265,7 +265,7 @@ static uint32_t sk_spu_most_instances(const sk_spu_plan *plan) {
 static int sk_spu_grow(sk_spu_plan *plan) {
     int best = -1;
     float least = 0;
-    const bool in_order = !plan->variant->reach || plan->job->cell_count > 0 ||
+    const bool in_order = !plan->variant->reach || plan->job->fold_count > 0 ||
                           sk_spu_uses(plan->variant, SK_SPU_COUNTER);
     for (int d = 0; d < 4; d++) {
         if (plan->size[d] >= plan->job->box.hi[d] - plan->job->box.lo[d]) {

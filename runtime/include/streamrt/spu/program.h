@@ -85,6 +85,7 @@ static void sk_spu_deliver(sk_spu_plan *plan, const sk_spu_turn *turn) {
 /* The wait for a chunk's gets also covers the last put from its buffers, which had the same tag. */
 static void sk_spu_stream(sk_spu_plan *plan, sk_spu_job *job) {
     sk_spu_turn now = {sk_spu_first_step(plan), 0, 0};
+    uint32_t leaf = 0;
     sk_spu_fetch(plan, &now, true);
     for (bool more = true; more && job->fault.site == 0;) {
         const bool ends_chunk = sk_spu_ends_chunk(plan, &now.step);
@@ -98,10 +99,12 @@ static void sk_spu_stream(sk_spu_plan *plan, sk_spu_job *job) {
                     1U << (SK_SPU_WINDOW_TAGS + now.step_side));
         plan->block[0] = now.step.block[0];
         plan->block[1] = now.step.block[1];
-        plan->variant->run(&plan->frame.common, &now.step.chunk, sk_spu_cells(job), &job->fault);
+        plan->variant->run(&plan->frame.common, &now.step.chunk, sk_spu_leaf(job, leaf),
+                           &job->fault);
         if (ends_chunk && job->fault.site == 0) {
             sk_spu_deliver(plan, &now);
         }
+        leaf = leaf + 1 < job->leaf_count ? leaf + 1 : 0;
         now = next;
     }
 }
@@ -274,7 +277,8 @@ static int sk_spu_serve(const sk_spu_kernel *kernels, uint64_t fingerprint, char
         if (!sk_spu_run_job(&kernels[job->kernel], job, space)) {
             return SK_SPU_NO_ROOM;
         }
-        sk_spu_move_job(SK_SPU_PUT, job, address, sk_spu_reply_size(job->cell_count));
+        sk_spu_move_job(SK_SPU_PUT, job, address,
+                        sk_spu_reply_size((uint32_t)job->fold_count * job->leaf_count));
         spu_write_out_mbox(SK_SPU_DONE);
     }
 }
