@@ -170,7 +170,7 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
     const uint32_t columns = tile.neighbours * tile.runs;
     ir_function *whole = NULL;
     ir_function *column = NULL;
-    if (columns * tile.rows > 1 || chosen.round > 1 || (shared->drops_checks && entry.near))
+    if (entry.near)
         whole = in_rounds(e->j, e->interior, tile, chosen.round);
     if (tile.rows > 1 && survey_has_borders(shared->general))
         column = jammed(e->j, e->general, (thread_tile){1, 1, tile.rows});

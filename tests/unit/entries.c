@@ -41,6 +41,19 @@ static const expectation expectations[] = {
     {ROW_SUM, "teams", "sk_load_once(m_data", "sk_load_once(a_data"},
     {LOOP("float", "r += m[k][x]"), "teams", "SK_TEAM_FOLD", "sk_load_once"},
     {LOOP("float", "r = r * s + m[x][k]"), "teams", NULL, NULL},
+    /* Matrix units take a sum of products of doubles, and smaller blocks are filled by copies. */
+    {LOOP("double", "r -= m[k][y] * m[x][k]"), "blocks", "sk_warp_product", "sk_start_copy"},
+    {LOOP("double", "r = r * m[k][y] + m[x][k]"), "blocks", "SK_BARRIER", "sk_warp_product"},
+    {PRODUCT, "blocks_2", "sk_start_copy", "sk_warp_product"},
+    /* A window that a loop moves along x is staged, however the loop counts. */
+    {LOOP("float", "r += a[k] * m[y][x + k]"), "windows", "sk_start_copy", "sk_warp_product"},
+    {GATHER("int", "for (int k = x - n; k <= x + n; k++) r = max(r, m[y][k]);"), "windows",
+     "distance += 8", "SK_TEAM_FOLD"},
+    {LOOP("float", "r += m[y][x * k]"), "windows", NULL, NULL},
+    {GATHER("float", "r = m[y][x - 1] + m[y][x + 1];"), "windows", NULL, NULL},
+    /* Results that are streams are written by the entry itself. */
+    {"reduce void f(float a<>, reduce float r<>) { r += a; }", "boxes", "r_data", "partials"},
+    {"reduce void f(float a<>, reduce float r) { r += a; }", "boxes", NULL, NULL},
 };
 
 START_TEST(has_the_expected_shape) {
@@ -61,6 +74,22 @@ START_TEST(a_team_lies_along_what_is_contiguous) {
 }
 END_TEST
 
+START_TEST(a_root_stays_behind_its_test) {
+    const char *code = unit_entry(
+        unit_c(MAP("float", "if (a >= 0) r = sqrt(a);"), TARGET_CUDA, MATH_DEFAULT), "general");
+    ck_assert_int_eq(unit_count(code, "sk_sqrt_f32"), 1);
+    ck_assert_int_eq(unit_count(code, "if (0.0F <= a"), 1);
+}
+END_TEST
+
+START_TEST(neighbouring_subscripts_share_a_clamp) {
+    const char *source = LOOP("float", "{ int i = (int)(s * k * x); r += a[i] * a[i + 1]; }");
+    const char *cuda = unit_c(source, TARGET_CUDA, MATH_STRICT);
+    ck_assert_int_eq(unit_count(unit_entry(cuda, "general"), "sk_min_u32"), 2);
+    ck_assert_int_eq(unit_count(unit_entry(cuda, "tiles"), "sk_min_u32"), 1 + 2);
+}
+END_TEST
+
 START_TEST(strict_stages_but_does_not_reorder) {
     const char *cuda = unit_c(PRODUCT, TARGET_CUDA, MATH_STRICT);
     ck_assert_ptr_null(unit_entry(cuda, "teams"));
@@ -72,5 +101,7 @@ END_TEST
 void entries_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, has_the_expected_shape, 0, (int)COUNT_OF(expectations));
     tcase_add_test(tests, a_team_lies_along_what_is_contiguous);
+    tcase_add_test(tests, a_root_stays_behind_its_test);
+    tcase_add_test(tests, neighbouring_subscripts_share_a_clamp);
     tcase_add_test(tests, strict_stages_but_does_not_reorder);
 }
