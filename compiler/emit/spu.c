@@ -82,10 +82,16 @@ static const char *put_entry(const spu_source *spu, source_unit *c, const plan *
     for (uint32_t i = 0; i < kernel->param_count; i++)
         text_format(c->out, "%s%u", i ? ", " : "",
                     kernel->params[i].role == IR_ROLE_VALUE ? kernel->params[i].element->size : 0);
-    text_format(
-        c->out, "};\nstatic const sk_spu_entry %s = {&sk_this_program, %u, %u, %u, %u, %s};\n",
-        entry, spu->kernel_count, kernel->param_count,
-        shared->traits.writes_terms ? 0 : kernel->fold_count, shared->scatters.queue_count, sizes);
+    text_put(c->out, "};\n");
+    text folds = {.owner = c->names.memory};
+    if (!shared->traits.writes_terms)
+        descriptor_folds(c, kernel, &folds);
+    text_format(c->out,
+                "\nstatic const sk_spu_entry %s = {\n    .program = &sk_this_program,\n"
+                "    .kernel = %u,\n    .param_count = %u,\n    .queue_count = %u,\n"
+                "    .value_sizes = %s,\n%s};\n",
+                entry, spu->kernel_count, kernel->param_count, shared->scatters.queue_count, sizes,
+                text_string(&folds));
     return entry;
 }
 

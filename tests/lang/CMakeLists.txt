@@ -1,7 +1,8 @@
 # Python builds and runs these tests, so that they need no CMake on another machine. See README.md.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-set(STREAMCC_LANG_TARGETS "scalar;sse;avx2;avx512;opencl;cuda" CACHE STRING
+streamcc_cpu_targets(cpu_targets)
+set(STREAMCC_LANG_TARGETS "scalar;${cpu_targets};opencl;cuda" CACHE STRING
     "The targets of the language tests, scalar among them")
 list(JOIN STREAMCC_LANG_TARGETS "," targets)
 

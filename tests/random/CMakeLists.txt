@@ -21,7 +21,8 @@ target_compile_definitions(random_kernels PRIVATE
 # Each target gets kernels of its own, in four files, which go through every mode. Most of the time
 # is the C compiler's, so only AVX-512, which has the most paths, is fully optimised.
 set(first 0)
-foreach(target scalar sse avx2 avx512 opencl cuda)
+streamcc_cpu_targets(cpu_targets)
+foreach(target scalar ${cpu_targets} opencl cuda)
   set(level -O0)
   set(amount -count=60 -per-file=15)
   set(environment ${${target}_environment})

@@ -54,8 +54,11 @@ template <typename V> static inline V spe_model_sub(V a, V b) {
     return spu_sub(a, b);
 }
 
-template <typename V> static inline vec_float4 spe_model_convtf(V a) {
-    return (vec_float4){(float)a[0], (float)a[1], (float)a[2], (float)a[3]};
+typedef vec_float4 spe_model_floats;
+
+template <typename V> static inline spe_model_floats spe_model_convtf(V a) {
+    const spe_model_floats lanes = {(float)a[0], (float)a[1], (float)a[2], (float)a[3]};
+    return lanes;
 }
 
 #undef spu_convtf
