@@ -39,10 +39,15 @@ static bool is_output(ir_role role) {
 /* ---- The interface ---- */
 
 bool fusion_takes(const ir_kernel *kernel) {
+    return ir_argument_count(kernel) == kernel->param_count &&
+           !ir_has(kernel->body->body, IR_PRINT);
+}
+
+bool fusion_goes_on_after(const ir_kernel *kernel) {
     for (uint32_t i = 0; i < kernel->param_count; i++)
         if (kernel->params[i].role == IR_ROLE_SCATTER)
             return false;
-    return !ir_keeps_order(kernel) && !ir_has(kernel->body->body, IR_PRINT);
+    return !ir_keeps_order(kernel);
 }
 
 static void find_gathered(fuser *u) {
@@ -92,6 +97,10 @@ static void add_params(fuser *u) {
     for (uint32_t i = 0; i < f->link_count; i++) {
         fusion_link *link = &f->links[i];
         ir_param param = *fusion_param(f, i);
+        if (param.role == IR_ROLE_SCATTER || param.role == IR_ROLE_VOUT) {
+            link->before = link->after = add_param(u, param);
+            continue;
+        }
         const bool is_read = !ir_role_replaces(param.role) && param.role != IR_ROLE_DOMAIN;
         link->before = is_read && link->maker == FUSION_NONE && !link->constant ? add_source(u, i)
                                                                                 : FUSION_NONE;
@@ -149,9 +158,10 @@ static ir_node *bounded(ir_builder *b, ir_boundary mode, ir_node *index, ir_node
                    IR_LIST(index, extent));
 }
 
-static ir_node *translate_input(const evaluation *e, const ir_node *node) {
-    ir_builder *b = &e->fuser->b;
+static ir_node *translate_input(ir_builder *b, const evaluation *e, const ir_node *node) {
     const int32_t param = link_of(e, node)->before;
+    if (link_of(e, node)->constant)
+        return ir_const(b, node->type, link_of(e, node)->constant[node->detail.index]);
     const bool fills_domain = param == FUSION_NONE || (role_of(e, node) != IR_ROLE_GATHER &&
                                                        e->fuser->is_gathered[e->stage]);
     if (node->detail.kind == IR_INPUT_EXTENT && fills_domain)
@@ -199,6 +209,13 @@ static bool translate_check(ir_rewriter *r, const evaluation *e, const ir_node *
            ir_map(r, node, bounded(r->b, IR_CLAMP, model.operands[0], model.operands[1]));
 }
 
+static bool translate_effect(ir_rewriter *r, const evaluation *e, const ir_node *node) {
+    ir_node model = *node;
+    model.operands = ir_mapped_list(r, node->operands, node->operand_count);
+    model.detail.param = (uint16_t)link_of(e, node)->after;
+    return ir_map(r, node, ir_emit(r->b, &model));
+}
+
 static bool translate(ir_rewriter *r, const ir_node *node) {
     evaluation *e = r->state;
     switch (node->op) {
@@ -211,7 +228,8 @@ static bool translate(ir_rewriter *r, const ir_node *node) {
                    r, node,
                    ir_convert(r->b, node->type.kind, e->position[node->operands[0]->detail.index]));
     case IR_INPUT:
-        return node->detail.kind != IR_INPUT_DOMAIN && ir_map(r, node, translate_input(e, node));
+        return node->detail.kind != IR_INPUT_DOMAIN &&
+               ir_map(r, node, translate_input(r->b, e, node));
     case IR_READ:
         return ir_map(
             r, node,
@@ -223,6 +241,10 @@ static bool translate(ir_rewriter *r, const ir_node *node) {
     case IR_SUBSCRIPT:
     case IR_ASSERT:
         return translate_check(r, e, node);
+    case IR_PUT:
+    case IR_PUT_PART:
+    case IR_PUSH:
+        return translate_effect(r, e, node);
     case IR_WRITE:
         e->written[node->detail.param] =
             ir_join(r->b, ir_mapped_list(r, node->operands, node->operand_count),
@@ -267,7 +289,7 @@ static void write_results(fuser *u, const evaluation *const *own) {
     for (uint32_t i = 0; i < f->link_count; i++) {
         const fusion_link *link = &f->links[i];
         u->b.place = f->stages[link->stage].kernel->place;
-        if (link->is_kept && is_output(fusion_param(f, i)->role))
+        if (link->is_kept && own[link->stage]->written[link->param])
             ir_make(
                 &u->b, IR_WRITE, ir_scalar(IR_VOID), (ir_detail){.param = (uint16_t)link->after},
                 own[link->stage]->written[link->param], fusion_param(f, i)->element->field_count);
@@ -294,9 +316,19 @@ bool fusion_build(fusion *f, arena *memory) {
     if (fits) {
         write_results(&u, own);
         f->kernel.body = ir_builder_finish(&u.b, NULL, 0);
+        const ir_kernel *last = f->stages[f->stage_count - 1].kernel;
+        f->kernel.scans = last->scans;
+        if (last->combine)
+            f->kernel.combine = ir_rewrite(last->combine, translate,
+                                           &(evaluation){.fuser = &u, .stage = f->stage_count - 1});
     } else {
         ir_function_free(u.b.function);
     }
     arena_release(&u.scratch);
     return fits;
+}
+
+void fusion_release(const fusion *f) {
+    ir_function_free(f->kernel.body);
+    ir_function_free(f->kernel.combine);
 }

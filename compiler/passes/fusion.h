@@ -45,11 +45,14 @@ static inline const ir_param *fusion_param(const fusion *f, uint32_t link) {
     return &f->stages[f->links[link].stage].kernel->params[f->links[link].param];
 }
 
-/* Whether a kernel only maps and folds. */
+/* Whether a kernel can be a stage, and then whether it only maps and folds. One that does more
+ * comes last, with no fold before it, and gathers nothing from another stage. */
 bool fusion_takes(const ir_kernel *kernel);
+bool fusion_goes_on_after(const ir_kernel *kernel);
 
 /* Makes `kernel`, whose tables go in `memory`. Returns false, with no body, if it grows too large.
  */
 bool fusion_build(fusion *f, arena *memory);
+void fusion_release(const fusion *f);
 
 #endif

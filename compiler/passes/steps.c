@@ -46,7 +46,7 @@ void plan_release_pipeline(pipeline_plan *planned) {
     for (uint32_t i = 0; i < planned->derived_count; i++)
         ir_function_free(planned->derived[i]->body);
     for (uint32_t i = 0; i < planned->fusions.count; i++)
-        ir_function_free(planned->fusions.items[i].kernel.body);
+        fusion_release(&planned->fusions.items[i]);
 }
 
 ir_function *plan_reach(planner *p, const plan *shared) {

@@ -40,6 +40,7 @@ typedef struct group {
     uint32_t weight;
     uint32_t loops; /* how many stages have any */
     bool folds;
+    bool has_ended;
     bool loses_loops; /* to constants */
 } group;
 
@@ -134,6 +135,8 @@ static bool link_argument(const chooser *c, group *g, uint32_t index, const ir_g
     if (is_view || ir_role_replaces(role))
         return true;
     g->reads[index] = held;
+    if (role == IR_ROLE_SCATTER || role == IR_ROLE_VOUT)
+        return held < 0;
     if (held < 0) {
         for (link->first = 0; g->reads[link->first] != held;)
             link->first++;
@@ -157,13 +160,14 @@ static bool is_worth_growing(const chooser *c, const group *g, bool last_loops) 
 static bool add_stage(const chooser *c, group *g, const ir_node *call) {
     const ir_step *step = call->detail.step;
     fusion *f = &g->f;
-    if (f->stage_count == FUSION_MOST_STAGES ||
+    if (g->has_ended || f->stage_count == FUSION_MOST_STAGES ||
         f->link_count + step->given_count > FUSION_MOST_LINKS || !fusion_takes(step->kernel))
         return false;
     fusion_stage *stage = &f->stages[f->stage_count];
     *stage = (fusion_stage){.kernel = step->kernel, .first_link = f->link_count};
-    bool is_related =
-        f->stage_count == 0 || (g->shape != UINT32_MAX && domain_of(c, step) == g->shape);
+    /* What follows a fold often needs its result, and had better join the calls after it. */
+    bool is_related = f->stage_count == 0 ||
+                      (!g->folds && g->shape != UINT32_MAX && domain_of(c, step) == g->shape);
     for (uint32_t i = 0; i < step->given_count; i++) {
         const uint32_t index = f->link_count++;
         f->links[index] = (fusion_link){.stage = f->stage_count,
@@ -173,12 +177,16 @@ static bool add_stage(const chooser *c, group *g, const ir_node *call) {
                                         .constant = constant_of(c, call, &step->given[i])};
         if (!link_argument(c, g, index, &step->given[i]))
             return false;
-        is_related |= f->links[index].maker != FUSION_NONE;
+        is_related |= f->links[index].maker != FUSION_NONE ||
+                      (f->links[index].first < (int32_t)stage->first_link &&
+                       follows_domain(step->kernel->params[i].role));
     }
-    if (!is_related)
+    const bool is_last = !fusion_goes_on_after(step->kernel);
+    if (!is_related || (is_last && (g->folds || g->loops || f->recomputes)))
         return false;
     stage->code = specialise(c, step->kernel, &f->links[stage->first_link]);
     f->stage_count++;
+    g->has_ended = is_last;
     g->shape = domain_of(c, step);
     g->weight += weight_of_region(stage->code->body);
     g->loops += has_loops(stage->code);
@@ -201,7 +209,7 @@ static void follow_call(const chooser *c, group *g, const ir_step *step) {
         if (step->given[i].kind != IR_GIVEN_STREAM || ir_role_is_source(role))
             continue;
         const bool is_view = root_of(c, slot) != slot;
-        g->f.links[first + i].is_kept = is_view || !follows_domain(role);
+        g->f.links[first + i].is_kept = is_view || !follows_domain(role) || step->kernel->scans;
         c->holds[root_of(c, slot)] = is_view ? BEING_WRITTEN : (int32_t)(first + i);
     }
 }
@@ -248,7 +256,7 @@ static bool complete(const chooser *c, const group *g, fusion *f) {
         return false;
     if (!f->recomputes || is_cheap_enough(c, g, &f->kernel))
         return true;
-    ir_function_free(f->kernel.body);
+    fusion_release(f);
     return false;
 }
 
@@ -278,7 +286,7 @@ static void adopt(chooser *c, const fusion *f) {
     fusion_list *list = &c->chosen;
     for (uint32_t i = 0; i < list->count; i++) {
         if (same_fusion(f, &list->items[i])) {
-            ir_function_free(f->kernel.body);
+            fusion_release(f);
             return;
         }
     }
@@ -311,7 +319,7 @@ static uint32_t choose_from(chooser *c, row steps, uint32_t start, uint32_t peri
         fusion candidate;
         if (!complete(c, &g, &candidate))
             break;
-        ir_function_free(best.kernel.body);
+        fusion_release(&best);
         best = candidate;
         end = at;
     }

@@ -117,7 +117,8 @@ static const ir_step *derive(const deriver *d, const ir_pipeline *pipeline, aren
 const ir_kernel *steps_hand_on(ir_rewriter *r, const ir_node *call, const bool *waits,
                                const ir_pipeline *pipeline, arena *memory) {
     deriver d = {.call = call, .waits = waits};
-    if (!call->detail.step->kernel || !fusion_takes(call->detail.step->kernel))
+    if (!call->detail.step->kernel || !fusion_takes(call->detail.step->kernel) ||
+        call->detail.step->kernel->combine)
         return NULL;
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const ir_node *value = call->operands[i];

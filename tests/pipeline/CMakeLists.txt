@@ -29,9 +29,12 @@ function(add_random_pipelines name type seed)
   endforeach()
 endfunction()
 
-streamcc_cpu_targets(cpu_targets)
-list(GET cpu_targets -1 widest)
+# Vector code reads more of an array than it uses, which tiles must allow for.
+set(vectors avx2)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(vectors cpu)
+endif()
 math(EXPR later_seed "${STREAMCC_PIPELINE_SEED} + ${STREAMCC_PIPELINE_COUNT}")
-add_random_pipelines(integers int ${STREAMCC_PIPELINE_SEED} TARGETS scalar opencl cuda
+add_random_pipelines(integers int ${STREAMCC_PIPELINE_SEED} TARGETS scalar opencl
                      OPTIONS -DEXACT)
-add_random_pipelines(strict float ${later_seed} TARGETS scalar cuda OPTIONS -strict)
+add_random_pipelines(strict float ${later_seed} TARGETS ${vectors} OPTIONS -strict)

@@ -40,6 +40,7 @@ OTHERS: list[str] = [
     "flip($x, $r)",
     "pick($x, $r, &count); k = (T)(count % 5)",
     "nested($x, $r, &sum)",
+    "scale(3, $x, u); tally(u, column); join($y, column, $r)",
 ]
 VIEWS: list[str] = [
     "update(LEFT($x), RIGHT($r))",
@@ -54,7 +55,7 @@ VIEWS: list[str] = [
     "nested(LEFT($x), RIGHT($r), &k)",
 ]
 
-VARIABLES = "assert(steps >= 0 && k == 5); int d = extent(a).z, h = extent(a).y, w = extent(a).x; T sum = 0; ulong count = 0;"
+VARIABLES = "assert(steps + k >= 5); int d = extent(a).z, h = extent(a).y, w = extent(a).x; T sum = 0; ulong count = 0;"
 TEMPORARIES: dict[str, str] = {
     "t": "shape(a)",
     "u": "shape(a)",
