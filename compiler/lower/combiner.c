@@ -282,6 +282,7 @@ void lower_combiners(lower_unit *unit, const function *f, const binding *binding
         check_inputs(&s, &s.results[i]);
     if (s.sound) {
         kernel->combine = make_combine(&s);
+        lower_try_associativity(unit, s.results[0].source, kernel->combine);
         ir_function *instance = make_instance(&s);
         ir_function_free(kernel->body);
         kernel->body = instance;

@@ -206,11 +206,12 @@ evaluator constant_evaluator(lower_unit *unit);
 void constant_settle(lower_unit *unit, variable *v);
 void lower_kernel(lower_unit *unit, const function *f);
 
-/* ---- combiner.c ---- */
+/* ---- combiner.c and associative.c ---- */
 
 /* Replaces a body that has arguments by the instance's part of it, and makes `combine`. */
 void lower_combiners(lower_unit *unit, const function *f, const binding *bindings,
                      ir_kernel *kernel);
+void lower_try_associativity(lower_unit *unit, const variable *result, const ir_function *combine);
 
 /* ---- pipeline.c ---- */
 

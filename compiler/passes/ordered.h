@@ -105,7 +105,7 @@ ir_node **tree_join(const tree_builder *t, ir_node *const *left, ir_node *const 
 ir_node **tree_total(const tree_builder *t, uint32_t radix);
 
 /* Gives what precedes each node of a group, or where `inclusive` holds, includes it. The first has
- * no carry where `is_first` holds; null stands for never. */
+ * no carry where `is_first` holds; null stands for never. A radix of 1 is always inclusive. */
 ir_node ***tree_descend(const tree_builder *t, uint32_t radix, ir_node *const *carry,
                         ir_node *is_first, ir_node *inclusive);
 

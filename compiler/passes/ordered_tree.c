@@ -191,6 +191,11 @@ ir_node ***tree_descend(const tree_builder *t, uint32_t radix, ir_node *const *c
     tree_builder unguarded = *t;
     unguarded.count = tree_is_harmless(t->combine) ? NULL : t->count;
     whole.t = &unguarded;
+    if (radix == 1) {
+        whole.children[1] = t->node(t->state, 0);
+        whole.out[0] = after(&whole, carry, is_first, 1);
+        return whole.out;
+    }
     find_children(&whole, 1);
     descend(&whole, 1, (ir_node **)carry, is_first);
     return whole.out;

@@ -132,6 +132,11 @@ void wide_each_lane(vectorizer *v, const ir_node *node); /* a PRINT or a CALL */
 wide wide_read(vectorizer *v, const ir_node *node); /* a READ or a LOOKUP */
 void wide_write(vectorizer *v, const ir_node *node);
 
+/* An element whose fields differ in size, or have gaps, as unsigned integers of its alignment: the
+ * kind of those in memory, and their values. Gaps are zeros. */
+ir_kind wide_unit_kind(const ir_element *element);
+wide *wide_units(vectorizer *v, const ir_element *element, const wide *fields);
+
 /* Offsets are as wide as the lanes of the type that they serve, unless they need 64 bits. */
 ir_node **wide_offsets(vectorizer *v, wide offsets, ir_type type);
 

@@ -3,7 +3,7 @@
 #include "passes/ordered.h"
 #include "passes/wide.h"
 
-#include <stddef.h>
+#include <string.h>
 
 /* With fewer lanes than this, no instruction set has a way to close them up. */
 enum { FEWEST_COMPRESSED = 8 };
@@ -37,6 +37,8 @@ typedef struct pusher {
     wide counts;  /* 0 in a lane that is not active */
     wide *values; /* the fields of each element */
     ir_node *cursor;
+    ir_kind kind; /* where it compresses: of an element's scalars in memory, and how many */
+    uint32_t width;
 } pusher;
 
 static ir_node *address_at(const pusher *p, ir_kind kind, ir_node *place) {
@@ -47,25 +49,33 @@ static void advance(pusher *p, ir_node *count) {
     p->cursor = ir_exact(p->v->b, IR_ADD, p->cursor, ir_convert(p->v->b, IR_I64, count));
 }
 
-static bool can_compress(const pusher *p) {
+/* An element of fields that differ goes as units of one size. */
+static bool prepare_to_compress(pusher *p) {
     const ir_element *element = p->element;
-    for (uint32_t i = 0; i < element->field_count; i++)
-        if (ir_kind_size(element->fields[i].kind) * element->field_count != element->size)
-            return false;
-    return p->v->lanes >= FEWEST_COMPRESSED && element->field_count <= WIDE_MOST_PACKED;
+    const bool is_dense = scatter_is_dense(element);
+    p->kind = is_dense ? element->fields[0].kind : wide_unit_kind(element);
+    p->width = element->size / ir_kind_size(p->kind);
+    if (p->v->lanes < FEWEST_COMPRESSED || p->width > WIDE_MOST_PACKED)
+        return false;
+    const wide *fields = p->values;
+    p->values = is_dense ? p->values : ARENA_ARRAY(&p->v->memory, wide, (size_t)p->most * p->width);
+    for (size_t i = 0; !is_dense && i < p->most; i++)
+        memcpy(p->values + i * p->width,
+               wide_units(p->v, element, fields + i * element->field_count),
+               p->width * sizeof(wide));
+    return true;
 }
 
 static void store_compressed(pusher *p, ir_node *mask, ir_node **fields) {
     ir_builder *b = p->v->b;
-    const uint32_t count = p->element->field_count;
-    const ir_kind kind = p->element->fields[0].kind;
+    const uint32_t count = p->width;
     for (uint32_t i = 0; i < count; i++)
         fields[i] =
             ir_make(b, IR_COMPRESS, fields[i]->type, IR_NO_DETAIL, IR_LIST(fields[i], mask));
     wide_pack(b, fields, count);
     for (uint32_t i = 0; i < count; i++)
         ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
-                IR_LIST(arrays_offset(b, address_at(p, kind, p->cursor),
+                IR_LIST(arrays_offset(b, address_at(p, p->kind, p->cursor),
                                       (int64_t)i * fields[i]->type.lanes),
                         fields[i]));
     advance(p, ir_make(b, IR_TALLY, ir_scalar(IR_I32), IR_NO_DETAIL, IR_LIST(mask)));
@@ -90,8 +100,8 @@ static void find_masks(const pusher *p, uint32_t part, ir_type type, ir_node **m
 
 static void push_registers(pusher *p) {
     vectorizer *v = p->v;
-    const uint32_t count = p->element->field_count;
-    const ir_type type = wide_type(v, ir_value_kind(p->element->fields[0].kind));
+    const uint32_t count = p->width;
+    const ir_type type = wide_type(v, ir_value_kind(p->kind));
     for (uint32_t part = 0; part < wide_count(v, type.lanes); part++) {
         ir_node *masks[WIDE_MOST_PACKED] = {0};
         ir_node *registers[WIDE_MOST_PACKED][WIDE_MOST_PACKED] = {{0}};
@@ -157,6 +167,6 @@ void wide_push(vectorizer *v, const ir_node *node) {
         p.values[i - 1] = wide_of(v, node->operands[i]);
     ir_node *counter = pushes_counter(b, p.param);
     p.cursor = ir_make(b, IR_LOAD, ir_scalar(IR_I64), IR_NO_DETAIL, IR_LIST(counter));
-    (can_compress(&p) ? push_registers : push_lanes)(&p);
+    (prepare_to_compress(&p) ? push_registers : push_lanes)(&p);
     ir_make(b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL, IR_LIST(counter, p.cursor));
 }

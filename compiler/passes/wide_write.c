@@ -1,4 +1,4 @@
-/* Writes across lanes: whole registers where the elements have no gaps, else scatters. */
+/* Writes across lanes: whole registers where the elements lie side by side, else scatters. */
 #include "passes/scatter.h"
 #include "passes/wide_access.h"
 
@@ -45,7 +45,7 @@ static void write_shorts(vectorizer *v, const access *a, ir_node *const *shorts)
                 IR_LIST(access_register_address(v, a, 2 * i, 0), shorts[i]));
 }
 
-static void write_packed(vectorizer *v, const access *a, ir_node *const *values) {
+static void write_packed(vectorizer *v, const access *a, const wide *values) {
     const ir_role role = v->known->kernel->params[a->node->detail.param].role;
     const bool may_stream = v->known->machine->streams && wide_all_active(v) &&
                             a->kind == a->type.kind &&
@@ -54,8 +54,8 @@ static void write_packed(vectorizer *v, const access *a, ir_node *const *values)
     ir_node **packed = ARENA_ARRAY(&v->memory, ir_node *, (size_t)count * a->size);
     for (size_t part = 0; part < count; part++) {
         for (uint32_t i = 0; i < a->size; i++)
-            packed[part * a->size + i] = ir_bitcast(
-                v->b, a->type.kind, wide_parts(v, wide_of(v, values[i]), a->type.lanes)[part]);
+            packed[part * a->size + i] =
+                ir_bitcast(v->b, a->type.kind, wide_parts(v, values[i], a->type.lanes)[part]);
         wide_pack(v->b, packed + part * a->size, a->size);
     }
     if (may_stream) {
@@ -68,19 +68,71 @@ static void write_packed(vectorizer *v, const access *a, ir_node *const *values)
         ir_close(v->b, NULL, 0);
 }
 
+static wide *wides_of(vectorizer *v, ir_node *const *old, uint32_t count) {
+    wide *values = ARENA_ARRAY(&v->memory, wide, count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = wide_of(v, old[i]);
+    return values;
+}
+
+ir_kind wide_unit_kind(const ir_element *element) {
+    return element->alignment == 8 ? IR_U64 : element->alignment == 4 ? IR_U32 : IR_U16;
+}
+
+/* Widening an unsigned integer adds no bits. */
+static wide bits_of(vectorizer *v, wide value, const ir_field *field, ir_kind kind) {
+    const uint32_t size = ir_kind_size(field->kind);
+    const ir_kind own = size == 8 ? IR_U64 : IR_U32;
+    if (wide_kind(value) != own)
+        value = wide_apply(v, &(ir_node){.op = IR_BITCAST, .type = ir_scalar(own)}, &value, 1);
+    if (size < 4)
+        value = wide_binary(v, IR_AND, value, wide_uniform(ir_int(v->b, own, (1 << 8 * size) - 1)));
+    return wide_convert(v, kind, value);
+}
+
+wide *wide_units(vectorizer *v, const ir_element *element, const wide *fields) {
+    const ir_kind kind = ir_value_kind(wide_unit_kind(element));
+    wide *units = ARENA_ARRAY(&v->memory, wide, element->size / element->alignment);
+    for (uint32_t i = 0; i < element->size / element->alignment; i++)
+        units[i] = wide_uniform(ir_int(v->b, kind, 0));
+    for (uint32_t i = 0; i < element->field_count; i++) {
+        const ir_field *field = &element->fields[i];
+        wide *unit = &units[field->offset / element->alignment];
+        const wide shift =
+            wide_uniform(ir_int(v->b, kind, (int64_t)8 * (field->offset % element->alignment)));
+        *unit = wide_binary(v, IR_OR, *unit,
+                            wide_binary(v, IR_SHL, bits_of(v, fields[i], field, kind), shift));
+    }
+    return units;
+}
+
+/* Units put the first field in their low bits, which is not the order of an SPU's bytes. */
+static bool write_units(vectorizer *v, access a, const ir_element *element,
+                        ir_node *const *values) {
+    a.kind = wide_unit_kind(element);
+    a.type = wide_type(v, ir_value_kind(a.kind));
+    a.size = element->size / element->alignment;
+    if (v->known->machine == &targets[TARGET_SPU] || !access_is_packed(v, &a))
+        return false;
+    write_packed(v, &a, wide_units(v, element, wides_of(v, values, element->field_count)));
+    return true;
+}
+
 void access_write_dense(vectorizer *v, const access *a, ir_node *const *values) {
     if (access_is_of_shorts(v, a))
         write_shorts(v, a, wide_shorts(v, wide_of(v, values[0])));
     else if (access_word_bytes(v, a))
         write_words(v, a, values, access_word_bytes(v, a));
     else
-        write_packed(v, a, values);
+        write_packed(v, a, wides_of(v, values, a->size));
 }
 
 void wide_write(vectorizer *v, const ir_node *node) {
     const ir_element *element = v->known->kernel->params[node->detail.param].element;
     ir_node *const *values = node->operands + IR_AXES;
     const access a = access_of(v, node, 0, IR_AXES);
+    if (!scatter_is_dense(element) && write_units(v, a, element, values))
+        return;
     if (!access_is_packed(v, &a) || !scatter_is_dense(element)) {
         for (uint32_t i = 0; i < element->field_count; i++) {
             const access field = access_of(v, node, i, IR_AXES);
