@@ -68,14 +68,14 @@ static sk_status call(const compiled *code, launch *run) {
     const ir_kernel *kernel = run->kernel;
     sk_shape domain = shape_of(run->domain, run->rank);
     void **arguments = ARENA_ARRAY(&run->memory, void *, kernel->param_count);
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         if (is_stream(kernel->params[i].role))
             arguments[i] = wrap(&run->arrays[i], run->buffers[i].rank, code->types[i]);
         else
             arguments[i] = kernel->params[i].role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
     }
     const sk_status status = code->call(arguments);
-    for (uint32_t i = 0; i < kernel->param_count; i++)
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++)
         if (is_stream(kernel->params[i].role))
             sk_stream_free(arguments[i]);
     return status;

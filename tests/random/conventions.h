@@ -13,6 +13,9 @@
 #define ROOMY_LETTER 'c'
 enum { MARGIN = 4 };
 
+/* The name of a scatter array starts with this. */
+#define SCATTER_LETTER 's'
+
 /* Chance alone seldom gives the forms of kernel that have schedules of their own. */
 typedef enum style {
     STYLE_FREE,

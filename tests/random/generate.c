@@ -21,6 +21,8 @@ typedef struct plan {
     uint32_t bound_count;
     const char *stream; /* the first, which has the domain's shape */
     uint32_t order;
+    bool exact;
+    bool scatters;
     type combined;
     const char *combination; /* the statement that is the combiner */
 } plan;
@@ -305,13 +307,14 @@ static uint32_t put_interface(generator *g, plan *p, symbol *results) {
         put_parameter(g, DICE_PICK(&g->dice, outputs), results[i]);
         p->stream = results[i].name;
     }
-    return count + put_ordered_parameters(g, p, results + count);
+    const uint32_t ordered = count + put_ordered_parameters(g, p, results + count);
+    return ordered + (p->scatters ? put_scatter(g, p->exact, results + ordered) : 0);
 }
 
 static void put_entry(generator *g, plan *p) {
     /* Small kernels take the schedules that are meant for real ones. */
     static const uint32_t sizes[] = {0, 1, 1, 2, 2, 3, 4, 6, 8, 12};
-    symbol results[4] = {{0}};
+    symbol results[4 + MAX_WRITES] = {{0}};
     const uint32_t count = put_interface(g, p, results);
     const uint32_t first_local = g->symbol_count;
     open_body(g, p, true);
@@ -348,6 +351,9 @@ void random_kernel(text *out, uint64_t seed, bool exact) {
     if (dice_percent(&g.dice, 20))
         put_table(&g);
     plan p = {.gather_count = random_gather_count(&g), .order = kernel_order(g.name)};
+    dice aside = dice_named((dice){UINT64_MAX - 2}, g.name);
+    p.scatters = dice_percent(&aside, 20);
+    p.exact = exact;
     for (uint32_t i = 0; i < p.gather_count; i++)
         p.gathers[i] = random_gather(&g);
     for (uint32_t i = 0; i < MAX_HELPERS && dice_percent(&g.dice, g.style == STYLE_FREE ? 30 : 10);

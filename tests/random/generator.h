@@ -108,7 +108,7 @@ typedef struct symbol {
     const char *detail;
 } symbol;
 
-enum { MAX_SYMBOLS = 256, MAX_MEMBERS = 4, MAX_PARAMETERS = 3 };
+enum { MAX_SYMBOLS = 256, MAX_MEMBERS = 4, MAX_PARAMETERS = 3, MAX_WRITES = 2 };
 
 typedef struct generator {
     text *out;
@@ -172,6 +172,9 @@ void put_argument(generator *g, type t);
 void put_expression(generator *g, type t, uint32_t depth);
 void put_constructor(generator *g, type t, uint32_t depth);
 void put_swizzle(generator *g, uint32_t from, uint32_t to);
+
+/* scatters.c: writes a parameter, and gives how many results it adds. */
+uint32_t put_scatter(generator *g, bool exact, symbol *results);
 
 /* statements.c */
 void put_declaration(generator *g, type t, uint32_t length);

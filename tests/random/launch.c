@@ -89,6 +89,17 @@ static void choose_gather(const launch *self, const ir_param *param, int64_t *ex
     }
 }
 
+/* Some have room for a run from each instance, or for the domain transposed. */
+static void widen_scatter(const launch *self, uint32_t rank, int64_t *extent, dice *d) {
+    const uint32_t form = dice_below(d, 100);
+    for (uint32_t axis = 0; axis < rank && form < 60; axis++)
+        extent[axis] = self->domain[axis];
+    if (form < 40)
+        extent[0] *= dice_percent(d, 70) ? 5 : 16;
+    else if (form < 60 && rank > 1 && self->domain[0] * self->domain[1] < 10000)
+        extent[0] = extent[1] = larger(self->domain[0], self->domain[1]);
+}
+
 /* Whether this input alone gives the domain, so that it must not be broadcast. */
 static bool gives_domain(const ir_kernel *kernel, const ir_param *input) {
     for (const ir_param *p = kernel->params; p < kernel->params + kernel->param_count; p++)
@@ -114,17 +125,18 @@ static uint32_t choose_extents(const launch *self, const ir_param *param, int64_
         param->role == IR_ROLE_REDUCE_STREAM ||
         (param->role == IR_ROLE_IN && dice_percent(d, 25) && !gives_domain(self->kernel, param));
     for (uint32_t axis = 0; axis < IR_AXES; axis++) {
-        const bool one =
-            single || param->role == IR_ROLE_GATHER || (shrinks && dice_percent(d, 60));
+        const bool one = single || param->rank > 0 || (shrinks && dice_percent(d, 60));
         extent[axis] = one ? 1 : self->domain[axis];
         if (param->role == IR_ROLE_REDUCE_STREAM && dice_percent(d, 40))
             extent[axis] = some_divisor(self->domain[axis], d);
     }
     if (param->role == IR_ROLE_VOUT) /* now and then too short */
         extent[0] = dice_percent(d, 10) ? extent[0] / 3 : extent[0] * 4 + dice_below(d, 3);
-    if (param->role != IR_ROLE_GATHER)
+    if (param->rank == 0)
         return self->rank;
     choose_gather(self, param, extent, d);
+    if (param->name[0] == SCATTER_LETTER)
+        widen_scatter(self, param->rank, extent, d);
     return param->rank;
 }
 
@@ -237,7 +249,7 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
             continue;
         d = dice_named(start, param->name);
         self.buffers[i].rank = choose_extents(&self, param, self.arrays[i].extent, &d);
-        if (kind == LAUNCH_ALIGNED && param->role == IR_ROLE_GATHER)
+        if (kind == LAUNCH_ALIGNED && param->rank > 0)
             self.arrays[i].extent[0] += -self.arrays[i].extent[0] & (ALIGNED_ROW - 1);
         self.buffers[i].size = choose_strides(&self.arrays[i], param->element, &d);
         self.arrays[i].data = map(&self.buffers[i], dice_percent(&d, 65));

@@ -42,7 +42,8 @@ static inline bool is_stream(ir_role role) {
 
 static inline bool is_destination(ir_role role) {
     return role == IR_ROLE_OUT || role == IR_ROLE_INOUT || role == IR_ROLE_REDUCE ||
-           role == IR_ROLE_REDUCE_STREAM || role == IR_ROLE_VOUT || role == IR_ROLE_PUSH_COUNT;
+           role == IR_ROLE_REDUCE_STREAM || role == IR_ROLE_VOUT || role == IR_ROLE_SCATTER ||
+           role == IR_ROLE_PUSH_COUNT;
 }
 
 #endif

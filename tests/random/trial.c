@@ -85,7 +85,7 @@ static void put_caller(text *out, const ir_kernel *kernel) {
     text types = {.owner = out->owner};
     text_format(out, "sk_status %s" CALL_SUFFIX "(void *const *arguments) {\n    return %s(",
                 kernel->name, kernel->name);
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         const ir_element *element = kernel->params[i].element;
         text_put(out, i ? ", " : "");
         if (!element)
