@@ -127,7 +127,8 @@ typedef enum ir_feature {
     IR_FEATURE_STRICT, /* results may not depend on any other feature */
     IR_FEATURE_FAST,
     IR_FEATURE_AVX512, /* there is SCALE, and RSQRT_ESTIMATE is within 2^-14, for subnormals too */
-    IR_FEATURE_SIMD    /* lanes run in lockstep on a CPU, and RSQRT_ESTIMATE is one instruction */
+    IR_FEATURE_TRUNCATES, /* arithmetic on floats rounds toward zero */
+    IR_FEATURE_SIMD /* lanes run in lockstep on a CPU, and RSQRT_ESTIMATE is one instruction */
 } ir_feature;
 
 /* The front end uses the first three. `param` is the kernel's parameter. */

@@ -18,6 +18,8 @@ static bool has_feature(const library *self, ir_feature feature) {
         return self->machine->fma;
     case IR_FEATURE_AVX512:
         return self->machine == &targets[TARGET_AVX512];
+    case IR_FEATURE_TRUNCATES:
+        return self->machine == &targets[TARGET_SPU];
     case IR_FEATURE_STRICT:
         return self->math == MATH_STRICT;
     case IR_FEATURE_FAST:

@@ -22,7 +22,10 @@ static bool reuses_columns(const survey *s) {
 /* Each read serves a whole row or column of the tile, so the sums fill most of the registers. */
 static schedule reusing_tile(const survey *s, const target *machine) {
     const uint32_t columns = power_within(machine->registers / 8 / s->width, 4);
-    const uint32_t rows = machine->registers * 3 / 4 / (columns * (s->live ? s->live : 1));
+    const uint32_t sums = columns * (s->live ? s->live : 1); /* of a row */
+    const uint32_t rows = machine->loads_apart
+                              ? (machine->registers - columns * s->width) / (sums + 1)
+                              : machine->registers * 3 / 4 / sums;
     return (schedule){.columns = columns,
                       .rows = rows < 1   ? 1
                               : rows > 6 ? 6

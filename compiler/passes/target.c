@@ -22,12 +22,13 @@ static const char *const opencl_math[] = {"exp_f32",   "exp2_f32",  "log_f32", "
                                           "rsqrt_f32", "rsqrt_f64", NULL};
 
 const target targets[TARGET_COUNT] = {
-    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, 0, no_math, NULL, false, false},
-    [TARGET_SSE] = {"sse", 4, 16, false, false, 0, no_math, "__x86_64__", true, false},
-    [TARGET_AVX2] = {"avx2", 8, 16, true, false, 0, no_math, "__x86_64__", true, false},
-    [TARGET_AVX512] = {"avx512", 16, 32, true, false, 0, no_math, "__x86_64__", true, false},
-    [TARGET_NEON] = {"neon", 4, 32, true, false, 0, no_math, "__aarch64__", false, false},
-    [TARGET_SPU] = {"spu", 4, 128, true, false, 0, no_math, NULL, false, true},
-    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, 32 << 10, opencl_math, NULL, false, false},
-    [TARGET_CUDA] = {"cuda", 1, 64, true, true, 48 << 10, cuda_math, NULL, false, false},
+    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, 0, no_math, NULL, false, false, false},
+    [TARGET_SSE] = {"sse", 4, 16, false, false, 0, no_math, "__x86_64__", true, false, false},
+    [TARGET_AVX2] = {"avx2", 8, 16, true, false, 0, no_math, "__x86_64__", true, false, false},
+    [TARGET_AVX512] = {"avx512", 16, 32, true, false, 0, no_math, "__x86_64__", true, false, false},
+    [TARGET_NEON] = {"neon", 4, 32, true, false, 0, no_math, "__aarch64__", false, false, true},
+    [TARGET_SPU] = {"spu", 4, 128, true, false, 0, no_math, NULL, false, true, false},
+    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, 32 << 10, opencl_math, NULL, false, false,
+                       false},
+    [TARGET_CUDA] = {"cuda", 1, 64, true, true, 48 << 10, cuda_math, NULL, false, false, false},
 };

@@ -40,6 +40,7 @@ typedef struct target {
     const char *architecture; /* the macro of the C compilers that can build it, or null for all */
     bool streams;             /* it has stores that go past the cache */
     bool big_endian;
+    bool loads_apart; /* no operand can be in memory, so each spill costs instructions */
 } target;
 
 extern const target targets[TARGET_COUNT];

@@ -3,6 +3,7 @@
 #include "passes/components.h"
 #include "passes/ordered.h"
 #include "passes/passes.h"
+#include "passes/pressure.h"
 #include "passes/variants.h"
 
 #include <stddef.h>
@@ -99,7 +100,8 @@ static bool add_by_component(variant_job *j) {
 }
 
 /* Single vectors would wait on a loop's chain one after the other, so a tile also takes most ends
- * of rows, where that costs its loop nothing. */
+ * of rows, where that costs its loop nothing. Where spills are dear, it narrows until it has none.
+ */
 static void add_one_row(variant_job *j, const ir_function *instance) {
     tile_shape shape = whole_vectors(j, j->chosen.columns, 1);
     const bool takes_ends = j->chosen.masks_are_cheap && j->chosen.columns > 2;
@@ -107,6 +109,12 @@ static void add_one_row(variant_job *j, const ir_function *instance) {
     variant *added = add_nest(j, instance, shape, true);
     added->tile[0] = shape.columns;
     added->leftover = takes_ends ? shape.columns / 4 + 1 : 0;
+    if (j->machine->loads_apart && j->chosen.columns > 1 &&
+        pressure_of(added->code, j->machine->registers / 3) > j->machine->registers) {
+        ir_function_free(j->variants[--j->count].code);
+        j->chosen.columns /= 2;
+        add_one_row(j, instance);
+    }
 }
 
 static void add_interior(variant_job *j) {

@@ -5,7 +5,8 @@ set(random_compiler "${CMAKE_C_COMPILER}")
 target_sources(test_ops PRIVATE "${tests}/ops/scalar_cases.c" "${tests}/ops/vector_cases.c")
 
 set(kernels "")
-foreach(sample saxpy potential black_scholes metropolis mandelbrot convolution nbody mod2am mod2as)
+foreach(sample saxpy potential black_scholes metropolis mandelbrot convolution nbody mod2am mod2as
+               tensor)
   list(APPEND kernels "${PROJECT_SOURCE_DIR}/samples/${sample}/${sample}.sk")
 endforeach()
 streamcc_add_test(quick_inner_loops

@@ -13,7 +13,9 @@ from pathlib import Path
 INCLUDE = Path(__file__).resolve().parents[2] / "runtime" / "include"
 VECTOR_ARITHMETIC = re.compile(r"\tf(add|sub|mul|mla|mls)\tv\d+\.(4s|2d)")
 SCALAR_ARITHMETIC = re.compile(r"\tfn?(add|sub|mul|madd|msub)\t[sd]\d+")
-VECTOR_ON_STACK = re.compile(r"\t(ld|st)(u?r|p)\tq\d+.*\[sp")
+SPILL = re.compile(r"\tst(u?r|p)\tq\d+.*\[sp")
+RELOAD = re.compile(r"\tld(u?r|p)\tq\d+.*\[sp")
+MOST_RELOADS = 4  # of values that the loop does not change
 BRANCH = re.compile(r"\t(?:b\w{0,2}|[ct]bn?z)\t(?:.*, )?(\.L\d+)$")
 
 
@@ -44,11 +46,10 @@ def check(streamcc: str, cc: str, kernels: Path, folder: Path) -> bool:
     passed = bool(variants)
     for name, lines in variants.items():
         loop = max(inner_loops(lines), key=lambda body: count(VECTOR_ARITHMETIC, body))
-        vector, scalar, spills = (
-            count(pattern, loop) for pattern in (VECTOR_ARITHMETIC, SCALAR_ARITHMETIC, VECTOR_ON_STACK)
-        )
-        print(f"{name}: {len(loop)} lines, {vector} vector and {scalar} scalar, {spills} spills")
-        passed &= vector > 0 and scalar == 0 and spills == 0
+        patterns = (VECTOR_ARITHMETIC, SCALAR_ARITHMETIC, SPILL, RELOAD)
+        vector, scalar, spills, reloads = (count(pattern, loop) for pattern in patterns)
+        print(f"{name}: {vector} vector and {scalar} scalar, {spills} spills, {reloads} reloads")
+        passed &= vector > 0 and scalar == 0 and spills == 0 and reloads <= MOST_RELOADS
     return passed
 
 

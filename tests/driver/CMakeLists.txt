@@ -1,7 +1,7 @@
 # Each script uses streamcc as a user would, in a folder of its own.
 
 list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizer_flags)
-foreach(script usage outputs flags names linking environment install subproject nvcc nvrtc)
+foreach(script usage outputs flags names linking environment install subproject spu nvcc nvrtc)
   streamcc_add_test(driver.${script}
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh"
     ENVIRONMENT "STREAMCC=$<TARGET_FILE:streamcc>" "RUNTIME=$<TARGET_FILE:streamrt>"

@@ -91,18 +91,38 @@ SK_VECTOR unsigned sk_bits_m64x2(sk_m64x2 mask) {
 SK_DEFINE_MASK_TESTS(m32x4, 4)
 SK_DEFINE_MASK_TESTS(m64x2, 2)
 
-#define SK_DEFINE_SPU_CHOICE(V, M)                                                                 \
-    SK_DEFINE_COMPARISONS(V, M)                                                                    \
+#define SK_DEFINE_SPU_COMPARISONS(V, In)                                                           \
+    SK_VECTOR sk_m32x4 sk_eq_##V(sk_##V a, sk_##V b) {                                             \
+        return (sk_m32x4)spu_cmpeq((In)a, (In)b);                                                  \
+    }                                                                                              \
+    SK_VECTOR sk_m32x4 sk_lt_##V(sk_##V a, sk_##V b) {                                             \
+        return (sk_m32x4)spu_cmpgt((In)b, (In)a);                                                  \
+    }                                                                                              \
+    SK_VECTOR sk_m32x4 sk_ne_##V(sk_##V a, sk_##V b) {                                             \
+        return ~sk_eq_##V(a, b);                                                                   \
+    }                                                                                              \
+    SK_VECTOR sk_m32x4 sk_le_##V(sk_##V a, sk_##V b) {                                             \
+        return sk_lt_##V(a, b) | sk_eq_##V(a, b);                                                  \
+    }
+
+SK_DEFINE_SPU_COMPARISONS(f32x4, vec_float4)
+SK_DEFINE_SPU_COMPARISONS(i32x4, vec_int4)
+SK_DEFINE_SPU_COMPARISONS(u32x4, vec_uint4)
+SK_DEFINE_COMPARISONS(f64x2, m64x2)
+SK_DEFINE_COMPARISONS(i64x2, m64x2)
+SK_DEFINE_COMPARISONS(u64x2, m64x2)
+
+#define SK_DEFINE_SPU_SELECT(V, M)                                                                 \
     SK_VECTOR sk_##V sk_select_##V(sk_##M mask, sk_##V a, sk_##V b) {                              \
         return (sk_##V)spu_sel((vec_uint4)b, (vec_uint4)a, (vec_uint4)mask);                       \
     }
 
-SK_DEFINE_SPU_CHOICE(f32x4, m32x4)
-SK_DEFINE_SPU_CHOICE(i32x4, m32x4)
-SK_DEFINE_SPU_CHOICE(u32x4, m32x4)
-SK_DEFINE_SPU_CHOICE(f64x2, m64x2)
-SK_DEFINE_SPU_CHOICE(i64x2, m64x2)
-SK_DEFINE_SPU_CHOICE(u64x2, m64x2)
+SK_DEFINE_SPU_SELECT(f32x4, m32x4)
+SK_DEFINE_SPU_SELECT(i32x4, m32x4)
+SK_DEFINE_SPU_SELECT(u32x4, m32x4)
+SK_DEFINE_SPU_SELECT(f64x2, m64x2)
+SK_DEFINE_SPU_SELECT(i64x2, m64x2)
+SK_DEFINE_SPU_SELECT(u64x2, m64x2)
 
 /* ---- Conversions. Those from floats saturate. ---- */
 

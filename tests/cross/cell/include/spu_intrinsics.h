@@ -25,6 +25,20 @@ static inline vec_float4 spe_model_estimate(vec_float4 exact) {
 #define spu_re(a) spe_model_estimate(vec_re(a))
 #define spu_rsqrte(a) spe_model_estimate(vec_rsqrte(a))
 
+/* gcc 12 can crash on a comparison of floats that it has turned round, so this hides them. */
+static inline vec_uint4 spe_model_cmpgt(vec_float4 a, vec_float4 b) {
+    vec_uint4 mask;
+    __asm__("vcmpgtfp %0, %1, %2" : "=v"(mask) : "v"(a), "v"(b));
+    return mask;
+}
+
+template <typename V> static inline auto spe_model_cmpgt(V a, V b) {
+    return spu_cmpgt(a, b);
+}
+
+#define spu_cmpgt spe_model_cmpgt
+#define spu_cmpabsgt(a, b) spe_model_cmpgt(vec_abs(a), vec_abs(b))
+
 /* AltiVec always rounds to nearest. With this macro, floats go one lane at a time through the
  * scalar unit, which the model then sets to truncate, as an SPU does. So it truncates doubles too.
  */
