@@ -10,7 +10,7 @@ add_library(streamrt_objects OBJECT
   core/stand_in.c core/storage.c core/stream.c core/target.c core/view.c
   cpu/boxes.c cpu/cache.c cpu/cells.c cpu/cells_avx2.c cpu/cells_avx512.c cpu/cells_plain.c
   cpu/features.c cpu/launch.c cpu/positions.c cpu/rows.c cpu/running.c cpu/task.c
-  cpu/team.c cpu/terms.c cpu/tiling.c
+  cpu/team.c cpu/tiling.c
   cpu/census.c core/careful.c cpu/drain.c cpu/scatter.c
   device/buffers.c device/cache.c device/choice.c device/chunks.c device/device.c device/faults.c
   device/grid.c device/helpers.c device/launch.c device/loader.c device/residence.c

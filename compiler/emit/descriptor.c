@@ -104,7 +104,6 @@ static void put_flags(text *out, const plan *shared, bool brook) {
                  {traits->int_extents, "INT_EXTENTS"},
                  {traits->float_positions, "FLOAT_POSITIONS"},
                  {brook, "RESIZES_INPUTS"},
-                 {traits->writes_terms, "WRITES_TERMS"},
                  {traits->uses_double, "USES_DOUBLE"},
                  {traits->prints, "PRINTS"},
                  {shared->scatters.in_order, "IN_ORDER"},

@@ -68,9 +68,10 @@ static void put_banner(text *out, const ir_module *module) {
     text_put(out, ". Edit that file instead. */\n");
 }
 
-static bool keeps_some_order(const ir_module *module) {
+static bool keeps_some_order(const generator *g) {
+    const ir_module *module = g->module;
     for (uint32_t i = 0; i < module->kernel_count; i++)
-        if (!module->kernels[i].pipeline && ir_keeps_order(&module->kernels[i]))
+        if (!module->kernels[i].pipeline && ordered_applies(&module->kernels[i], g->options->math))
             return true;
     return false;
 }
@@ -82,7 +83,7 @@ static void start_device(generator *g, target_id id, text *out) {
     text_put(out, g->options->math == MATH_STRICT ? "#define SK_STRICT\n" : "");
     text_put(out, (const char *)(id == TARGET_CUDA ? emit_cuda_prelude : emit_opencl_prelude));
     text_put(out, has_scatter_arrays(g->module) ? (const char *)emit_atomic_prelude : "");
-    text_put(out, keeps_some_order(g->module) ? (const char *)emit_board_prelude : "");
+    text_put(out, keeps_some_order(g) ? (const char *)emit_board_prelude : "");
 }
 
 static void start_spu(generator *g, text *out) {
@@ -107,7 +108,7 @@ static void start_c(generator *g, text *out) {
     put_banner(out, module);
     text_format(out, "#include \"%s\"\n\n#include <streamrt/ops_scalar.h>\n",
                 g->options->header_name);
-    text_put(out, keeps_some_order(module) ? "#include <streamrt/order.h>\n" : "");
+    text_put(out, keeps_some_order(g) ? "#include <streamrt/order.h>\n" : "");
     for (target_id id = 0; id < TARGET_COUNT; id++) {
         if (!wants(g->options, id) || !targets[id].architecture)
             continue;

@@ -15,6 +15,14 @@ static const ir_field *field_of(const ir_kernel *kernel, uint32_t fold) {
     return &kernel->params[kernel->folds[fold].param].element->fields[kernel->folds[fold].field];
 }
 
+/* Integers fold to the same bits in any order. */
+bool ordered_applies(const ir_kernel *kernel, math_mode math) {
+    for (uint32_t i = 0; math == MATH_STRICT && i < kernel->fold_count; i++)
+        if (ir_is_real(field_of(kernel, i)->kind))
+            return true;
+    return ir_keeps_order(kernel);
+}
+
 ir_function *ordered_combine(const ir_kernel *kernel) {
     ir_builder b = ir_builder_start(kernel->name, true);
     const uint32_t count = kernel->fold_count;

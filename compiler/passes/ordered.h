@@ -1,5 +1,5 @@
-/* Kernels that keep an order: combiners, scans, and those that push. streamrt/order.h describes the
- * code that is made for them. */
+/* Kernels that keep an order: combiners, scans, those that push, and under -strict the folds of
+ * reals. streamrt/order.h describes the code that is made for them. */
 #ifndef STREAMCC_PASSES_ORDERED_H
 #define STREAMCC_PASSES_ORDERED_H
 
@@ -49,6 +49,8 @@ typedef struct ordered_plan {
 } ordered_plan;
 
 /* ---- ordered.c ---- */
+
+bool ordered_applies(const ir_kernel *kernel, math_mode math);
 
 /* The kernel's `combine`, widened to all its folds. */
 ir_function *ordered_combine(const ir_kernel *kernel);

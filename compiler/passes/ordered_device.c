@@ -8,7 +8,9 @@
 
 enum {
     MOST_THREADS = 256,
-    FEWEST_THREADS = 8,
+    FEWEST_THREADS = 8, /* in a chain */
+    SHARED_ALIGNMENT = 16,
+    MOST_FOLDS = 1024,
     SHARED_BUDGET = 38 << 10, /* leaves a multiprocessor six tiles */
     RUN_WEIGHT = 1024,        /* of a thread's instances, or of its joins */
     RUN_WITH_LOOPS = 2,
@@ -44,7 +46,9 @@ static uint32_t shared_bytes(const tile *t) {
         t->runs_twice ? 8 * order->push_count : 2 * order->push_count + ordered_pushed_bytes(order);
     const uint32_t chained =
         (order->kernel->scans ? bytes_of_results(order) : 0) + (order->push_count ? 8 : 0);
-    const uint32_t gaps = 16 * (2 * order->kernel->fold_count + 2 * order->push_count + 4);
+    const uint32_t arrays =
+        order->kernel->fold_count + (chained ? order->kernel->fold_count + pushed + 2 : 0);
+    const uint32_t gaps = SHARED_ALIGNMENT * arrays;
     return tile_length(t) * (bytes_of_results(order) + pushed) + chain_length(t) * chained + gaps;
 }
 
@@ -72,7 +76,8 @@ static void choose_shape(tile *t, const variant_job *j, const ir_function *insta
     while (t->run > 1 && (shared_bytes(t) > budget || is_too_long(t->run, instance) ||
                           is_too_long(t->run, order->combine)))
         t->run /= 2;
-    while (t->threads > FEWEST_THREADS && shared_bytes(t) > budget)
+    const uint32_t fewest = order->kernel->scans || order->push_count ? FEWEST_THREADS : 2;
+    while (t->threads > fewest && shared_bytes(t) > budget)
         t->threads /= 2;
     t->batch = t->run;
     while (t->batch > 1 && (t->batch * weight_of_region(instance->body) > BATCH_WEIGHT ||
@@ -402,6 +407,13 @@ static ir_function *read_nodes(const ordered_plan *order) {
 
 void variants_in_order(variant_job *j) {
     const ordered_plan *order = j->shared->order;
+    if (order->kernel->fold_count > MOST_FOLDS) {
+        j->p->problem = arena_format(j->p->memory,
+                                     "the results of '%s' have %u scalars, which is past the limit "
+                                     "of %d for a device under -strict",
+                                     order->kernel->name, order->kernel->fold_count, MOST_FOLDS);
+        return;
+    }
     ir_function *combine = order->combine ? tree_combine_for(j->p, order, j->id) : NULL;
     ir_function *interior = variant_instance(j, true);
     ir_function *general = variant_instance(j, false);

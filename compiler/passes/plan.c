@@ -78,17 +78,11 @@ static void observe(const ir_node *node, void *state) {
     o->traits.uneven |= ir_is_loop(node) && (o->sets[node->id] & DEPEND_AXES);
 }
 
-static kernel_traits traits_of(const ir_kernel *kernel, const ir_function *code, math_mode math) {
+static kernel_traits traits_of(const ir_kernel *kernel, const ir_function *code) {
     arena memory = {0};
     observer o = {.kernel = kernel, .sets = depend_analyse(code, &memory)};
     ir_walk(code->body, observe, &o);
     arena_release(&memory);
-    /* Integers fold to the same bits in any order. */
-    for (uint32_t i = 0; math == MATH_STRICT && i < kernel->fold_count; i++) {
-        const ir_fold *fold = &kernel->folds[i];
-        o.traits.writes_terms |=
-            ir_is_real(kernel->params[fold->param].element->fields[fold->field].kind);
-    }
     return o.traits;
 }
 
@@ -164,7 +158,7 @@ static void plan_order(planner *p, plan *shared) {
 
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan shared = {.kernel = kernel, .general = plan_optimise(p, kernel, kernel->body)};
-    shared.traits = traits_of(kernel, shared.general, p->math);
+    shared.traits = traits_of(kernel, shared.general);
 
     shared.scatters = scatter_analyse(kernel, shared.general, p->math, p->memory);
     shared.apart =
@@ -174,7 +168,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     const launch_split checked = launch_check(shared.general);
     shared.check = unless_trivial(plan_for_host(p, checked.host));
     plan_replace(p, &shared.general, checked.kernel, "launch_check");
-    if (ir_keeps_order(kernel))
+    if (ordered_applies(kernel, p->math))
         plan_order(p, &shared);
 
     shared.typical = find_typical(p, &shared);

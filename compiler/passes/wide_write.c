@@ -106,13 +106,13 @@ wide *wide_units(vectorizer *v, const ir_element *element, const wide *fields) {
     return units;
 }
 
-/* Units put the first field in their low bits, which is not the order of an SPU's bytes. */
+/* Units put the first field in their low bits. */
 static bool write_units(vectorizer *v, access a, const ir_element *element,
                         ir_node *const *values) {
     a.kind = wide_unit_kind(element);
     a.type = wide_type(v, ir_value_kind(a.kind));
     a.size = element->size / element->alignment;
-    if (v->known->machine == &targets[TARGET_SPU] || !access_is_packed(v, &a))
+    if (v->known->machine->big_endian || !access_is_packed(v, &a))
         return false;
     write_packed(v, &a, wide_units(v, element, wides_of(v, values, element->field_count)));
     return true;

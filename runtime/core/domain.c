@@ -26,7 +26,7 @@ bool domain_needs_packing(const launch *call) {
 
 static bool follows_domain(const sk_kernel *kernel, uint32_t param) {
     const sk_role role = kernel->params[param].role;
-    return role == SK_ROLE_IN || launch_role_is_output(role) || launch_writes_terms(kernel, role);
+    return role == SK_ROLE_IN || launch_role_is_output(role);
 }
 
 /* Whether dimension `outer` carries on where `inner` ends, in every stream. */

@@ -107,26 +107,6 @@ typedef union narrow_scalar {
     uint16_t u16;
 } narrow_scalar;
 
-/* Reads a scalar of the given type that takes `size` bytes in memory. */
-static inline sk_cell load(sk_type type, const char *from, size_t size) {
-    sk_cell cell = {.u64 = 0};
-    narrow_scalar narrow;
-    if (size == 4) {
-        memcpy(&cell, from, 4);
-    } else if (size == 8) {
-        memcpy(&cell, from, 8);
-    } else {
-        memcpy(&narrow, from, size == 1 ? 1 : 2);
-        const int32_t sign = is_signed(type_scalar_of(type)) ? 1 << (8 * size - 1) : 0;
-        cell.i32 = ((size == 1 ? narrow.u8 : narrow.u16) ^ sign) - sign;
-    }
-    return cell;
-}
-
-sk_cell fold_load(const sk_fold *fold, const char *element) {
-    return load(fold->type, element + fold->offset, sk_type_size(fold->type));
-}
-
 void fold_store(const sk_fold *fold, char *element, sk_cell cell) {
     char *const to = element + fold->offset;
     const size_t size = sk_type_size(fold->type);
@@ -190,8 +170,8 @@ static void add_block(fold_tree *tree, sk_cell *cells, size_t count) {
     fold_tree_close(tree);
 }
 
-/* Folds a whole array of scalars, each of `size` bytes, in row-major order. */
-static sk_cell fold_array(const sk_fold *fold, const sk_array *values, size_t size) {
+/* Folds a whole array of cells in row-major order. */
+static sk_cell fold_array(const sk_fold *fold, const sk_array *values) {
     sk_cell stack[FOLD_TREE_DEPTH];
     sk_cell block[BLOCK];
     fold_tree tree = {.folds = fold, .width = 1, .stack = stack};
@@ -205,7 +185,7 @@ static sk_cell fold_array(const sk_fold *fold, const sk_array *values, size_t si
                 add_block(&tree, block, BLOCK);
                 filled = 0;
             }
-            block[filled++] = load(fold->type, row + x * values->stride[0], size);
+            memcpy(&block[filled++], row + x * values->stride[0], sizeof *block);
         } while (++x < values->extent[0]);
     } while (layout_advance(position, values->extent, 1));
     add_block(&tree, block, filled);
@@ -237,8 +217,7 @@ static void clear_results(const launch *call) {
 }
 
 /* Gives each element of a fold's result the fold of its share of `values`. */
-static void write_fold(const launch *call, const sk_fold *fold, const sk_array *values,
-                       size_t size) {
+static void write_fold(const launch *call, const sk_fold *fold, const sk_array *values) {
     const sk_array result = result_array(call, fold->param);
     sk_array share = *values;
     sk_array corners = *values;
@@ -249,7 +228,7 @@ static void write_fold(const launch *call, const sk_fold *fold, const sk_array *
     int64_t position[4] = {0};
     do {
         share.data = layout_element(&corners, position);
-        fold_store(fold, layout_element(&result, position), fold_array(fold, &share, size));
+        fold_store(fold, layout_element(&result, position), fold_array(fold, &share));
     } while (layout_advance(position, result.extent, 0));
 }
 
@@ -266,17 +245,7 @@ void fold_write_identities(const launch *call) {
     }
 }
 
-static void write_terms(const launch *call) {
-    for (uint32_t index = 0; index < call->kernel->fold_count; index++) {
-        const sk_fold *const fold = &call->kernel->folds[index];
-        char *const first = (char *)call->operands[fold->param].scratch.data + fold->offset;
-        const sk_array terms = layout_packed(first, call->operands[fold->param].term_extent,
-                                             sk_type_size(call->kernel->params[fold->param].type));
-        write_fold(call, fold, &terms, sk_type_size(fold->type));
-    }
-}
-
-void fold_write_cells(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
+void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
     clear_results(call);
     const uint32_t width = call->kernel->fold_count;
     for (uint32_t index = 0; index < width; index++) {
@@ -285,16 +254,7 @@ void fold_write_cells(const launch *call, sk_cell *cells, const int64_t pieces[4
             fold_store(fold, result_array(call, fold->param).data, cells[index]);
         } else {
             const sk_array values = layout_packed(cells + index, pieces, width * sizeof(sk_cell));
-            write_fold(call, fold, &values, sizeof(sk_cell));
+            write_fold(call, fold, &values);
         }
-    }
-}
-
-void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces[4]) {
-    if (call->kernel->flags & SK_KERNEL_WRITES_TERMS) {
-        clear_results(call);
-        write_terms(call);
-    } else {
-        fold_write_cells(call, cells, pieces);
     }
 }

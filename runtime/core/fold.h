@@ -10,8 +10,7 @@
 /* What a partial result starts as. */
 sk_cell fold_start(const sk_fold *fold);
 
-/* Between a cell and the fold's scalar in an element of its result. */
-sk_cell fold_load(const sk_fold *fold, const char *element);
+/* Writes a fold's scalar into an element of its result. */
 void fold_store(const sk_fold *fold, char *element, sk_cell cell);
 
 /* A tree that takes its leaves one at a time. Each leaf is a cell for each of `width` folds. Set
@@ -31,13 +30,9 @@ void fold_tree_close(fold_tree *tree);
 /* Gives the cells of the root. The tree must have a leaf. */
 const sk_cell *fold_tree_finish(fold_tree *tree);
 
-/* Writes the results of a launch that has run: from the terms staged for them, if the code writes
- * terms, and otherwise from the cells of each piece of the domain, in row-major order. Each region
- * has equally many pieces. */
+/* Writes the results of a launch that has run, from the cells of each piece of the domain, in
+ * row-major order. Each region has equally many pieces. */
 void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces[4]);
-
-/* The same from cells, whatever the code does. */
-void fold_write_cells(const launch *call, sk_cell *cells, const int64_t pieces[4]);
 
 /* Writes the results of an empty domain. */
 void fold_write_identities(const launch *call);

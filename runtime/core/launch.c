@@ -22,10 +22,9 @@
 /* The extents of the scratch that stands in for a parameter. */
 static void find_staged_extent(const launch *call, uint32_t param, int64_t extent[4]) {
     const launch_operand *const operand = &call->operands[param];
-    const bool holds_terms = launch_role_is_result(call->kernel->params[param].role);
     for (int dimension = 0; dimension < 4; dimension++) {
-        const int64_t own = holds_terms ? 0 : operand->stream->layout.extent[dimension];
-        if (holds_terms || (operand->resized && own != 1)) {
+        const int64_t own = operand->stream->layout.extent[dimension];
+        if (operand->resized && own != 1) {
             extent[dimension] = call->frame.extent[dimension];
         } else if (operand->stream->count == 0 && (dimension > 0 || own == 0)) {
             extent[dimension] = 1;
@@ -44,12 +43,11 @@ sk_status launch_stage(launch *call, uint32_t param) {
     find_staged_extent(call, param, extent);
     ERROR_TRY(memory_allocate(&operand->scratch, (size_t)layout_count(extent), size));
     operand->staged = call->has_scratch = true;
-    memcpy(operand->term_extent, extent, sizeof extent);
 
     const sk_array staged = layout_packed(operand->scratch.data, extent, size);
     array->data = staged.data;
     memcpy(array->stride, staged.stride, sizeof array->stride);
-    if (role == SK_ROLE_OUT || launch_role_is_result(role)) {
+    if (role == SK_ROLE_OUT) {
         return SK_OK;
     }
     if (operand->stream->count == 0) {

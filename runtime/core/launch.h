@@ -15,10 +15,9 @@ typedef struct launch_operand {
     bool staged;    /* the array lies in `scratch`, not in the stream */
     bool stands_in; /* every target needs a temporary in the stream's place */
     memory_block scratch;
-    int64_t term_extent[4]; /* of the terms in a result's scratch */
-    bool chunked;           /* the array exists only a box at a time */
-    int64_t offset;         /* of the array, where its `data` is a device's handle */
-    void *result;           /* a device's buffer for a result, where the array is of its cells */
+    bool chunked;   /* the array exists only a box at a time */
+    int64_t offset; /* of the array, where its `data` is a device's handle */
+    void *result;   /* a device's buffer for a result, where the array is of its cells */
 } launch_operand;
 
 typedef struct launch {
@@ -66,15 +65,9 @@ static inline bool launch_role_is_result(sk_role role) {
     return role == SK_ROLE_REDUCE || role == SK_ROLE_REDUCE_STREAM;
 }
 
-/* Whether the code writes terms to the array of a parameter with this role. */
-static inline bool launch_writes_terms(const sk_kernel *kernel, sk_role role) {
-    return (kernel->flags & SK_KERNEL_WRITES_TERMS) && launch_role_is_result(role) &&
-           kernel->order == NULL;
-}
-
 /* How many cells the code folds into. */
 static inline uint32_t launch_cell_count(const sk_kernel *kernel) {
-    return kernel->flags & SK_KERNEL_WRITES_TERMS ? 0 : kernel->fold_count;
+    return kernel->order != NULL ? 0 : kernel->fold_count;
 }
 
 /* Checks the arguments, and fills in the arrays, the operands and the domain. */

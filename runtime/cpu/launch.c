@@ -18,7 +18,6 @@
 #include "cpu/scatter.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
-#include "cpu/terms.h"
 #include "spu/pool.h"
 
 #include <omp.h>
@@ -83,15 +82,10 @@ static bool needs_staging(const launch *call, uint32_t param) {
                                                                    : domain_needs_packing(call));
 }
 
-static sk_status place_array(launch *call, uint32_t param, bool terms_in_chunks) {
+static sk_status place_array(launch *call, uint32_t param) {
     const sk_role role = call->kernel->params[param].role;
     const sk_stream *const stream = call->operands[param].stream;
-    if (launch_role_is_result(role)) {
-        return launch_writes_terms(call->kernel, role) && !terms_in_chunks
-                   ? launch_stage(call, param)
-                   : SK_OK;
-    }
-    if (stream == NULL) {
+    if (stream == NULL || launch_role_is_result(role)) {
         return SK_OK;
     }
     if (role == SK_ROLE_OUT && stream->storage != NULL && !stream->is_whole) {
@@ -273,13 +267,11 @@ static sk_status run_as_one_task(const launch *call, const sk_code *code) {
     return conclude(call, &fault, partials, call->regions);
 }
 
-typedef sk_status fold_runner(const launch *call, sk_target_id target, int threads,
-                              sk_fault *fault);
-
-static sk_status run_fold_with(launch *call, sk_target_id target, fold_runner *run) {
+static sk_status run_by_boxes(launch *call, sk_target_id target) {
     sk_fault fault;
     domain_find_interior(call);
-    ERROR_TRY(run(call, target, count_threads(call, cpu_estimate_work(call, target)), &fault));
+    ERROR_TRY(
+        boxes_run(call, target, count_threads(call, cpu_estimate_work(call, target)), &fault));
     return end_run(call, &fault);
 }
 
@@ -317,13 +309,12 @@ static bool has_use_for_interior(const launch *call, const sk_code *code) {
 sk_status cpu_launch(launch *call, sk_target_id target) {
     const sk_code *const code = &call->kernel->code[target];
     call->spes = target == SK_TARGET_SPU ? spu_count(NULL) : 0;
-    const bool in_chunks = (call->kernel->flags & SK_KERNEL_WRITES_TERMS) && terms_prepare(call);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        ERROR_TRY(place_array(call, param, in_chunks));
+        ERROR_TRY(place_array(call, param));
     }
     domain_merge(call);
-    if (in_chunks || boxes_suit(call, target)) {
-        return run_fold_with(call, target, in_chunks ? terms_run : boxes_run);
+    if (boxes_suit(call, target)) {
+        return run_by_boxes(call, target);
     }
     if (has_use_for_interior(call, code)) {
         domain_find_interior(call);

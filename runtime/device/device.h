@@ -29,7 +29,6 @@ typedef struct device {
     void *helpers;                    /* the program of helpers.cl */
     device_function move;
     device_function fold_cells;
-    device_function folds[2]; /* of floats and of doubles */
 } device;
 
 /* Opens the target's device on first use. Gives null if there is none; that is not a failure.

@@ -9,9 +9,6 @@
 /* Threads loop over what a grid of this size leaves. */
 #define MOST_GROUPS (INT64_C(1) << 22)
 
-/* The host is as quick with fewer terms. */
-#define FEWEST_TERMS 65536
-#define SHORTEST_BLOCK 16
 #define LONGEST_BLOCK 1024
 #define FOLD_THREADS_PER_UNIT 1024
 
@@ -102,21 +99,10 @@ typedef struct term_blocks {
     void *folded;
     route_leg corners; /* of each result's share of the terms */
     route_leg share;
-    int64_t count; /* of blocks */
+    int64_t count; /* of results */
     int64_t share_count;
-    int64_t block;
     int64_t size;
 } term_blocks;
-
-static bool folds_only_reals(const sk_kernel *kernel, uint32_t param) {
-    for (uint32_t index = 0; index < kernel->fold_count; index++) {
-        const sk_fold *const fold = &kernel->folds[index];
-        if (fold->param == param && fold->type != SK_FLOAT && fold->type != SK_DOUBLE) {
-            return false;
-        }
-    }
-    return true;
-}
 
 /* Gives each element of a result its share of some packed terms. */
 static term_blocks share_terms(const int64_t terms[4], const int64_t result[4], size_t size) {
@@ -136,48 +122,6 @@ static term_blocks share_terms(const int64_t terms[4], const int64_t result[4], 
                          .count = layout_count(result),
                          .share_count = share_count,
                          .size = (int64_t)size};
-}
-
-static term_blocks cut_terms(const launch *call, uint32_t param) {
-    term_blocks all = share_terms(call->frame.extent, call->arrays[param].extent,
-                                  sk_type_size(call->kernel->params[param].type));
-    all.block = integer_power_of_two_down(
-        integer_clamp(call->count / FEWEST_TERMS, SHORTEST_BLOCK, LONGEST_BLOCK));
-    all.count *= integer_divide_up(all.share_count, all.block);
-    return all;
-}
-
-static sk_status fold_blocks(device *owner, term_blocks *all, const sk_fold *fold) {
-    static const sk_input inputs[] = {BUFFER, BUFFER, LEG, LEG, LONG, LONG, LONG, LONG, LONG};
-    const bool is_double = fold->type == SK_DOUBLE;
-    const sk_device_entry entry = {.name = is_double ? "sk_fold_double" : "sk_fold_float",
-                                   .inputs = inputs,
-                                   .input_count = sizeof inputs / sizeof inputs[0]};
-    int64_t op = fold->op;
-    all->corners.origin = fold->offset;
-    void *values[] = {&all->folded,      &all->terms, &all->corners, &all->share, &all->count,
-                      &all->share_count, &all->block, &all->size,    &op};
-    return run_helper(owner, &entry, &owner->folds[is_double], all->count, values);
-}
-
-sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void **terms) {
-    const sk_kernel *const kernel = call->kernel;
-    term_blocks all = cut_terms(call, param);
-    if (call->count < FEWEST_TERMS || all.share_count == 1 || !folds_only_reals(kernel, param)) {
-        return SK_OK;
-    }
-    all.terms = *terms;
-    ERROR_TRY(buffers_borrow(owner, (size_t)(all.count * all.size), &all.folded));
-    for (uint32_t index = 0; index < kernel->fold_count; index++) {
-        if (kernel->folds[index].param == param) {
-            ERROR_TRY(fold_blocks(owner, &all, &kernel->folds[index]));
-        }
-    }
-    int64_t *const extent = call->operands[param].term_extent;
-    memcpy(extent, all.corners.extent, sizeof all.corners.extent);
-    extent[0] *= integer_divide_up(all.share_count, all.block);
-    *terms = all.folded;
-    return SK_OK;
 }
 
 static const sk_input cell_inputs[] = {BUFFER, BUFFER, LEG,  LEG,  LONG, LONG,

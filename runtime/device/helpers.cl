@@ -89,42 +89,16 @@ KERNEL void sk_move(GLOBAL char *packed, GLOBAL char *base, GLOBAL const route_l
 /* As sk_fold_op numbers them. */
 enum { ADD, MUL, AND, OR, XOR, MIN, MAX };
 
-/* Each thread folds `block` terms, a power of two up to 1024, of one result's share by the tree of
- * neighbours. Its stack holds a full subtree for each bit of the count so far. */
-#define DEFINE_FOLD(real)                                                                          \
+#define DEFINE_COMBINE(real)                                                                       \
     FUNCTION real combine_##real(long op, real left, real right) {                                 \
         const bool takes_right = (op == MIN ? right < left : right > left) || left != left;        \
         return op == ADD ? left + right : op == MUL ? left * right : takes_right ? right : left;   \
-    }                                                                                              \
-    KERNEL void sk_fold_##real(GLOBAL char *folded, GLOBAL const char *terms, route_leg corners,   \
-                               route_leg share, long count, long share_count, long block,          \
-                               long size, long op) {                                               \
-        const long blocks = (share_count + block - 1) / block;                                     \
-        for (long index = THREAD; index < count; index += THREAD_COUNT) {                          \
-            long position[4];                                                                      \
-            GLOBAL const char *const corner = terms + follow_leg(&corners, index / blocks, position); \
-            const long first = index % blocks * block;                                             \
-            real stack[12];                                                                        \
-            int depth = 0;                                                                         \
-            for (int done = 0; done < block && first + done < share_count; done++) {               \
-                real value =                                                                       \
-                    *(GLOBAL const real *)(corner + follow_leg(&share, first + done, position));   \
-                for (int bits = done; bits & 1; bits >>= 1) {                                      \
-                    value = combine_##real(op, stack[--depth], value);                             \
-                }                                                                                  \
-                stack[depth++] = value;                                                            \
-            }                                                                                      \
-            for (; depth > 1; depth--) {                                                           \
-                stack[depth - 2] = combine_##real(op, stack[depth - 2], stack[depth - 1]);         \
-            }                                                                                      \
-            *(GLOBAL real *)(folded + index * size + corners.origin) = stack[0];                   \
-        }                                                                                          \
     }
 
-DEFINE_FOLD(float)
+DEFINE_COMBINE(float)
 #if !defined(__OPENCL_VERSION__) || defined(cl_khr_fp64)
 #define HAS_DOUBLES
-DEFINE_FOLD(double)
+DEFINE_COMBINE(double)
 #endif
 
 /* As core/type.h numbers them. */

@@ -17,10 +17,6 @@ typedef enum helpers_motion {
 sk_status helpers_move(device *owner, helpers_motion motion, const sk_stream *stream,
                        device_place packed);
 
-/* Shortens a large array of real terms that a launch has written, by the first levels of their
- * tree. It sets the operand's `term_extent`, and `terms` to where the shorter array lies. */
-sk_status helpers_fold_terms(device *owner, launch *call, uint32_t param, void **terms);
-
 /* Compiles what the next needs. */
 sk_status helpers_prepare_cells(device *owner);
 

@@ -9,7 +9,6 @@
 #include "device/choice.h"
 #include "device/chunks.h"
 #include "device/grid.h"
-#include "device/helpers.h"
 #include "device/residence.h"
 #include "device/results.h"
 #include "device/tiles.h"
@@ -36,7 +35,7 @@ typedef struct job {
 static bool is_staged_on_host(const launch *call, uint32_t param) {
     const launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
-    return launch_writes_terms(call->kernel, role) || operand->resized ||
+    return operand->resized ||
            ((launch_role_is_array(role) || role == SK_ROLE_VOUT) && operand->stream->count == 0);
 }
 
@@ -71,7 +70,7 @@ static sk_status place_array(job *work, uint32_t param) {
     const sk_role role = work->call->kernel->params[param].role;
     if (operand->staged) {
         const route scratch = route_of_bytes(operand->scratch.data, operand->scratch.size);
-        return place_borrowed(work, param, &scratch, !launch_role_is_result(role));
+        return place_borrowed(work, param, &scratch, true);
     }
     if (operand->stream == NULL || launch_role_is_result(role)) {
         return SK_OK;
@@ -214,16 +213,6 @@ static bool caller_waits(const job *work) {
     return waits;
 }
 
-static sk_status fetch_terms(job *work, uint32_t param) {
-    const launch_operand *const operand = &work->call->operands[param];
-    const size_t size = sk_type_size(work->call->kernel->params[param].type);
-    device_place place = {work->call->arrays[param].data, 0};
-    ERROR_TRY(helpers_fold_terms(work->owner, work->call, param, &place.buffer));
-    const route scratch =
-        route_of_bytes(operand->scratch.data, (size_t)layout_count(operand->term_extent) * size);
-    return transfer_read(work->owner, place, &scratch);
-}
-
 static sk_status deliver(job *work) {
     const launch *const call = work->call;
     ERROR_TRY(faults_settle(work->owner, work->channels, work->tag));
@@ -231,11 +220,6 @@ static sk_status deliver(job *work) {
         memcpy(work->partials.data, work->partials_buffer, work->partials.size);
     }
     ERROR_TRY(has_boxes(work) ? results_deliver(work->owner, call) : SK_OK);
-    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        if (launch_writes_terms(call->kernel, call->kernel->params[param].role)) {
-            ERROR_TRY(fetch_terms(work, param));
-        }
-    }
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const launch_operand *const operand = &call->operands[param];
         if (is_wrapped_output(call, param) && !operand->chunked && !operand->staged) {

@@ -34,7 +34,7 @@ static bool has_plain_roles(const sk_kernel *kernel) {
         }
     }
     return kernel->order == NULL && kernel->param_count <= CHAIN_MOST_PARAMS &&
-           !(kernel->flags & (SK_KERNEL_WRITES_TERMS | SK_KERNEL_PRINTS));
+           !(kernel->flags & SK_KERNEL_PRINTS);
 }
 
 static int find_product(const chain *self, const value *wanted) {

@@ -7,28 +7,39 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* ---- Kernels that write terms: each term is the input ---- */
+/* ---- A kernel so costly that each of a few instances is a task, whose cell is its input ---- */
 
-static size_t term_size;
+static sk_type term_type;
 
-static void copy_terms(const sk_frame *frame, const sk_box *box, sk_cell *cells, sk_fault *fault) {
-    (void)cells, (void)fault;
-    PROBE_EACH (position, box) {
-        memcpy(probe_element(frame, 1, position), probe_element(frame, 0, position), term_size);
+static void copy_term(const sk_frame *frame, const sk_box *box, sk_cell *cells, sk_fault *fault) {
+    (void)fault;
+    const void *const term = probe_element(frame, 0, box->lo);
+    ck_assert_int_eq(box->hi[0] - box->lo[0], 1);
+    if (term_type == SK_CHAR || term_type == SK_SHORT) {
+        cells->i32 = term_type == SK_CHAR ? *(const int8_t *)term + 0 : *(const int16_t *)term;
+    } else if (sk_type_size(term_type) < 4) {
+        cells->u32 = term_type == SK_USHORT ? *(const uint16_t *)term : *(const uint8_t *)term;
+    } else {
+        memcpy(cells, term, sk_type_size(term_type));
     }
 }
 
+static float great_cost(const sk_frame *frame) {
+    (void)frame;
+    return 1e9F;
+}
+
 static void fold_terms(sk_type type, sk_fold_op op, sk_shape shape, void *data, void *result) {
-    static const sk_variant variants[] = {{copy_terms, {1, 1}, false, 0, 0, 0, 0}};
+    static const sk_variant variants[] = {{.run = copy_term, .tile = {1, 1}}};
     const sk_param params[] = {{"a", "T", type, SK_ROLE_IN, 0},
                                {"r", "T", type, SK_ROLE_REDUCE, 0}};
     const sk_fold fold = {1, 0, type, op};
     sk_kernel kernel = probe_kernel(params, 2, variants, 1);
-    kernel.flags = SK_KERNEL_WRITES_TERMS | SK_KERNEL_POSITION_FREE;
     kernel.folds = &fold;
     kernel.fold_count = 1;
-    kernel.cost = probe_high_cost;
-    term_size = sk_type_size(type);
+    kernel.cost = great_cost;
+    term_type = type;
+    omp_set_num_threads(1);
     EXPECT_OK(sk_launch(&kernel, (void *[]){support_wrap(type, shape, data), result}));
 }
 
@@ -58,16 +69,6 @@ START_TEST(integer_operators_wrap_and_know_their_sign) {
 }
 END_TEST
 
-START_TEST(long_folds_of_narrow_terms_keep_their_sign) {
-    static int8_t values[3][5000];
-    values[2][4999] = -3;
-    values[1][7] = 100;
-    int8_t least = 0;
-    fold_terms(SK_CHAR, SK_FOLD_MIN, sk_shape2(3, 5000), values, &least);
-    ck_assert_int_eq(least, -3);
-}
-END_TEST
-
 START_TEST(real_extremes_ignore_nan) {
     EXPECT_FOLD(float, SK_FLOAT, SK_FOLD_MAX, -INFINITY, -2, NAN, -3, -2, NAN);
     EXPECT_FOLD(double, SK_DOUBLE, SK_FOLD_MIN, INFINITY, 2, NAN, NAN, 3, 2);
@@ -87,29 +88,6 @@ static float *random_floats(size_t count) {
     }
     return values;
 }
-
-static float sum_neighbours(const float *values, size_t count) {
-    size_t left = 1;
-    while (2 * left < count) {
-        left *= 2;
-    }
-    return count == 1 ? values[0]
-                      : sum_neighbours(values, left) + sum_neighbours(values + left, count - left);
-}
-
-START_TEST(terms_fold_in_the_tree_of_neighbours) {
-    static const size_t counts[] = {1, 2, 3, 7, 11, 85, 86, 171, 256, 1000, 4097, 8192, 70001};
-    for (int index = 0; index < COUNT_OF(counts); index++) {
-        float *const values = random_floats(3 * counts[index]);
-        float sums[2];
-        omp_set_num_threads(1 + index % 3);
-        fold_terms(SK_FLOAT, SK_FOLD_ADD, sk_shape1(counts[index]), values, &sums[0]);
-        fold_terms(SK_FLOAT, SK_FOLD_ADD, sk_shape2(counts[index], 3), values, &sums[1]);
-        ck_assert_float_eq(sums[0], sum_neighbours(values, counts[index]));
-        ck_assert_float_eq(sums[1], sum_neighbours(values, 3 * counts[index]));
-    }
-}
-END_TEST
 
 /* ---- A kernel that folds: the sum and the maximum of floats ---- */
 
@@ -243,9 +221,7 @@ END_TEST
 int main(void) {
     TCase *const tests = tcase_create("folds");
     tcase_add_test(tests, integer_operators_wrap_and_know_their_sign);
-    tcase_add_test(tests, long_folds_of_narrow_terms_keep_their_sign);
     tcase_add_test(tests, real_extremes_ignore_nan);
-    tcase_add_test(tests, terms_fold_in_the_tree_of_neighbours);
     tcase_add_test(tests, a_long_sum_stays_accurate);
     tcase_add_loop_test(tests, a_sum_ignores_threads_and_padding, 0, 5);
     tcase_add_loop_test(tests, each_element_of_a_result_folds_its_box, 0, 5);

@@ -176,10 +176,6 @@ enum sk_kernel_flag {
     SK_KERNEL_FLOAT_POSITIONS = 1 << 2,
     /* Brook's rule: an input of another size is resized, not refused. */
     SK_KERNEL_RESIZES_INPUTS = 1 << 3,
-    /* The code does not fold: it writes each instance's term to the reduce parameter's array, as
-     * to an output stream. The runtime folds the terms in row-major order by a binary tree of
-     * neighbours, (0 1) (2 3) ..., in which a term with no partner moves up unchanged. */
-    SK_KERNEL_WRITES_TERMS = 1 << 4,
     SK_KERNEL_USES_DOUBLE = 1 << 5,
     SK_KERNEL_PRINTS = 1 << 6,
     /* Instances must run one at a time, in row-major order. All its code is SK_TARGET_SCALAR's. */

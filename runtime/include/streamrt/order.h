@@ -1,5 +1,5 @@
 /* The part of the contract of module.h that serves kernels which keep an order: combiners, scans,
- * and those that push.
+ * those that push, and under -strict the folds of reals.
  *
  * Their code writes each instance's term to the array of its result, which the runtime points at
  * scratch. A reduction is a tree of neighbours, (0 1) (2 3) ..., in which a term with no partner
