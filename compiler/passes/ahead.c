@@ -59,3 +59,22 @@ void ahead_below(ir_builder *b, const arrays *known, ir_node *const *position, u
         ir_close(b, NULL, 0);
     }
 }
+
+static bool reads_at_counter(const ir_node *node) {
+    if (node->op != IR_READ || node->operand_count != 1 || node->detail.index > 0)
+        return false;
+    const ir_node *x = node->operands[0];
+    return (x->op == IR_PROVEN ? x->operands[0] : x) == node->region->arguments[0];
+}
+
+void ahead_along_loop(ir_builder *b, const arrays *known, const ir_node *loop, ir_node *start,
+                      uint32_t count) {
+    IR_EACH (node, ir_body(loop)) {
+        if (!reads_at_counter(node))
+            continue;
+        const uint32_t param = node->detail.param;
+        ir_node *size = ir_int(b, IR_I64, known->kernel->params[param].element->size);
+        ir_node *bytes = ir_with_int(b, IR_ADD, ir_exact(b, IR_MUL, start, size), AHEAD_IN_ROW);
+        prefetch_elements(b, known, param, (ir_node *[]){NULL}, 1, bytes, count);
+    }
+}

@@ -1,9 +1,11 @@
-/* Prefetches for tiles that go down a panel. Their accesses are too short and too far apart for the
+/* Prefetches for panels and short loops, whose accesses are too short or too far apart for the
  * processor to see what comes next. */
 #ifndef STREAMCC_PASSES_AHEAD_H
 #define STREAMCC_PASSES_AHEAD_H
 
 #include "passes/arrays.h"
+
+enum { AHEAD_IN_ROW = 1024 }; /* bytes */
 
 /* Asks for what lies an i64 number of bytes past an address, which may be outside its array. */
 void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes);
@@ -17,5 +19,10 @@ void ahead_in_next_plane(ir_builder *b, const arrays *known, const ir_node *read
  * them all. */
 void ahead_below(ir_builder *b, const arrays *known, ir_node *const *position, uint32_t columns,
                  uint32_t rows);
+
+/* Asks for `count` elements some way past the i64 `start`, in each array of rank 1 that a loop
+ * reads at its counter. */
+void ahead_along_loop(ir_builder *b, const arrays *known, const ir_node *loop, ir_node *start,
+                      uint32_t count);
 
 #endif

@@ -148,6 +148,29 @@ static void check_region(ir_rewriter *r, const ir_node *loop, const ir_region *r
     }
 }
 
+/* Where a loop's early checks are several, and all of its bare counter, one test clears them all.
+ * Gives that test's opposite, or null. */
+static ir_node *may_fail_early(ir_rewriter *r, const ir_node *loop) {
+    ir_builder *b = r->b;
+    const ir_region *body = ir_body(loop);
+    ir_node *shortest = NULL;
+    uint32_t count = 0;
+    IR_EACH (node, body) {
+        if (node->op == IR_IF && !is_made_in(body, node->operands[0]))
+            return NULL;
+        if (!is_subscript(node) || !is_affine(body, node->operands[0], 0))
+            continue;
+        if (node->operands[0] != body->arguments[0])
+            return NULL;
+        ir_node *extent = ir_mapped(r, node->operands[1]);
+        shortest = count++ ? ir_binary(b, IR_MIN, shortest, extent) : extent;
+    }
+    if (count < 2)
+        return NULL;
+    return ir_binary(b, IR_OR, ir_with_int(b, IR_LT, ir_mapped(r, loop->operands[0]), 0),
+                     ir_binary(b, IR_LT, shortest, ir_mapped(r, loop->operands[1])));
+}
+
 static bool visit_early(ir_rewriter *r, const ir_node *node) {
     bool *made = r->state;
     if (made[node->id])
@@ -156,9 +179,14 @@ static bool visit_early(ir_rewriter *r, const ir_node *node) {
                                 ir_mapped(r, node->operands[1])));
     if (!runs_whole(node))
         return false;
+    ir_node *may_fail = may_fail_early(r, node);
+    if (may_fail)
+        ir_open_if(r->b, may_fail)->detail.kind = IR_FENCE;
     ir_open_if(r->b, has_iterations(r, node));
     check_region(r, node, ir_body(node));
     ir_close(r->b, NULL, 0);
+    if (may_fail)
+        ir_close(r->b, NULL, 0);
     return false;
 }
 

@@ -2,6 +2,7 @@
 #include "passes/vectorize.h"
 
 #include "passes/accumulate.h"
+#include "passes/ahead.h"
 #include "passes/tile.h"
 #include "passes/wide.h"
 
@@ -116,14 +117,35 @@ static void run(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *sto
     ir_close(b, NULL, 0);
 }
 
-static void run_singly(vectorizer *v, const ir_node *loop, ir_node *start) {
+static void run_singly(vectorizer *v, const ir_node *loop, ir_node *start, ir_node *stop) {
     const ir_node *old = ir_body(loop)->arguments[0];
+    ahead_along_loop(v->b, v->known, loop, start, v->width);
     v->width = 0;
-    ir_map(v->r, old,
-           tile_open_loop(v->b, ir_convert(v->b, old->type.kind, start),
-                          ir_mapped(v->r, loop->operands[1]), 1, old->name));
+    ir_node *counter = tile_open_loop(v->b, start, stop, 1, old->name);
+    ir_node *narrow = ir_convert(v->b, old->type.kind, counter);
+    narrow->no_wrap = narrow != counter;
+    ir_map(v->r, old, narrow);
     ir_rewrite_region(v->r, ir_body(loop));
     ir_close(v->b, NULL, 0);
+}
+
+/* Where the whole iterations end, of a count that is not negative. */
+static ir_node *split_of(const vectorizer *v, ir_node *count, ir_node *stop) {
+    return ir_exact(v->b, IR_SUB, stop, ir_with_int(v->b, IR_AND, count, v->width - 1));
+}
+
+/* A loop too short for a vector pays one test. */
+static void run_with_scalar_tail(vectorizer *v, const ir_node *loop, ir_node *start,
+                                 ir_node *stop) {
+    ir_builder *b = v->b;
+    ir_node *count = ir_exact(b, IR_SUB, stop, start);
+    ir_open_if(b, ir_binary(b, IR_LE, ir_int(b, IR_I64, v->width), count))->detail.kind = IR_FENCE;
+    ir_node *split = split_of(v, count, stop);
+    start_sums(v, loop);
+    run(v, loop, start, split, false);
+    end_sums(v, loop);
+    ir_else(b, IR_LIST(split));
+    run_singly(v, loop, ir_close_if(b, IR_LIST(start))[0], stop);
 }
 
 static void vectorize_loop(vectorizer *v, const ir_node *loop) {
@@ -131,15 +153,15 @@ static void vectorize_loop(vectorizer *v, const ir_node *loop) {
     const ir_tail tail = loop->detail.param;
     ir_node *start = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[0]));
     ir_node *stop = ir_convert(b, IR_I64, ir_mapped(v->r, loop->operands[1]));
-    ir_node *split = stop;
     v->width = loop->detail.kind;
-    if (tail == IR_TAIL_SPLIT || tail == IR_TAIL_SCALAR) {
-        ir_node *count = ir_with_int(b, IR_MAX, ir_exact(b, IR_SUB, stop, start), 0);
-        split = ir_exact(b, IR_SUB, stop, ir_with_int(b, IR_AND, count, v->width - 1));
-    }
     choose_mask_lanes(v, loop);
-    if (tail == IR_TAIL_SCALAR)
-        ir_open_if(b, ir_binary(b, IR_LT, start, split));
+    if (tail == IR_TAIL_SCALAR) {
+        run_with_scalar_tail(v, loop, start, stop);
+        return;
+    }
+    ir_node *split = stop;
+    if (tail == IR_TAIL_SPLIT)
+        split = split_of(v, ir_with_int(b, IR_MAX, ir_exact(b, IR_SUB, stop, start), 0), stop);
     start_sums(v, loop);
     run(v, loop, start, split, tail == IR_TAIL_MASKED);
     if (tail == IR_TAIL_SPLIT) {
@@ -147,10 +169,6 @@ static void vectorize_loop(vectorizer *v, const ir_node *loop) {
         run(v, loop, split, stop, true);
     }
     end_sums(v, loop);
-    if (tail == IR_TAIL_SCALAR) {
-        ir_close(b, NULL, 0);
-        run_singly(v, loop, split);
-    }
     v->width = 0;
 }
 

@@ -8,7 +8,6 @@ enum {
     LONGEST_NEAR_SUBSCRIPT = 24,
     FEWEST_PERMUTED = 8,
     CACHE_LINE = 64,
-    AHEAD = 1024,
     FAR_AHEAD = 4096,
     LARGEST_COLLECTED = 16,
     LARGEST_NEAR = 4
@@ -106,7 +105,7 @@ static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32
                      uint32_t bytes) {
     if (load == v->b->region->last && number * bytes % CACHE_LINE < bytes && is_swept(a))
         ahead_prefetch(v->b, load->operands[0],
-                       ir_int(v->b, IR_I64, v->known->has_pauses ? FAR_AHEAD : AHEAD));
+                       ir_int(v->b, IR_I64, v->known->has_pauses ? FAR_AHEAD : AHEAD_IN_ROW));
 }
 
 /* The field that starts at bit `first` of each lane. */
