@@ -25,7 +25,7 @@ for file in names.sk "$inputs"/{mixed,names}.sk "$SOURCE_DIR"/tests/random/order
     program=programs/${file##*/}.spu.c
     "$CC" -fsyntax-only -std=gnu11 -Wall -Wextra -Werror -Wno-main "$include" \
         -I"$inputs/spu" -I"$SOURCE_DIR/tests/cross/cell/include" "$program"
-    same "decimal fractions in $program" '' "$(grep -E '[ (][0-9]+\.[0-9]*[1-9][0-9]*F' "$program")"
+    same "decimal fractions in $program" '' "$(grep -E '[ (][0-9]+\.[0-9]*[1-9][0-9]*F' "$program" || true)"
 done
 
 expect 1 "scale.sk:" streamcc "$inputs/scale.sk" -target=spu -strict
@@ -35,11 +35,10 @@ echo 'kernel void f(double a<>, out long r<>) { r = (long)(a * a); }' >exact.sk
 streamcc exact.sk -target=spu -strict
 
 cat >large.sk <<'END'
-typedef struct { float cells[4000]; } Slab;
+typedef struct { double cells[1024]; } Slab;
 kernel void small(out float r<>) { r = 1; }
-kernel void wide(Slab a<>, Slab b<>, Slab c<>, Slab d<>, Slab e<>, out float r<>) {
-    r = a.cells[0] + b.cells[0] + c.cells[0] + d.cells[0] + e.cells[0];
-}
+kernel void wide(Slab a<>, Slab b<>, Slab c<>, Slab d<>, Slab e<>, Slab f<>, Slab g<>, Slab h<>,
+                 Slab i<>, out double r<>) { r = a.cells[0] + i.cells[0]; }
 END
 expect 1 "large.sk:3:13: error: 'wide' does not fit the SPU's local store" streamcc large.sk -target=spu
 expect 1 'for buffers, and there are 151552' streamcc large.sk -target=spu

@@ -60,8 +60,11 @@ static inline void sk_store_quad(void *p, vec_uchar16 a) {
 
 #define SK_LOAD(V, p) (sk_##V) sk_load_bytes(p, 16)
 #define SK_STORE(V, p, a) sk_store_quad(p, (vec_uchar16)(a))
-#define sk_shuffle(a, b, ...)                                                                      \
-    __builtin_shuffle(a, b, __extension__(__typeof__((a) < (b))){__VA_ARGS__})
+
+/* The number of picks, 2, 4 or 8, tells their type. */
+#define SK_NINTH(a, b, c, d, e, f, g, h, ninth, ...) ninth
+#define SK_PICKS(...) SK_NINTH(__VA_ARGS__, sk_h16x8, , , , sk_i32x4, , sk_i64x2, )
+#define sk_shuffle(a, b, ...) __builtin_shuffle(a, b, ((SK_PICKS(__VA_ARGS__)){__VA_ARGS__}))
 
 #include "ops_portable.h"
 #include "ops_shorts.h"

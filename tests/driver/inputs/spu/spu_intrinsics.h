@@ -9,7 +9,7 @@ typedef int vec_int4 __attribute__((vector_size(16)));
 typedef unsigned vec_uint4 __attribute__((vector_size(16)));
 typedef float vec_float4 __attribute__((vector_size(16)));
 
-#define SPU_SAME(a, b) _Generic((a), __typeof__((void)0, b) : (a) + (b))
+#define SPU_SAME(a, b) _Generic((a), __typeof__((void)0, b) : ((a) + (b)))
 #define SPU_FROM(From, To, a) ((To)SPU_SAME(a, (From){0}))
 
 #define spu_add(a, b) SPU_SAME(a, b)
