@@ -178,7 +178,7 @@ static ir_node *is_straight(boxer *k, uint32_t axis) {
 }
 
 /* Leaves its regions open. */
-static void walk_any_way(boxer *k, box_code code, ir_node *const *sums) {
+static void walk_any_way(boxer *k, instance_code code, ir_node *const *sums) {
     for (uint32_t axis = 0; axis < 2 && k->round > 1; axis++) {
         ir_open_if(&k->b, is_straight(k, axis))->detail.kind = IR_FENCE;
         walk(k, (way){code.interior, axis}, sums);
@@ -239,7 +239,7 @@ bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel) {
     return has_stream && ir_has(instance->body, IR_FOLD);
 }
 
-ir_function *pass_boxes(box_code code, const ir_kernel *kernel, uint32_t round) {
+ir_function *pass_boxes(instance_code code, const ir_kernel *kernel, uint32_t round) {
     boxer k = {.b = ir_builder_start(code.general->name, true), .kernel = kernel, .round = round};
     ir_builder *b = &k.b;
     find_cells(&k);

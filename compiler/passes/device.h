@@ -14,6 +14,11 @@ enum {
     DEVICE_PRODUCT_DEPTH = 4 /* the iterations of one WARP_PRODUCT */
 };
 
+typedef struct instance_code {
+    const ir_function *interior;
+    const ir_function *general;
+} instance_code;
+
 /* ---- grid.c: a thread for each tile ---- */
 
 /* A thread's tile has `runs` runs of `neighbours` columns, a group's width apart. All three are
@@ -56,6 +61,14 @@ void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position);
 /* The i32 position at which the group starts, if each covers so many columns and rows. */
 void grid_find_origin(ir_builder *b, uint32_t columns, uint32_t rows, ir_node **origin);
 
+/* What a thread runs in the `index`th stretch of a row that its group covers at once. It folds into
+ * `sums`, unless those are null. */
+typedef void grid_step(void *state, ir_node *index, ir_node *const *sums);
+
+/* Runs the group's steps, whose indices are of the integer `kind`, and hands on what they fold. */
+void grid_run_steps(ir_builder *b, const ir_kernel *kernel, const ir_function *instance,
+                    ir_kind kind, grid_step *run_step, void *state);
+
 /* ---- block.c: a group for each tile, which stages what its threads share ---- */
 
 typedef struct block_shape {
@@ -96,23 +109,18 @@ const ir_node *team_find_loop(const ir_function *kernel, math_mode math);
  * iterations at a time. */
 ir_function *pass_team(const ir_function *source, math_mode math, uint32_t axis, uint32_t unroll);
 
-/* Gives the result its position. */
-ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, uint32_t axis);
+/* Gives the result its position. The interior code may be null. */
+ir_function *pass_team_grid(instance_code code, const ir_kernel *kernel, uint32_t axis);
 
 /* A function for the host that yields about how many iterations the loop has, as an f32. */
 ir_function *team_trips(const ir_function *kernel, const ir_node *loop);
 
 /* ---- boxes.c: a team for each piece of what a result's element folds ---- */
 
-typedef struct box_code {
-    const ir_function *interior;
-    const ir_function *general;
-} box_code;
-
 bool boxes_can_take(const ir_function *instance, const ir_kernel *kernel);
 
 /* A thread takes `round` instances at a time. */
-ir_function *pass_boxes(box_code code, const ir_kernel *kernel, uint32_t round);
+ir_function *pass_boxes(instance_code code, const ir_kernel *kernel, uint32_t round);
 
 /* ---- subscripts.c ---- */
 

@@ -169,50 +169,51 @@ static void run_tile(thread *t, ir_node *const *sums) {
         ir_close(&t->b, NULL, 0);
 }
 
-/* Moves the thread to its tile in the `index`th stretch of a row that a group covers at once. */
-static void move_to(thread *t, ir_node *index) {
+static void run_stretch(void *state, ir_node *index, ir_node *const *sums) {
+    thread *t = state;
     ir_node *stretch =
         ir_exact(&t->b, IR_MUL, input(t, IR_INPUT_GROUP_SIZE, 0), number(t, t->tile.runs));
     t->corner[0] = in_units(t, 0, grid_advance(&t->b, input(t, IR_INPUT_THREAD, 0), index, stretch),
                             t->tile.neighbours);
+    run_tile(t, sums);
 }
 
-/* A thread that folds takes many tiles. It adds up each, then runs of them, so that no chain of
- * roundings is longer than a run. */
-static void run_steps(thread *t, ir_node *const *sums) {
-    ir_builder *b = &t->b;
+/* A thread adds up each step, then runs of them, so that no chain of roundings is longer than a
+ * run.
+ */
+void grid_run_steps(ir_builder *b, const ir_kernel *kernel, const ir_function *instance,
+                    ir_kind kind, grid_step *run_step, void *state) {
+    ir_node **sums = tile_start_folds(b, kernel, instance);
     ir_node *steps = ir_launch_input(b, IR_INPUT_STEPS, 0, 0);
     ir_node *run = tile_open_loop(b, ir_int(b, IR_I32, 0), steps, TILE_FOLD_RUN, "run");
     ir_node *stop = ir_binary(b, IR_MIN, ir_with_int(b, IR_ADD, run, TILE_FOLD_RUN), steps);
-    ir_node **run_sums = tile_start_folds(b, t->kernel, t->code.single);
+    ir_node **run_sums = tile_start_folds(b, kernel, instance);
     ir_node *step = tile_open_loop(b, run, stop, 1, "step");
     b->region->owner->detail.param = 1;
-    move_to(t, grid_advance(b, ir_convert(b, t->kind, step), input(t, IR_INPUT_GROUP, 0),
-                            ir_convert(b, t->kind, steps)));
-    ir_node **tile_sums = tile_start_folds(b, t->kernel, t->code.single);
-    run_tile(t, tile_sums);
-    tile_end_folds(b, t->kernel, tile_sums, run_sums);
+    ir_node *index =
+        grid_advance(b, ir_convert(b, kind, step), grid_input(b, kind, IR_INPUT_GROUP, 0),
+                     ir_convert(b, kind, steps));
+    ir_node **step_sums = tile_start_folds(b, kernel, instance);
+    run_step(state, index, step_sums);
+    tile_end_folds(b, kernel, step_sums, run_sums);
     ir_close(b, NULL, 0);
-    tile_end_folds(b, t->kernel, run_sums, sums);
+    tile_end_folds(b, kernel, run_sums, sums);
     ir_close(b, NULL, 0);
-    tile_end_folds(b, t->kernel, sums, NULL);
+    tile_end_folds(b, kernel, sums, NULL);
 }
 
 ir_function *pass_grid(thread_code code, const ir_kernel *kernel, thread_tile tile, ir_kind kind) {
     thread t = {ir_builder_start(code.single->name, true), code, kernel, tile, kind, {0}};
     ir_builder *b = &t.b;
-    ir_node **sums = tile_start_folds(b, kernel, code.single);
     t.corner[1] =
         in_units(&t, 1,
                  grid_advance(b, input(&t, IR_INPUT_THREAD, 1), input(&t, IR_INPUT_GROUP, 1),
                               input(&t, IR_INPUT_GROUP_SIZE, 1)),
                  tile.rows);
     grid_find_plane(b, kind, t.corner);
-    if (sums || code.in_steps) {
-        run_steps(&t, sums);
-    } else {
-        move_to(&t, input(&t, IR_INPUT_GROUP, 0));
-        run_tile(&t, NULL);
-    }
+    if (code.in_steps || ir_has(code.single->body, IR_FOLD))
+        grid_run_steps(b, kernel, code.single, kind, run_stretch, &t);
+    else
+        run_stretch(&t, input(&t, IR_INPUT_GROUP, 0), NULL);
     return ir_builder_finish(b, NULL, 0);
 }

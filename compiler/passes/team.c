@@ -31,8 +31,7 @@ static bool is_shared(const ir_node *node, math_mode math, bool *scratch) {
 
 /* An open-ended loop might never end on the sum that a failed thread leaves its team with. */
 static bool needs_one_thread(const ir_node *node) {
-    return node->op == IR_LOOP || node->op == IR_LOCAL || ir_is_put(node) || node->op == IR_PRINT ||
-           node->op == IR_FOLD;
+    return node->op == IR_LOOP || node->op == IR_LOCAL || ir_is_put(node) || node->op == IR_PRINT;
 }
 
 const ir_node *team_find_loop(const ir_function *kernel, math_mode math) {
@@ -215,23 +214,50 @@ ir_function *pass_team(const ir_function *source, math_mode math, uint32_t axis,
     return ir_builder_finish(&b, NULL, 0);
 }
 
-ir_function *pass_team_grid(const ir_function *source, const ir_kernel *kernel, uint32_t axis) {
-    ir_builder builder = ir_builder_start(source->name, true);
-    ir_builder *b = &builder;
-    ir_node *position[IR_AXES] = {
-        grid_advance(b, grid_input(b, IR_I32, IR_INPUT_THREAD, 1 - axis),
-                     grid_input(b, IR_I32, IR_INPUT_GROUP, 0),
-                     grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, 1 - axis)),
-        grid_input(b, IR_I32, IR_INPUT_GROUP, 1)};
-    for (uint32_t i = 0; i < 2; i++) {
-        position[i] = ir_exact(b, IR_ADD, grid_input(b, IR_I32, IR_INPUT_BOX_LO, i), position[i]);
-        position[i] = i ? grid_zero_if(b, IR_FACT_ONE_ROW, position[i]) : position[i];
-        ir_suggest_name(position[i], i ? "at_y" : "at_x");
-    }
-    grid_find_plane(b, IR_I32, position);
+/* ---- The grid ---- */
+
+typedef struct placer {
+    ir_builder b;
+    instance_code code;
+    const ir_kernel *kernel;
+    uint32_t axis;
+    ir_node *position[IR_AXES];
+} placer;
+
+/* All threads of a group must run the same code, so only a launch that is all interior can do
+ * without the checks. */
+static void run_stretch(void *state, ir_node *index, ir_node *const *sums) {
+    placer *self = state;
+    ir_builder *b = &self->b;
+    ir_node *within = grid_advance(b, grid_input(b, IR_I32, IR_INPUT_THREAD, 1 - self->axis), index,
+                                   grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, 1 - self->axis));
+    self->position[0] = ir_exact(b, IR_ADD, grid_input(b, IR_I32, IR_INPUT_BOX_LO, 0), within);
+    ir_suggest_name(self->position[0], "at_x");
+    ir_node *position[IR_AXES];
     for (uint32_t i = 0; i < IR_AXES; i++)
-        position[i] = ir_convert(b, IR_I64, position[i]);
-    tile_run(b, source, kernel, position, NULL);
+        position[i] = ir_convert(b, IR_I64, self->position[i]);
+    if (self->code.interior) {
+        ir_open_if(b, grid_knows(b, IR_FACT_INTERIOR))->detail.kind = IR_FENCE;
+        tile_run(b, self->code.interior, self->kernel, position, sums);
+        ir_else(b, NULL, 0);
+    }
+    tile_run(b, self->code.general, self->kernel, position, sums);
+    if (self->code.interior)
+        ir_close(b, NULL, 0);
+}
+
+ir_function *pass_team_grid(instance_code code, const ir_kernel *kernel, uint32_t axis) {
+    placer self = {ir_builder_start(code.general->name, true), code, kernel, axis, {0}};
+    ir_builder *b = &self.b;
+    self.position[1] = grid_zero_if(b, IR_FACT_ONE_ROW,
+                                    ir_exact(b, IR_ADD, grid_input(b, IR_I32, IR_INPUT_BOX_LO, 1),
+                                             grid_input(b, IR_I32, IR_INPUT_GROUP, 1)));
+    ir_suggest_name(self.position[1], "at_y");
+    grid_find_plane(b, IR_I32, self.position);
+    if (ir_has(code.general->body, IR_FOLD))
+        grid_run_steps(b, kernel, code.general, IR_I32, run_stretch, &self);
+    else
+        run_stretch(&self, grid_input(b, IR_I32, IR_INPUT_GROUP, 0), NULL);
     return ir_builder_finish(b, NULL, 0);
 }
 

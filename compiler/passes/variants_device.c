@@ -73,7 +73,13 @@ static void add_teams(entry_job *e, team_choice chosen) {
     planner *p = e->j->p;
     ir_function *f = NULL;
     plan_replace(p, &f, pass_team(e->general, p->math, chosen.axis, chosen.unroll), "pass_team");
-    PLAN_RUN_WITH(p, &f, pass_team_grid, e->kernel, chosen.axis);
+    ir_function *interior = NULL;
+    if (team_find_loop(e->interior, p->math))
+        plan_replace(p, &interior, pass_team(e->interior, p->math, chosen.axis, chosen.unroll),
+                     "pass_team");
+    plan_replace(p, &f, pass_team_grid((instance_code){interior, f}, e->kernel, chosen.axis),
+                 "pass_team_grid");
+    ir_function_free(interior);
     add_entry(
         e, f, 1, 1,
         (device_entry){.layout = chosen.axis ? DEVICE_TEAMS_Y : DEVICE_TEAMS_X,
@@ -86,7 +92,7 @@ static void add_teams(entry_job *e, team_choice chosen) {
 static void add_boxes(entry_job *e, uint32_t round, uint32_t load) {
     planner *p = e->j->p;
     ir_function *f = NULL;
-    plan_replace(p, &f, pass_boxes((box_code){e->interior, e->general}, e->kernel, round),
+    plan_replace(p, &f, pass_boxes((instance_code){e->interior, e->general}, e->kernel, round),
                  "pass_boxes");
     PLAN_RUN(p, &f, pass_promote);
     PLAN_RUN_WITH(p, &f, pass_flatten_within, FLATTEN_BUDGET);

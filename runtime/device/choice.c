@@ -60,8 +60,9 @@ static bool domain_suits(const launch *call, const sk_device_entry *entry) {
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t extent = call->extent[dimension];
         const int64_t regions = launch_cell_count(call->kernel) > 0 ? call->regions[dimension] : 1;
-        const bool cuts_tiles = dimension < 2 && regions > 1 && entry->layout != SK_LAYOUT_BOXES &&
-                                (is_block || extent / regions % entry->tile[dimension] != 0);
+        const bool cuts_tiles =
+            dimension < 2 && regions > 1 && entry->layout != SK_LAYOUT_BOXES &&
+            (entry->layout != SK_LAYOUT_TILES || extent / regions % entry->tile[dimension] != 0);
         const bool has_border =
             call->interior.lo[dimension] > 0 || call->interior.hi[dimension] < extent;
         if (extent > LONGEST_NEAR_EXTENT || cuts_tiles || (is_block && has_border)) {

@@ -57,7 +57,7 @@ bool grid_has_tallies(const launch *call, const sk_device_entry *entry) {
 }
 
 static int64_t choose_steps(const launch *call, const grid_plan *plan, const device_info *info,
-                            bool has_tallies, int64_t row_tiles, int64_t all_tiles) {
+                            bool has_tallies, int64_t row_steps, int64_t all_tiles) {
     if (launch_cell_count(call->kernel) == 0 && !has_tallies) {
         return 1;
     }
@@ -68,7 +68,6 @@ static int64_t choose_steps(const launch *call, const grid_plan *plan, const dev
         all_tiles / (threads * (has_tallies ? TALLY_GROUPS_PER_UNIT : FOLD_GROUPS_PER_UNIT)),
         is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
     /* The groups of a row get about equal shares of it. */
-    const int64_t row_steps = integer_divide_up(row_tiles, plan->threads[0]);
     return integer_divide_up(row_steps, integer_divide_up(row_steps, most));
 }
 
@@ -128,8 +127,8 @@ static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_ent
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
     shape_group(plan, info, choose_group_size(info, max_group, all_tiles),
                 entry->threads ? entry->threads : WARP, tiles, planes == 1);
-    plan->steps =
-        (int32_t)choose_steps(call, plan, info, grid_has_tallies(call, entry), tiles[0], all_tiles);
+    plan->steps = (int32_t)choose_steps(call, plan, info, grid_has_tallies(call, entry),
+                                        integer_divide_up(tiles[0], plan->threads[0]), all_tiles);
     for (int dimension = 0; dimension < 2; dimension++) {
         if (region[dimension] != call->extent[dimension]) {
             respect_region(plan, dimension, region[dimension], entry->tile[dimension]);
@@ -169,6 +168,8 @@ static void shape_teams(grid_plan *plan, const launch *call, const sk_device_ent
     plan->threads[1 - axis] =
         integer_min(integer_min(size / team, integer_power_of_two_up(call->extent[0])),
                     integer_power_of_two_down(info->max_group[1 - axis]));
+    const int64_t row_steps = integer_divide_up(call->extent[0], plan->threads[1 - axis]);
+    plan->steps = (int32_t)choose_steps(call, plan, info, false, row_steps, call->count * team);
 }
 
 /* A CPU keeps the local arrays of a whole group on one thread's stack. A thread of the group has a

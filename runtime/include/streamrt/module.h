@@ -265,9 +265,10 @@ typedef enum sk_layout {
     SK_LAYOUT_TILES,
     /* One tile, with gx = `threads` and gy = 1. The whole domain must be interior. */
     SK_LAYOUT_BLOCK,
-    /* gy positions of a row, each run by a team of gx threads. Both are powers of two. */
+    /* gy * steps positions of a row, each run by a team of gx threads. gx and gy are powers of two.
+     */
     SK_LAYOUT_TEAMS_X,
-    /* gx positions of a row, each run by a team of gy threads. */
+    /* gx * steps positions of a row, each run by a team of gy threads. */
     SK_LAYOUT_TEAMS_Y,
     /* See order.h. */
     SK_LAYOUT_ORDERED,
