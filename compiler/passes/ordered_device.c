@@ -405,6 +405,14 @@ static ir_function *read_nodes(const ordered_plan *order) {
     return ir_builder_finish(&b, NULL, 0);
 }
 
+static ir_function *with_checks(const variant_job *j, bool interior) {
+    ir_function *f = variant_located(j, interior);
+    PLAN_RUN(j->p, &f, pass_expand);
+    variant_join(j, &f);
+    PLAN_RUN(j->p, &f, pass_dead);
+    return f;
+}
+
 void variants_in_order(variant_job *j) {
     const ordered_plan *order = j->shared->order;
     if (order->kernel->fold_count > MOST_FOLDS) {
@@ -415,8 +423,8 @@ void variants_in_order(variant_job *j) {
         return;
     }
     ir_function *combine = order->combine ? tree_combine_for(j->p, order, j->id) : NULL;
-    ir_function *interior = variant_instance(j, true);
-    ir_function *general = variant_instance(j, false);
+    ir_function *interior = with_checks(j, true);
+    ir_function *general = with_checks(j, false);
     add_entry(j, order, (tile_code){interior, general}, combine);
     if (combine && !order->kernel->scans) {
         ordered_plan later = *order;

@@ -39,9 +39,11 @@ foreach(target scalar ${cpu_targets} opencl cuda)
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
   streamcc_add_test(random_schedules_${target}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/schedules.sk" ENVIRONMENT ${environment})
-  streamcc_add_test(random_ordered_${target}
-    COMMAND ${command} "-cc=${CMAKE_C_COMPILER} -O0" "-file=${CMAKE_CURRENT_SOURCE_DIR}/ordered.sk"
-            -schedule=7 ENVIRONMENT ${environment})
+  if(NOT target STREQUAL opencl) # which takes tiles.sk under Oclgrind instead
+    streamcc_add_test(random_ordered_${target}
+      COMMAND ${command} "-cc=${CMAKE_C_COMPILER} -O0" "-file=${CMAKE_CURRENT_SOURCE_DIR}/ordered.sk"
+              -schedule=7 ENVIRONMENT ${environment})
+  endif()
   math(EXPR first "${first} + 60")
 endforeach()
 
@@ -54,3 +56,7 @@ endforeach()
 streamcc_add_test(random_oclgrind ENVIRONMENT ${opencl_environment}
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:random_kernels> -targets=opencl
           ${device_file} -loose -schedule=2)
+streamcc_add_test(random_oclgrind_tiles ENVIRONMENT ${opencl_environment}
+  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:random_kernels> -targets=opencl
+          "-file=${CMAKE_CURRENT_SOURCE_DIR}/tiles.sk" "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink -loose
+          -schedule=3)

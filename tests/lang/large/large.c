@@ -33,6 +33,14 @@ static void check_uncached_output(int32_t *memory) {
     REQUIRE(memory[LENGTH + 1] == -1, "an element past the end was written");
 }
 
+/* All but two of the bytes are 1. */
+static void check_long_compaction(sk_stream *stream, const uint8_t *bytes, size_t length) {
+    size_t count = 0;
+    REQUIRE_OK(k_keep_ones(stream, stream, &count));
+    REQUIRE(count == length - 2 && bytes[5] == 2 && bytes[count - 1] == 2 && bytes[count] == 8,
+            "%zu were kept", count);
+}
+
 static void check_long_stream(void) {
     const size_t length = ((size_t)1 << 31) + 17;
     const fenced memory = fenced_new(length, FENCE_AFTER);
@@ -46,8 +54,10 @@ static void check_long_stream(void) {
     REQUIRE(ones == (int64_t)length - 2, "the count is %lld", (long long)ones);
     REQUIRE(k_exact_index(stream, stream) == SK_ERROR_SHAPE, "an extent past INT_MAX was taken");
     /* The stream ends at a page, so what follows its odd 17 bytes is aligned. */
-    if (!host_uses_device())
+    if (!host_uses_device()) {
+        check_long_compaction(stream, bytes, length);
         check_uncached_output((int32_t *)(bytes + 17));
+    }
     host_free_streams();
     fenced_free(memory);
 }
