@@ -121,6 +121,7 @@ static void print_for_host(printer *p, const ir_function *code, const char *name
     text_format(p->out, "static %s %s(const sk_frame *frame%s) {\n", heads[p->role][0], name,
                 heads[p->role][1]);
     silence_unused(p, code);
+    print_tails(p, code);
     if (p->role == FUNCTION_STEPS)
         print_slots(p, code);
     if (p->role == FUNCTION_REACH)

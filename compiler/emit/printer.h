@@ -89,6 +89,9 @@ void print_group_statement(printer *p, const ir_node *node); /* STORE_PACKED, BA
 void print_leave(printer *p, const ir_node *fail);
 void print_catch(printer *p, const ir_node *branch);
 
+/* scatter.c: declares what a function's ENQUEUEs use. */
+void print_tails(printer *p, const ir_function *code);
+
 /* scatter.c: an ENQUEUE, an ATOMIC, a STORE_LANES, or a STORE_PACKED on a CPU. */
 void print_scatter_statement(printer *p, const ir_node *node);
 

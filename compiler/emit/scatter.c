@@ -4,6 +4,28 @@
 
 /* ---- Statements ---- */
 
+typedef struct queue_search {
+    uint32_t from;
+    uint32_t least; /* of the queues from that one on */
+} queue_search;
+
+static void note_queue(const ir_node *node, void *state) {
+    queue_search *search = state;
+    if (node->op == IR_ENQUEUE && node->detail.index >= search->from &&
+        node->detail.index < search->least)
+        search->least = node->detail.index;
+}
+
+void print_tails(printer *p, const ir_function *code) {
+    for (queue_search search = {0, UINT32_MAX};;
+         search = (queue_search){search.least + 1, UINT32_MAX}) {
+        ir_walk(code->body, note_queue, &search);
+        if (search.least == UINT32_MAX)
+            return;
+        print_line(p, "SK_OPEN_TAIL(sk_tail_%u, frame->queues[%u]);", search.least, search.least);
+    }
+}
+
 static void print_enqueue(printer *p, const ir_node *node) {
     const uint32_t lanes = node->operands[0]->type.lanes;
     const ir_node *last = node->operands[node->operand_count - 1];
@@ -13,7 +35,7 @@ static void print_enqueue(printer *p, const ir_node *node) {
         text_format(p->out, "sk_update_%s", ir_kind_name(last->type.kind));
     if (lanes > 1)
         text_format(p->out, node->operand_count == 2 ? "_x%u" : "x%u", lanes);
-    text_format(p->out, "(&frame->queues[%u], ", node->detail.index);
+    text_format(p->out, "(&sk_tail_%u, ", node->detail.index);
 }
 
 static void print_head(printer *p, const ir_node *node) {

@@ -21,15 +21,11 @@ static bool enqueue(ir_rewriter *r, const ir_node *node) {
     const uint32_t param = node->detail.param;
     const ir_kind kind = kernel->params[param].element->fields[node->detail.index].kind;
     ir_node **operands = ir_mapped_list(r, node->operands, node->operand_count);
-    ir_node *strides[IR_AXES] = {0};
-    for (uint32_t axis = 0; axis < kernel->params[param].rank; axis++)
-        strides[axis] =
-            ir_convert(r->b, IR_I32, arrays_stride(r->b, self->known, param, kind, axis));
     const uint32_t index = scatter_queue_of(kernel, self->plan, node);
-    ir_make(
-        r->b, IR_ENQUEUE, node->type, (ir_detail){.kind = (uint16_t)kind, .index = index},
-        (ir_node *[]){scatter_offset(r->b, kernel, node, operands, strides), operands[IR_AXES + 1]},
-        self->plan->queues[index].counts ? 1 : 2);
+    ir_make(r->b, IR_ENQUEUE, node->type, (ir_detail){.kind = (uint16_t)kind, .index = index},
+            (ir_node *[]){scatter_offset_in_memory(r->b, self->known, node, operands),
+                          operands[IR_AXES + 1]},
+            self->plan->queues[index].counts ? 1 : 2);
     return true;
 }
 

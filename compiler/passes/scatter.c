@@ -30,6 +30,17 @@ ir_node *scatter_offset(ir_builder *b, const ir_kernel *kernel, const ir_node *n
     return ir_with_int(b, IR_ADD, offset, field->offset / size);
 }
 
+ir_node *scatter_offset_in_memory(ir_builder *b, const arrays *known, const ir_node *node,
+                                  ir_node *const *operands) {
+    const ir_param *array = &known->kernel->params[node->detail.param];
+    const ir_kind kind = array->element->fields[node->detail.index].kind;
+    ir_node *strides[IR_AXES] = {0};
+    for (uint32_t axis = 0; axis < array->rank; axis++)
+        strides[axis] =
+            ir_convert(b, IR_I32, arrays_stride(b, known, node->detail.param, kind, axis));
+    return scatter_offset(b, known->kernel, node, operands, strides);
+}
+
 uint32_t scatter_updates_of(const ir_node *node) {
     return node->op == IR_PUT_PART && node->detail.kind != IR_PUT;
 }

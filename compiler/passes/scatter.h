@@ -63,6 +63,10 @@ ir_kind scatter_stored_kind(const ir_element *element, uint32_t field);
 ir_node *scatter_offset(ir_builder *b, const ir_kernel *kernel, const ir_node *node,
                         ir_node *const *operands, ir_node *const *strides);
 
+/* The same, with the array's own strides. */
+ir_node *scatter_offset_in_memory(ir_builder *b, const arrays *known, const ir_node *node,
+                                  ir_node *const *operands);
+
 /* join.c: makes one PUT of those that store neighbours along x. */
 ir_function *pass_join(const ir_function *source, const ir_kernel *kernel);
 
@@ -74,6 +78,9 @@ ir_function *pass_enqueue(const ir_function *source, const arrays *known, const 
 
 /* Turns each PUT and PUT_PART that is left into stores or an ATOMIC. */
 ir_function *pass_puts(const ir_function *source, const arrays *known);
+
+/* streaks.c: joins a device thread's successive updates of one scalar. Offsets must fit an int. */
+ir_function *pass_streaks(const ir_function *source, const arrays *known, const scatter_plan *plan);
 
 /* tally.c: moves the updates of a device's function, which takes `tile` instances in each of its
  * steps, to shared memory. The second gives a function for the host that yields whether they fit.

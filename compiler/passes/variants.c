@@ -13,7 +13,8 @@ static arrays arrays_of(const variant_job *j, bool interior) {
                     j->machine,
                     interior ? j->shared->near : NULL,
                     j->shared->traits.writes_terms,
-                    j->shared->is_running || j->shared->order,
+                    j->shared->is_running || j->shared->order ||
+                        j->shared->scatters.queue_count > 0,
                     j->stagings[interior] ? j->stagings[interior]->remote : NULL};
 }
 
@@ -40,7 +41,7 @@ ir_function *variant_instance(const variant_job *j, bool interior) {
         PLAN_RUN_WITH(p, &f, pass_lane_loops, p->math, j->machine->lanes, j->chosen.loop_vectors);
     PLAN_RUN(p, &f, pass_expand);
     const arrays known = arrays_of(j, interior);
-    if (j->shared->scatters.queue_count > 0)
+    if (j->shared->scatters.queue_count > 0 && !j->machine->device)
         PLAN_RUN_WITH(p, &f, pass_enqueue, &known, &j->shared->scatters);
     variant_join(j, &f);
     PLAN_RUN(p, &f, pass_dead);

@@ -48,6 +48,10 @@ static jam_spacing panel_spacing(const ir_kernel *kernel) {
     return JAM_NEIGHBOURS;
 }
 
+static bool may_repeat_rows(const plan *shared) {
+    return shared->kernel->fold_count == 0 && shared->scatters.queue_count == 0;
+}
+
 /* A variant for each number of registers up to the schedule's, so that the last panel of a box
  * wastes less than one. A narrower one has more rows, to keep as many sums in flight. */
 static bool add_panels(variant_job *j, const ir_function *instance) {
@@ -122,7 +126,7 @@ static void add_interior(variant_job *j) {
     const bool whole = !chosen.lanes_in_loops && !chosen.large;
     ir_function *instance = variant_instance(j, true);
     const bool panels =
-        chosen.packs && whole && !j->shared->kernel->fold_count && add_panels(j, instance);
+        chosen.packs && whole && may_repeat_rows(j->shared) && add_panels(j, instance);
     if (chosen.rows > 1 && !panels) {
         if (whole)
             add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true);

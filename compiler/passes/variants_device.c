@@ -190,6 +190,10 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
                       columns * tile.rows);
         entry.accepts =
             plan_for_host(p, tally_accepts(e->kernel, &shared->scatters, e->j->machine));
+    } else if (entry.near && shared->scatters.queue_count > 0 && !shared->scatters.rounds) {
+        const arrays known = {.kernel = e->kernel, .machine = e->j->machine};
+        PLAN_RUN_WITH(p, &f, pass_streaks, &known, &shared->scatters);
+        PLAN_RUN(p, &f, pass_promote);
     }
     entry.threads = chosen.width;
     entry.load = chosen.load;

@@ -122,9 +122,27 @@ static AVX512 void drain_to_one_list(sk_queue *queue) {
     end_drain(self, queue, whole);
 }
 
+/* Whether there are any, and all are the same. */
+INLINE AVX512 bool are_alike(const uint32_t *offsets, uint32_t count) {
+    if (count == 0 || offsets[0] != offsets[count - 1] || offsets[0] != offsets[count / 2]) {
+        return false;
+    }
+    const __m512i first = _mm512_set1_epi32((int)offsets[0]);
+    __m512i differences = _mm512_setzero_si512();
+    for (uint32_t at = 0; at < count; at += 16) {
+        differences |= first ^ _mm512_load_si512(offsets + at);
+    }
+    return _mm512_test_epi32_mask(differences, differences) == 0;
+}
+
 static COMPRESSING void drain_to_all_lists(sk_queue *queue) {
     census *const self = queue->state;
     const uint32_t whole = queue->count / 64 * 64;
+    if (are_alike(queue->offsets, whole)) {
+        self->totals[queue->offsets[0]] += whole;
+        end_drain(self, queue, whole);
+        return;
+    }
     size_t lengths[CENSUS_LISTS];
 #pragma GCC unroll 4
     for (size_t number = 0; number < CENSUS_LISTS; number++) {

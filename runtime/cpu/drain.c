@@ -9,6 +9,7 @@
 
 /* Fewer updates are not worth a look at whether they are all of one scalar. */
 #define FEWEST_ALIKE 32
+#define RUN 8
 
 static bool all_alike(const sk_queue *queue) {
     const uint32_t first = queue->offsets[0];
@@ -16,9 +17,26 @@ static bool all_alike(const sk_queue *queue) {
         queue->offsets[queue->count / 2 - 1] != first || queue->offsets[1] != first) {
         return false;
     }
+    typedef uint32_t quad __attribute__((vector_size(16), may_alias));
+    const quad *const quads = (const quad *)queue->offsets;
+    quad unlike = {0};
+    uint32_t at = 0;
+    for (; at + 16 <= queue->count; at += 16) {
+        const quad *const next = quads + at / 4;
+        unlike |= (next[0] ^ first) | (next[1] ^ first) | (next[2] ^ first) | (next[3] ^ first);
+    }
+    uint32_t differences = unlike[0] | unlike[1] | unlike[2] | unlike[3];
+    for (; at < queue->count; at++) {
+        differences |= queue->offsets[at] ^ first;
+    }
+    return differences == 0;
+}
+
+/* Whether the RUN offsets from here on are those of neighbours, in order. */
+static inline bool is_run(const uint32_t *offsets) {
     uint32_t differences = 0;
-    for (uint32_t index = 0; index < queue->count; index++) {
-        differences |= queue->offsets[index] ^ first;
+    for (uint32_t index = 0; index < RUN; index++) {
+        differences |= (offsets[index] - index) ^ offsets[0];
     }
     return differences == 0;
 }
@@ -62,17 +80,32 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
             totals[lane] = (S)(identity);                                                          \
         }                                                                                          \
         for (; at + 16 <= queue->count; at += 16) {                                                \
-            _Pragma("omp simd") for (size_t lane = 0; lane < 16; lane++) {                         \
+            _Pragma("GCC unroll 16") for (size_t lane = 0; lane < 16; lane++) {                    \
                 name##_apply(&totals[lane], name##_term(queue, at + lane));                        \
             }                                                                                      \
         }                                                                                          \
-        for (size_t lane = 1; lane < 16; lane++) {                                                 \
-            name##_apply(totals, totals[lane]);                                                    \
+        _Pragma("GCC unroll 4") for (size_t half = 8; half > 0; half /= 2) {                       \
+            _Pragma("GCC unroll 8") for (size_t lane = 0; lane < half; lane++) {                   \
+                name##_apply(&totals[lane], totals[lane + half]);                                  \
+            }                                                                                      \
         }                                                                                          \
         for (; at < queue->count; at++) {                                                          \
             name##_apply(totals, name##_term(queue, at));                                          \
         }                                                                                          \
         return totals[0];                                                                          \
+    }
+
+/* Takes the runs of neighbours that the queue starts with, and gives where they end. */
+#define DEFINE_RUNS(name, S)                                                                       \
+    static size_t name##_runs(const sk_queue *restrict queue, S *restrict array) {                 \
+        size_t at = 0;                                                                             \
+        for (; at + RUN <= queue->count && is_run(queue->offsets + at); at += RUN) {               \
+            S *const first = array + queue->offsets[at];                                           \
+            for (size_t lane = 0; lane < RUN; lane++) {                                            \
+                name##_apply(first + lane, name##_term(queue, at + lane));                         \
+            }                                                                                      \
+        }                                                                                          \
+        return at;                                                                                 \
     }
 
 #define DEFINE_PLAIN(name, S)                                                                      \
@@ -83,6 +116,8 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
         if (!target.keeps_order && all_alike(queue)) {                                             \
             name##_apply((S *)target.copies[0] + queue->offsets[0], name##_total(queue));          \
             at = count;                                                                            \
+        } else {                                                                                   \
+            at = name##_runs(queue, target.copies[0]);                                             \
         }                                                                                          \
         if (target.is_far && at == 0) {                                                            \
             prefetch(queue, target.copies[0], sizeof(S));                                          \
@@ -142,6 +177,7 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
 #define DEFINE(name, S, OP, identity, term)                                                        \
     DEFINE_STEPS(name, S, OP, term)                                                                \
     DEFINE_TOTAL(name, S, identity)                                                                \
+    DEFINE_RUNS(name, S)                                                                           \
     DEFINE_PLAIN(name, S)                                                                          \
     DEFINE_ATOMIC(name, S)                                                                         \
     DEFINE_COPIES(name, S, identity)                                                               \

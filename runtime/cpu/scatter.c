@@ -24,6 +24,7 @@
 /* In vector operations: */
 #define PLAIN_UPDATE 3
 #define ATOMIC_UPDATE 40
+#define MISSED_LINE 50
 #define COPIED_SCALAR 1
 #define FEWEST_IN_CENSUS 2048 /* updates for each thread */
 #define LARGEST_WITHOUT_PREFETCH (1 << 20)
@@ -233,14 +234,18 @@ static void plan_sink(const launch *call, const scatter_state *state, uint32_t i
 /* It leaves one seat where atomics would cost more than the threads gain. */
 static void plan_sinks(const launch *call, scatter_state *state, int64_t work, int64_t updates) {
     const int64_t each = integer_divide(updates, state->sink_count);
+    int64_t alone = work;
     int64_t shared = work;
     for (uint32_t index = 0; index < state->sink_count; index++) {
         plan_sink(call, state, index, each);
         const sink *const own = &state->sinks[index];
+        const int64_t misses = own->bytes > cache_last_size() ? each * MISSED_LINE : 0;
+        alone += misses;
+        shared += misses;
         shared +=
             own->copy_count == 0 && !own->is_apart ? each * (ATOMIC_UPDATE - PLAIN_UPDATE) : 0;
     }
-    if (state->seat_count > 1 && shared / state->seat_count >= work) {
+    if (state->seat_count > 1 && shared / state->seat_count >= alone) {
         state->seat_count = 1;
         plan_sinks(call, state, work, updates);
     }

@@ -49,22 +49,38 @@
 
 /* ---- Updates ---- */
 
-SK_FUNCTION void sk_queue_grow(sk_queue *queue, uint32_t count) {
-    queue->count = count;
-    if (__builtin_expect(count >= SK_QUEUE_LENGTH, 0))
-        queue->drain(queue);
+/* A queue while a function adds to it. In memory, the count would make each update wait for the
+ * one before. */
+typedef struct sk_tail {
+    sk_queue *queue;
+    size_t count;
+} sk_tail;
+
+SK_FUNCTION void sk_close_tail(const sk_tail *tail) {
+    tail->queue->count = (uint32_t)tail->count;
 }
 
-SK_FUNCTION void sk_count(sk_queue *queue, int32_t offset) {
-    const uint32_t count = queue->count;
-    queue->offsets[count] = (uint32_t)offset;
-    sk_queue_grow(queue, count + 1);
+#define SK_OPEN_TAIL(name, of)                                                                     \
+    __attribute__((cleanup(sk_close_tail))) sk_tail name = {&(of), (of).count}
+
+SK_FUNCTION void sk_grow(sk_tail *tail, size_t added) {
+    tail->count += added;
+    if (__builtin_expect(tail->count >= SK_QUEUE_LENGTH, 0)) {
+        sk_close_tail(tail);
+        tail->queue->drain(tail->queue);
+        tail->count = 0;
+    }
+}
+
+SK_FUNCTION void sk_count(sk_tail *tail, int32_t offset) {
+    tail->queue->offsets[tail->count] = (uint32_t)offset;
+    sk_grow(tail, 1);
 }
 
 #define SK_DEFINE_UPDATE(T, S)                                                                     \
-    SK_FUNCTION void sk_update_##T(sk_queue *queue, int32_t offset, S term) {                      \
-        queue->terms.T[queue->count] = term;                                                       \
-        sk_count(queue, offset);                                                                   \
+    SK_FUNCTION void sk_update_##T(sk_tail *tail, int32_t offset, S term) {                        \
+        tail->queue->terms.T[tail->count] = term;                                                  \
+        sk_count(tail, offset);                                                                    \
     }
 
 SK_DEFINE_UPDATE(i32, int32_t)
@@ -95,23 +111,22 @@ SK_DEFINE_UPDATE(f64, double)
     } while (0)
 
 #define SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, T, width, lanes)                                   \
-    SK_INLINE TARGET void sk_update_##T##x##lanes(sk_queue *queue, sk_m##width##x##lanes mask,     \
+    SK_INLINE TARGET void sk_update_##T##x##lanes(sk_tail *tail, sk_m##width##x##lanes mask,       \
                                                   sk_i##width##x##lanes offsets,                   \
                                                   sk_##T##x##lanes terms) {                        \
         const unsigned bits = sk_bits_m##width##x##lanes(mask);                                    \
-        APPEND(lanes, queue->terms.T + queue->count, bits, terms);                                 \
-        sk_count_x##lanes##_of_##width(queue, mask, offsets);                                      \
+        APPEND(lanes, tail->queue->terms.T + tail->count, bits, terms);                            \
+        sk_count_x##lanes##_of_##width(tail, mask, offsets);                                       \
     }
 
 #define SK_DEFINE_UPDATES_OF(TARGET, APPEND, width, lanes)                                         \
     SK_INLINE TARGET void sk_count_x##lanes##_of_##width(                                          \
-        sk_queue *queue, sk_m##width##x##lanes mask, sk_i##width##x##lanes offsets) {              \
+        sk_tail *tail, sk_m##width##x##lanes mask, sk_i##width##x##lanes offsets) {                \
         typedef uint32_t words __attribute__((vector_size(4 * (lanes))));                          \
         const words narrow = __builtin_convertvector(offsets, words);                              \
         const unsigned bits = sk_bits_m##width##x##lanes(mask);                                    \
-        const uint32_t count = queue->count;                                                       \
-        APPEND(lanes, queue->offsets + count, bits, narrow);                                       \
-        sk_queue_grow(queue, count + (uint32_t)__builtin_popcount(bits));                          \
+        APPEND(lanes, tail->queue->offsets + tail->count, bits, narrow);                           \
+        sk_grow(tail, (size_t)__builtin_popcount(bits));                                           \
     }                                                                                              \
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, i##width, width, lanes)                                \
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, u##width, width, lanes)                                \
@@ -122,8 +137,8 @@ SK_DEFINE_UPDATE(f64, double)
     SK_DEFINE_STORES_OF(TARGET, 64, H, double)                                                     \
     SK_DEFINE_UPDATES_OF(TARGET, APPEND, 32, N)                                                    \
     SK_DEFINE_UPDATES_OF(TARGET, APPEND, 64, H)                                                    \
-    SK_INLINE TARGET void sk_count_x##N(sk_queue *queue, sk_m32x##N mask, sk_i32x##N offsets) {    \
-        sk_count_x##N##_of_32(queue, mask, offsets);                                               \
+    SK_INLINE TARGET void sk_count_x##N(sk_tail *tail, sk_m32x##N mask, sk_i32x##N offsets) {      \
+        sk_count_x##N##_of_32(tail, mask, offsets);                                                \
     }
 
 #ifdef SK_SSE
