@@ -27,9 +27,10 @@ static const ir_field *field_of(const reducer *r, size_t fold) {
 static void join(reducer *r, uint64_t *out, const uint64_t *left, const uint64_t *right) {
     const ir_fold *folds = r->kernel->folds;
     size_t count = 0;
-    for (size_t i = 0; i < 2 * r->width; i++)
-        if (folds[i % r->width].op == IR_COMBINED)
-            r->arguments[count++] = (i < r->width ? left : right)[i % r->width];
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < r->width; i++)
+            if (folds[i].op == IR_COMBINED)
+                r->arguments[count++] = (side ? right : left)[i];
     r->sound = r->sound && (count == 0 || r->combine(r->state, r->arguments));
     const uint64_t *combined = r->arguments;
     for (size_t i = 0; i < r->width; i++)

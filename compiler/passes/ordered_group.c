@@ -131,8 +131,9 @@ static void publish(const chain *c, ir_node *node, ir_node *const *tuple) {
         ir_node *bits = ir_bitcast(b, bits_kind(tuple[i]->type), tuple[i]);
         for (uint32_t low = 0; low < 8 * ir_kind_size(bits->type.kind); low += 32)
             ir_make(b, IR_INVOKE, ir_scalar(IR_VOID), (ir_detail){.format = "sk_publish"},
-                    IR_LIST(arrays_offset(b, words, next++),
+                    IR_LIST(arrays_offset(b, words, next + low / 32),
                             ir_convert(b, IR_U32, ir_with_int(b, IR_SHR, bits, low))));
+        next += ir_kind_size(bits->type.kind) / 4;
     }
 }
 
@@ -150,12 +151,13 @@ static ir_node **await(const chain *c, ir_node *node) {
         for (uint32_t low = 0; low < 8 * ir_kind_size(kind); low += 32) {
             ir_node *word =
                 ir_make(b, IR_INVOKE, ir_scalar(IR_U64), (ir_detail){.format = "sk_peek"},
-                        IR_LIST(arrays_offset(b, words, next++)));
+                        IR_LIST(arrays_offset(b, words, next + low / 32)));
             flags = ir_binary(b, IR_AND, flags, word);
             word = ir_convert(b, kind, ir_convert(b, IR_U32, word));
             bits = ir_binary(b, IR_OR, bits, ir_with_int(b, IR_SHL, word, low));
         }
         tuple[i] = ir_bitcast(b, tuple[i]->type.kind, bits);
+        next += ir_kind_size(kind) / 4;
     }
     ir_exit(b, ir_with_int(b, IR_NE, ir_with_int(b, IR_SHR, flags, 32), 0), tuple, c->nodes.width);
     return ir_close(b, tuple, c->nodes.width)->control->results;

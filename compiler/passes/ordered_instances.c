@@ -171,7 +171,7 @@ static void run_along_row(tile *t, const ir_function *code, tile_pass pass, ir_n
         ir_exact(b, IR_ADD, thread, open_rolled(t, tile_size(t), batch * t->threads, "batch"));
     ir_node *x = ir_exact(b, IR_ADD, start[0], ir_convert(b, IR_I64, slot));
     for (uint32_t i = pass == TILE_PREFIXES ? batch : 0; i < 2 * batch; i++) {
-        const int64_t ahead = (int64_t)(i % batch) * t->threads;
+        const int64_t ahead = (int64_t)(i < batch ? i : i - batch) * t->threads;
         ir_node *const position[IR_AXES] = {ir_exact(b, IR_ADD, x, ir_int(b, IR_I64, ahead)),
                                             start[1], start[2], start[3]};
         ir_node *distance = ir_int(b, IR_I32, ahead);

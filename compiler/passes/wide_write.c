@@ -19,8 +19,8 @@ static void store_all(vectorizer *v, const access *a, ir_node *const *packed, ir
         ir_node *const operands[] = {access_register_address(v, a, i / a->size, i % a->size),
                                      packed[i],
                                      access_register_mask(v, a, i / a->size, i % a->size)};
-        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = caching}, operands,
-                operands[2] ? 3 : 2);
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = (uint16_t)caching},
+                operands, operands[2] ? 3 : 2);
     }
 }
 

@@ -392,9 +392,7 @@ sk_status ordered_run(const launch *call, sk_target_id target, int64_t work, int
     const sk_order *const order = call->kernel->order;
     char *terms[order->result_count + 1];
     int64_t counts[order->push_count + 1];
-    for (uint32_t index = 0; index < order->push_count; index++) {
-        counts[index] = 0;
-    }
+    memset(counts, 0, sizeof counts);
     const bool is_direct = find_terms_in_inputs(call, terms);
     const job whole = {.pass = {.call = call,
                                 .target = target,

@@ -305,6 +305,7 @@ sk_status tiles_deliver(const tiles *work) {
         return SK_OK;
     }
     int64_t counts[order->push_count];
+    memset(counts, 0, sizeof counts);
     const route host = route_of_bytes(counts, sizeof counts);
     ERROR_TRY(transfer_read(work->owner, (device_place){work->board, sizeof(uint64_t)}, &host));
     for (uint32_t index = 0; index < order->push_count; index++) {

@@ -67,8 +67,8 @@ void plain_prefix_sums(int n, const float *x, float *sums) {
     sum_up(n, x, sums);
 }
 
-void plain_offsets(int n, const int *lengths, int *ends) {
-    sum_up(n, lengths, ends);
+void plain_offsets(int n, const int *x, int *sums) {
+    sum_up(n, x, sums);
 }
 
 struct then {

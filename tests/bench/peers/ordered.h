@@ -12,7 +12,7 @@ extern "C" {
 void plain_argmin(int n, const sk_float2 *entries, sk_float2 *least);
 void plain_position_of_least(int n, const float *x, float *least, int *position);
 void plain_prefix_sums(int n, const float *x, float *sums);
-void plain_offsets(int n, const int *lengths, int *ends);
+void plain_offsets(int n, const int *x, int *sums);
 /* Each step is x = step.x * x + step.y. */
 void plain_recurrence(int n, const sk_float2 *steps, sk_float2 *so_far);
 void plain_compact(int n, float limit, const float *x, float *kept, int *count);

@@ -56,9 +56,10 @@ static void check_scan_of_views(void) {
     REQUIRE_OK(k_sums(host_wrap(SK_FLOAT, sk_shape2(ROWS, COLUMNS), values), turned));
     REQUIRE_OK(sk_stream_download(turned, got));
     require_first("transposed");
-    sk_stream *const all[] = {large, box, tall, turned};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        sk_stream_free(all[i]);
+    sk_stream_free(large);
+    sk_stream_free(box);
+    sk_stream_free(tall);
+    sk_stream_free(turned);
 }
 
 /* An output past the cache, which starts within a line of it. */
