@@ -53,6 +53,7 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
 #define XOR(a, b) ((a) ^ (b))
 #define MIN(a, b) ((b) < (a) ? (b) : (a))
 #define MAX(a, b) ((a) < (b) ? (b) : (a))
+#define REAL_ADD(a, b) ((a) + (b))
 #define REAL_MIN(a, b) ((b) < (a) || isnan(a) ? (b) : (a))
 #define REAL_MAX(a, b) ((a) < (b) || isnan(a) ? (b) : (a))
 
@@ -134,25 +135,51 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
         queue->count = 0;                                                                          \
     }
 
-/* An atomic instruction waits for its line, so all the lines are asked for first. A run of updates
- * of one scalar takes one. */
+/* The two ways to update a scalar that threads share. Swaps wait for their lines one by one, unless
+ * those are asked for first. */
+#define DEFINE_FETCH(name, S, builtin)                                                             \
+    enum { name##_swaps = false };                                                                 \
+    static inline void name##_share(S *scalar, S value) {                                          \
+        builtin(scalar, value, __ATOMIC_RELAXED);                                                  \
+    }
+
+#define DEFINE_SWAP(name, S)                                                                       \
+    enum { name##_swaps = true };                                                                  \
+    static inline void name##_share(S *scalar, S value) {                                          \
+        S both[2];                                                                                 \
+        __atomic_load(scalar, both, __ATOMIC_RELAXED);                                             \
+        do {                                                                                       \
+            both[1] = name##_combine(both[0], value);                                              \
+        } while (!same_bits(both, both + 1, sizeof(S)) &&                                          \
+                 !__atomic_compare_exchange(scalar, both, both + 1, true, __ATOMIC_RELAXED,        \
+                                            __ATOMIC_RELAXED));                                    \
+    }
+
+#define SHARE_ADD(name, S) DEFINE_FETCH(name, S, __atomic_fetch_add)
+#define SHARE_XOR(name, S) DEFINE_FETCH(name, S, __atomic_fetch_xor)
+#define SHARE_AND DEFINE_SWAP /* which mostly finds nothing to change */
+#define SHARE_OR DEFINE_SWAP
+#define SHARE_MIN DEFINE_SWAP
+#define SHARE_MAX DEFINE_SWAP
+#define SHARE_REAL_ADD DEFINE_SWAP
+#define SHARE_REAL_MIN DEFINE_SWAP
+#define SHARE_REAL_MAX DEFINE_SWAP
+
+/* A streak of updates of one scalar takes one atomic instruction. */
 #define DEFINE_ATOMIC(name, S)                                                                     \
     static void name##_atomic(sk_queue *queue) {                                                   \
         S *const array = ((const drain_target *)queue->state)->copies[0];                          \
-        prefetch(queue, array, sizeof(S));                                                         \
-        for (size_t at = 0; at < queue->count;) {                                                  \
-            S *const scalar = array + queue->offsets[at];                                          \
+        const size_t count = queue->count;                                                         \
+        if (name##_swaps) {                                                                        \
+            prefetch(queue, array, sizeof(S));                                                     \
+        }                                                                                          \
+        for (size_t at = 0; at < count;) {                                                         \
+            const uint32_t offset = queue->offsets[at];                                            \
             S value = name##_term(queue, at);                                                      \
-            while (++at < queue->count && queue->offsets[at] == queue->offsets[at - 1]) {          \
+            while (++at < count && queue->offsets[at] == offset) {                                 \
                 name##_apply(&value, name##_term(queue, at));                                      \
             }                                                                                      \
-            S both[2];                                                                             \
-            __atomic_load(scalar, both, __ATOMIC_RELAXED);                                         \
-            do {                                                                                   \
-                both[1] = name##_combine(both[0], value);                                          \
-            } while (!same_bits(both, both + 1, sizeof(S)) &&                                      \
-                     !__atomic_compare_exchange(scalar, both, both + 1, true, __ATOMIC_RELAXED,    \
-                                                __ATOMIC_RELAXED));                                \
+            name##_share(array + offset, value);                                                   \
         }                                                                                          \
         queue->count = 0;                                                                          \
     }
@@ -179,9 +206,9 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
     DEFINE_TOTAL(name, S, identity)                                                                \
     DEFINE_RUNS(name, S)                                                                           \
     DEFINE_PLAIN(name, S)                                                                          \
-    DEFINE_ATOMIC(name, S)                                                                         \
-    DEFINE_COPIES(name, S, identity)                                                               \
-    static const drain_loops name = {name##_plain, name##_atomic, name##_clear, name##_merge};
+    SHARE_##OP(name, S) DEFINE_ATOMIC(name, S)                                                     \
+        DEFINE_COPIES(name, S, identity) static const drain_loops name = {                         \
+            name##_plain, name##_atomic, name##_clear, name##_merge};
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -202,7 +229,7 @@ static inline bool same_bits(const void *left, const void *right, size_t size) {
     DEFINE(max_i##width, int##width##_t, MAX, INT##width##_MIN, queue->terms.i##lane[at])
 
 #define DEFINE_REALS(width, S)                                                                     \
-    DEFINE(add_f##width, S, ADD, -0.0, queue->terms.f##width[at])                                  \
+    DEFINE(add_f##width, S, REAL_ADD, -0.0, queue->terms.f##width[at])                             \
     DEFINE(min_f##width, S, REAL_MIN, NAN, queue->terms.f##width[at])                              \
     DEFINE(max_f##width, S, REAL_MAX, NAN, queue->terms.f##width[at])
 

@@ -21,23 +21,25 @@ static int nearest_centre(sk_float3 point, int count, const sk_float3 *centres) 
 void plain_kmeans(int limit, int n, const sk_float3 *points, int count, sk_float3 *centres,
                   int *clusters) {
     for (int round = 0, moved = 1; round < limit && moved > 0; round++) {
-        double sums[count][4];
+        double sums[4 * count];
         memset(sums, 0, sizeof sums);
         moved = 0;
 #pragma omp parallel for reduction(+ : sums[:count], moved)
         for (int i = 0; i < n; i++) {
             const int k = nearest_centre(points[i], count, centres);
-            sums[k][0] += points[i].x;
-            sums[k][1] += points[i].y;
-            sums[k][2] += points[i].z;
-            sums[k][3] += 1;
+            double *sum = sums + 4 * (size_t)k;
+            sum[0] += points[i].x;
+            sum[1] += points[i].y;
+            sum[2] += points[i].z;
+            sum[3] += 1;
             moved += k != clusters[i];
             clusters[i] = k;
         }
-        for (int k = 0; k < count; k++)
-            if (sums[k][3] > 0)
-                centres[k] =
-                    (sk_float3){(float)(sums[k][0] / sums[k][3]), (float)(sums[k][1] / sums[k][3]),
-                                (float)(sums[k][2] / sums[k][3])};
+        for (size_t k = 0; k < (size_t)count; k++) {
+            const double *sum = sums + 4 * k;
+            if (sum[3] > 0)
+                centres[k] = (sk_float3){(float)(sum[0] / sum[3]), (float)(sum[1] / sum[3]),
+                                         (float)(sum[2] / sum[3])};
+        }
     }
 }
