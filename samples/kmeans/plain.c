@@ -24,7 +24,7 @@ void plain_kmeans(int limit, int n, const sk_float3 *points, int count, sk_float
         double sums[4 * count];
         memset(sums, 0, sizeof sums);
         moved = 0;
-#pragma omp parallel for reduction(+ : sums[:count], moved)
+#pragma omp parallel for reduction(+ : sums[:4 * count], moved)
         for (int i = 0; i < n; i++) {
             const int k = nearest_centre(points[i], count, centres);
             double *sum = sums + 4 * (size_t)k;
