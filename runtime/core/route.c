@@ -122,8 +122,9 @@ char *route_locate(const route *way, int64_t index) {
 
 static inline void write_row(int32_t *restrict to, const int32_t position[4], int32_t step,
                              int64_t length, int64_t width) {
-    for (int64_t index = 0; index < length; index++) {
-        to[index * width] = position[0] + (int32_t)index * step;
+    uint32_t x = (uint32_t)position[0];
+    for (int64_t index = 0; index < length; index++, x += (uint32_t)step) {
+        to[index * width] = (int32_t)x;
         for (int64_t component = 1; component < width; component++) {
             to[index * width + component] = position[component];
         }
@@ -200,19 +201,27 @@ static route flatten(const route *way) {
     return route_of_array(&row, way->size);
 }
 
+static void copy_share(const copy *job, int64_t first, int64_t start, int64_t end) {
+    for (int64_t done = start; done < end;) {
+        const run along = find_run(job->way, first + done, end - done);
+        copy_run(job, &along, job->packed + done * job->packed_step);
+        done += along.length;
+    }
+}
+
+/* Even a team of one costs OpenMP an allocation. */
 static void copy_range(copy job, int64_t first, int64_t count) {
     const route flat = flatten(job.way);
     const int threads = process_copying_threads(count * (int64_t)flat.size);
     const int64_t share = integer_divide_up(count, threads);
     job.way = &flat;
-#pragma omp parallel for num_threads(threads) if (threads > 1)
+    if (threads == 1) {
+        copy_share(&job, first, 0, count);
+        return;
+    }
+#pragma omp parallel for num_threads(threads)
     for (int64_t start = 0; start < count; start += share) {
-        const int64_t end = integer_min(start + share, count);
-        for (int64_t done = start; done < end;) {
-            const run along = find_run(&flat, first + done, end - done);
-            copy_run(&job, &along, job.packed + done * job.packed_step);
-            done += along.length;
-        }
+        copy_share(&job, first, start, integer_min(start + share, count));
     }
 }
 
