@@ -3,6 +3,7 @@
 
 #include "ir/arith.h"
 #include "ir/results.h"
+#include "ir/streams.h"
 
 #include <string.h>
 
@@ -67,7 +68,8 @@ typedef struct machine {
     const ir_launch *launch;
     ir_outcome outcome; /* its position is that of the running instance */
     uint64_t turns;
-    uint64_t *terms; /* of that instance, by fold */
+    ir_streams *streams; /* of a pipeline */
+    uint64_t *terms;     /* of that instance, by fold */
     /* Each running function's values, by id, and then its variables. It moves as it grows. */
     uint64_t *stack;
     size_t frame;
@@ -325,6 +327,16 @@ static flow run_exit(machine *m, const ir_node *node) {
     return FLOW_EXIT;
 }
 
+static flow run_step(machine *m, const ir_node *node) {
+    const size_t operands = reserve(m, node->operand_count);
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        m->stack[operands + i] = operand(m, node, i);
+    uint64_t answer = 0;
+    m->outcome = ir_streams_step(m->streams, node, m->stack + operands, &answer);
+    m->top = operands;
+    return m->outcome.ending == IR_FINISHED ? define(m, node, answer) : FLOW_STOP;
+}
+
 static uint64_t compute(const machine *m, const ir_node *node) {
     uint64_t operands[3] = {0};
     switch (node->op) {
@@ -378,6 +390,9 @@ static flow run_node(machine *m, const ir_node *node) {
         return run_local(m, node);
     case IR_CALL:
         return run_call(m, node);
+    case IR_STEP:
+    case IR_QUERY:
+        return run_step(m, node);
     case IR_IF:
         return run_if(m, node);
     case IR_LOOP:
@@ -428,7 +443,8 @@ static void finish(machine *m, const uint64_t *terms) {
 
 ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch) {
     machine m = {.kernel = kernel, .launch = launch};
-    const size_t count = (size_t)ir_position_count(launch->domain);
+    m.streams = kernel->pipeline ? ir_streams_start(kernel, launch, &m.memory) : NULL;
+    const size_t count = kernel->pipeline ? 1 : (size_t)ir_position_count(launch->domain);
     uint64_t *terms = arena_alloc(&m.memory, count, kernel->fold_count * sizeof *terms);
     reserve(&m, kernel->body->node_count + 1);
     for (uint32_t i = 0; i < kernel->param_count; i++)

@@ -29,6 +29,7 @@ typedef enum ir_ending {
     IR_FINISHED,
     IR_CHECK_FAILED,
     IR_OUT_OF_TURNS,
+    IR_REFUSED,  /* a pipeline's shapes disagree, or what it writes overlaps */
     IR_NO_SEED,  /* a combiner had no element */
     IR_TOO_SHORT /* a stream had no room for all that was pushed */
 } ir_ending;
@@ -43,6 +44,7 @@ typedef struct ir_outcome {
     int64_t limit;
 } ir_outcome;
 
+/* A pipeline runs once, whatever the domain. */
 ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch);
 
 /* Between a field of the element at an address, and the bits of its value. */

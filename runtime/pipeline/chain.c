@@ -14,6 +14,7 @@
 #include "cpu/team.h"
 
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -274,9 +275,9 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
         return SK_OK;
     }
     if (getenv("SHOW")) {
-        __builtin_printf("chain %u tiles %ld %ld %ld areas %u\n", self->plan.length,
-                         self->plan.tiles[0], self->plan.tiles[1], self->plan.tiles[2],
-                         self->plan.area_count);
+        fprintf(stderr, "chain %u tiles %ld %ld %ld areas %u\n", self->plan.length,
+                self->plan.tiles[0], self->plan.tiles[1], self->plan.tiles[2],
+                self->plan.area_count);
     }
     outcome->length = self->plan.length;
     profile_begin();

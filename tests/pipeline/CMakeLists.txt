@@ -12,11 +12,11 @@ function(add_random_pipelines name type seed)
     OUTPUT "${stem}.sk" "${stem}_references.c"
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${seed}
             ${STREAMCC_PIPELINE_COUNT} "${stem}.sk" "${stem}_references.c"
-    DEPENDS generate.py
+    DEPENDS generate.py stages.skh
     VERBATIM)
   add_executable(pipeline_${name} compare.c "${stem}_references.c")
   streamcc_add_kernels(pipeline_${name} SOURCES "${stem}.sk" TARGETS ${arg_TARGETS}
-                       OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}" -DT=${type} ${arg_OPTIONS})
+                       OPTIONS -DT=${type} ${arg_OPTIONS})
   target_include_directories(pipeline_${name} PRIVATE .)
   target_compile_definitions(pipeline_${name} PRIVATE T=${type})
   foreach(target IN LISTS arg_TARGETS)
@@ -38,3 +38,21 @@ math(EXPR later_seed "${STREAMCC_PIPELINE_SEED} + ${STREAMCC_PIPELINE_COUNT}")
 add_random_pipelines(integers int ${STREAMCC_PIPELINE_SEED} TARGETS scalar opencl
                      OPTIONS -DEXACT)
 add_random_pipelines(strict float ${later_seed} TARGETS ${vectors} OPTIONS -strict)
+
+streamcc_add_test(pipeline_interpreted
+  COMMAND random_kernels -targets=scalar "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink
+          "-file=${CMAKE_CURRENT_BINARY_DIR}/integers.sk")
+
+add_library(pipeline_kernels STATIC)
+streamcc_add_kernels(pipeline_kernels SOURCES cases.sk TARGETS scalar opencl cuda)
+add_executable(pipeline_cases cases.c)
+target_include_directories(pipeline_cases PRIVATE ../runtime)
+target_link_libraries(pipeline_cases PRIVATE runtime_support pipeline_kernels)
+foreach(target scalar opencl cuda)
+  streamcc_add_test(pipeline_cases_${target} COMMAND pipeline_cases ${target}
+                    ENVIRONMENT ${${target}_environment})
+endforeach()
+
+streamcc_add_check_test(pipeline_memory SOURCES memory.c LIBRARIES runtime_allocations streamrt_static)
+streamcc_add_kernels(pipeline_memory SOURCES memory.sk TARGETS scalar)
+target_include_directories(pipeline_memory PRIVATE ../runtime)

@@ -55,7 +55,10 @@ VIEWS: list[str] = [
     "nested(LEFT($x), RIGHT($r), &k)",
 ]
 
-VARIABLES = "assert(steps + k >= 5); int d = extent(a).z, h = extent(a).y, w = extent(a).x; T sum = 0; ulong count = 0;"
+VARIABLES = """steps = steps < 0 || steps > 9 ? 2 : steps;
+    int d = extent(a).z, h = extent(a).y, w = extent(a).x;
+    T sum = k;
+    ulong count = 0;"""
 TEMPORARIES: dict[str, str] = {
     "t": "shape(a)",
     "u": "shape(a)",
@@ -131,7 +134,8 @@ def main() -> None:
     first, count = int(sys.argv[1]), int(sys.argv[2])
     bodies = {f"p{seed}": Writer(seed).body() for seed in range(first, first + count)}
     pipelines = [as_pipeline(name, body) for name, body in bodies.items()]
-    Path(sys.argv[3]).write_text("\n".join(['#include "stages.skh"', MACROS, *pipelines]))
+    stages = Path(__file__).with_name("stages.skh").read_text()
+    Path(sys.argv[3]).write_text("\n".join([stages, MACROS, *pipelines]))
     references = [as_reference(name, body) for name, body in bodies.items()]
     table = [f'    {{"{name}", {name}, {name}_reference}},' for name in bodies]
     Path(sys.argv[4]).write_text(

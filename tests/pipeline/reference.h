@@ -4,8 +4,6 @@
 
 #include "trial.h"
 
-#include <assert.h>
-
 typedef size_t ulong;
 
 static inline sk_int4 extent(const sk_stream *stream) {

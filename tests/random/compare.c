@@ -139,6 +139,8 @@ static bool same_array(const launch *got, const launch *wanted, uint32_t index) 
 static bool same_ending(sk_status status, const char *message, const ir_outcome *outcome) {
     const bool fails = outcome->ending == IR_CHECK_FAILED;
     const sk_status otherwise = outcome->ending == IR_FINISHED ? SK_OK : SK_ERROR_SHAPE;
+    if (outcome->ending == IR_REFUSED && status == SK_ERROR_ARGUMENT)
+        return true;
     if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == otherwise)
         return true;
     if (status != SK_OK) {

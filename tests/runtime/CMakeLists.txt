@@ -13,9 +13,11 @@ target_include_directories(runtime_parts PRIVATE "${PROJECT_SOURCE_DIR}/runtime"
 # Hand-written modules, which watch what the runtime asks of them.
 streamcc_add_check_test(runtime_boxes SOURCES boxes.c probe.c LIBRARIES runtime_support streamrt)
 streamcc_add_check_test(runtime_folds SOURCES folds.c probe.c LIBRARIES runtime_support streamrt)
-streamcc_add_check_test(runtime_memory SOURCES memory.c probe.c
-  LIBRARIES runtime_support streamrt_static)
-target_link_options(runtime_memory PRIVATE
+streamcc_add_check_test(runtime_memory SOURCES memory.c probe.c LIBRARIES runtime_allocations)
+
+add_library(runtime_allocations OBJECT allocations.c)
+target_link_libraries(runtime_allocations PUBLIC runtime_support streamrt_static)
+target_link_options(runtime_allocations INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=mmap)
 
 streamcc_add_test(runtime_exports COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/exports.sh" ${CMAKE_NM}

@@ -1,29 +1,10 @@
-/* When the runtime allocates, and what it does when it cannot. The linker sends the static
- * library's allocations here. */
+/* When the runtime allocates, and what it does when it cannot. */
+#include "allocations.h"
 #include "probe.h"
 #include "support.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
-
-static int allocation_count;
-static int failing_allocation = -1;
-
-static bool next_fails(void) {
-    return allocation_count++ == failing_allocation;
-}
-
-#define WRAP(name, failure, parameters, arguments)                                                 \
-    void *__real_##name parameters;                                                                \
-    void *__wrap_##name parameters;                                                                \
-    void *__wrap_##name parameters {                                                               \
-        return next_fails() ? failure : __real_##name arguments;                                   \
-    }
-WRAP(malloc, NULL, (size_t size), (size))
-WRAP(calloc, NULL, (size_t count, size_t size), (count, size))
-WRAP(aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
-WRAP(mmap, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
-     (at, size, access, flags, file, offset))
 
 /* Check allocates too, so none of its macros may come between the count's start and its end. */
 static int count_allocations(sk_stream *input, sk_stream *output) {

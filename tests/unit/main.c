@@ -6,6 +6,7 @@ int main(void) {
     TCase *tests = tcase_create("all");
     tcase_add_checked_fixture(tests, NULL, unit_release);
     entries_add_tests(tests);
+    fusions_add_tests(tests);
     optimised_add_tests(tests);
     printed_add_tests(tests);
     verifier_add_tests(tests);

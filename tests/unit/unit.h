@@ -21,6 +21,7 @@ int unit_count(const char *haystack, const char *needle);
 void unit_release(void);
 
 void entries_add_tests(TCase *tests);
+void fusions_add_tests(TCase *tests);
 void optimised_add_tests(TCase *tests);
 void printed_add_tests(TCase *tests);
 void verifier_add_tests(TCase *tests);
