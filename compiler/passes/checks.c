@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { DEEPEST_INDEX = 6 };
+enum { DEEPEST_INDEX = 6, FEWEST_TOGETHER = 4 };
 
 static bool runs_whole(const ir_node *node) {
     return node->op == IR_FOR && ir_exit_count(node) == 0 && !ir_has(ir_body(node), IR_PRINT);
@@ -295,6 +295,42 @@ ir_function *pass_check_late(const ir_function *source) {
     arena memory = {0};
     ir_function *result =
         ir_rewrite(source, visit_late, ARENA_ARRAY(&memory, late_check, source->node_count));
+    arena_release(&memory);
+    return result;
+}
+
+/* ---- Several at once ---- */
+
+static const ir_node *end_of_failures(const ir_node *node, uint32_t *count) {
+    for (; node && node->op == IR_FAIL; node = node->next)
+        ++*count;
+    return node;
+}
+
+static bool visit_together(ir_rewriter *r, const ir_node *node) {
+    bool *done = r->state;
+    uint32_t count = 0;
+    if (done[node->id])
+        return true;
+    const ir_node *end = end_of_failures(node, &count);
+    if (count < FEWEST_TOGETHER)
+        return false;
+    ir_node *any = ir_bool(r->b, false);
+    for (const ir_node *fail = node; fail != end; fail = fail->next)
+        any = ir_binary(r->b, IR_OR, any, ir_mapped(r, fail->operands[0]));
+    ir_open_if(r->b, any);
+    for (const ir_node *fail = node; fail != end; fail = fail->next) {
+        ir_copy_node(r, fail);
+        done[fail->id] = true;
+    }
+    ir_close(r->b, NULL, 0);
+    return true;
+}
+
+ir_function *pass_check_together(const ir_function *source) {
+    arena memory = {0};
+    ir_function *result =
+        ir_rewrite(source, visit_together, ARENA_ARRAY(&memory, bool, source->node_count));
     arena_release(&memory);
     return result;
 }

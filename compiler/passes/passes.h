@@ -47,6 +47,9 @@ ir_function *pass_check_early(const ir_function *source);
 /* Makes the checks that remain in a FOR after the loop, so that its loads need not wait. */
 ir_function *pass_check_late(const ir_function *source);
 
+/* Puts successive FAILs behind one branch. */
+ir_function *pass_check_together(const ir_function *source);
+
 /* Spells out checks, boundaries and indexof in plain operations and FAIL. */
 ir_function *pass_expand(const ir_function *source);
 

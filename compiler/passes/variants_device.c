@@ -186,6 +186,7 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
                            tile, entry.near ? IR_I32 : IR_I64),
                  "pass_grid");
     if (tallies) {
+        PLAN_RUN(p, &f, pass_check_together);
         PLAN_RUN_WITH(p, &f, pass_tally, e->kernel, &shared->scatters, e->j->machine,
                       columns * tile.rows);
         entry.accepts =
