@@ -21,7 +21,7 @@ static int64_t knob(const char *name, int64_t usual) {
 #define OPERATIONS_PER_CYCLE 3.0F
 
 #define FEWEST_TILES 16
-#define SMALLEST_TILE 8192
+#define WORTH_OF_NO_TEMPORARY 0.15F     /* as a share of the time */
 #define WIDEST_ROW knob("WIDEST", 4096) /* in bytes */
 #define MOST_CORNER_GROWTH 3
 
@@ -300,6 +300,30 @@ static float estimate_waste(const chain *self, float bytes_per_cycle) {
     return waste / (float)self->length;
 }
 
+/* A chain of all the calls that could join it leaves no temporary, which is worth some time. */
+static uint32_t choose_length(chain *self, sk_run *run) {
+    const uint32_t most = self->length;
+    const float speed = count_bytes(self->stages) < cache_last_size() ? SHARED_CACHE_BYTES_PER_CYCLE
+                                                                      : MEMORY_BYTES_PER_CYCLE;
+    float allowance = 0;
+    for (uint32_t index = 0; most < CHAIN_MOST_STAGES && index < most; index++) {
+        const chain_stage *const stage = &self->stages[index];
+        allowance += WORTH_OF_NO_TEMPORARY * stage->cycles * (float)stage->call.count / (float)most;
+    }
+    uint32_t best = 1;
+    float least = INFINITY;
+    for (uint32_t length = most; length > 0; length -= 1 + length / 6) {
+        cut_to_length(self, run, length);
+        choose_tiles(self);
+        const float waste = estimate_waste(self, speed) - (length == most ? allowance : 0);
+        if (waste < least) {
+            least = waste;
+            best = length;
+        }
+    }
+    return best;
+}
+
 void chain_plan(chain *self, sk_run *run) {
     self->target = run->target;
     self->length = self->product_count = 0;
@@ -311,20 +335,7 @@ void chain_plan(chain *self, sk_run *run) {
     if (most < 2) {
         return;
     }
-    const float speed = count_bytes(self->stages) < cache_last_size() ? SHARED_CACHE_BYTES_PER_CYCLE
-                                                                      : MEMORY_BYTES_PER_CYCLE;
-    uint32_t best = 1;
-    float least = INFINITY;
-    for (uint32_t length = most; length > 0; length -= 1 + length / 6) {
-        cut_to_length(self, run, length);
-        choose_tiles(self);
-        const float waste = estimate_waste(self, speed);
-        if (waste < least) {
-            least = waste;
-            best = length;
-        }
-    }
-    cut_to_length(self, run, knob("FORCE", 0) ? most : best);
+    cut_to_length(self, run, knob("FORCE", 0) ? most : choose_length(self, run));
     choose_tiles(self);
     self->traffic = 0;
     for (uint32_t index = 0; index < self->length; index++) {
