@@ -93,7 +93,7 @@ static void list_parameters(ordered_plan *order, arena *memory) {
                        ((ordered_result){kernel->folds[i].param, i, 0}));
     for (uint32_t i = 0; i < kernel->param_count; i++)
         if (kernel->params[i].role == IR_ROLE_VOUT)
-            ARENA_PUSH(memory, order->pushes, order->push_count, ((ordered_push){i, 1}));
+            ARENA_PUSH(memory, order->pushes, order->push_count, ((ordered_push){i, 0}));
 }
 
 static uint32_t words_of(const ir_kernel *kernel) {
