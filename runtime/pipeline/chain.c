@@ -14,7 +14,6 @@
 #include "cpu/team.h"
 
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -254,14 +253,16 @@ static bool take_scratch(running_chain *self, int threads, chain_scratch *taken)
         const size_t size = (size_t)lay_out_whole(&self->plan.products[index], &array);
         largest = size > largest ? size : largest;
     }
-    largest = (size_t)integer_power_of_two_up((int64_t)(largest + HUGE_PAGE));
+    largest =
+        (size_t)integer_power_of_two_up((int64_t)(largest + self->plan.scratch_size + HUGE_PAGE));
     self->thread_size = largest * (size_t)integer_power_of_two_up(self->plan.area_count + 1);
     if (!chain_scratch_take(taken, self->thread_size * (size_t)threads + 2 * largest)) {
         return false;
     }
     self->scratch = taken->start + largest + (HUGE_PAGE - (uintptr_t)taken->start % HUGE_PAGE);
-    for (int thread = 0; thread < threads && !getenv("NOHUGE"); thread++) {
-        madvise(self->scratch + (size_t)thread * self->thread_size, HUGE_PAGE, MADV_HUGEPAGE);
+    for (int thread = 0; thread < threads; thread++) {
+        madvise(self->scratch + (size_t)thread * self->thread_size,
+                (self->plan.scratch_size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
     }
     return true;
 }
@@ -273,11 +274,6 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
     chain_scratch scratch;
     if (!take_scratch(self, threads, &scratch)) {
         return SK_OK;
-    }
-    if (getenv("SHOW")) {
-        fprintf(stderr, "chain %u tiles %ld %ld %ld areas %u\n", self->plan.length,
-                self->plan.tiles[0], self->plan.tiles[1], self->plan.tiles[2],
-                self->plan.area_count);
     }
     outcome->length = self->plan.length;
     profile_begin();
@@ -301,7 +297,8 @@ static bool is_large(const queued_call *call) {
 }
 
 sk_status chain_run(sk_run *run, chain_outcome *outcome) {
-    if (run->queued < 2 || !target_is_cpu(run->target) || !is_large(run->queue[0])) {
+    if (run->queued < 2 || !target_is_cpu(run->target) || run->queue[0]->starts_no_chain ||
+        !is_large(run->queue[0])) {
         return SK_OK;
     }
     running_chain *const self = malloc(sizeof *self);

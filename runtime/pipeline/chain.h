@@ -50,8 +50,9 @@ typedef struct chain {
     uint32_t length;
     uint32_t product_count;
     uint32_t area_count;
-    int64_t tiles[4]; /* along each dimension */
-    size_t traffic;   /* the bytes of streams that it reads and writes */
+    int64_t tiles[4];    /* along each dimension */
+    size_t scratch_size; /* about what a tile takes */
+    size_t traffic;      /* the bytes of streams that it reads and writes */
     chain_product products[CHAIN_MOST_PRODUCTS];
     chain_stage stages[CHAIN_MOST_STAGES];
 } chain;

@@ -7,23 +7,24 @@
 #include "pipeline/chain.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static int64_t knob(const char *name, int64_t usual) {
-    const char *const text = getenv(name);
-    return text ? atoll(text) : usual;
-}
 
 /* What a core moves in a cycle, from its own cache and from beyond. */
-#define NEAR_BYTES_PER_CYCLE 48.0F
-#define SHARED_CACHE_BYTES_PER_CYCLE 20.0F
-#define MEMORY_BYTES_PER_CYCLE 8.0F
+#define NEAR_BYTES_PER_CYCLE 24.0F
+#define SHARED_CACHE_BYTES_PER_CYCLE 64.0F
+#define MEMORY_BYTES_PER_CYCLE 10.0F
 #define OPERATIONS_PER_CYCLE 3.0F
 
 #define FEWEST_TILES 16
-#define WORTH_OF_NO_TEMPORARY 0.15F     /* as a share of the time */
-#define WIDEST_ROW knob("WIDEST", 4096) /* in bytes */
+#define WORTH_OF_NO_TEMPORARY 0.15F /* as a share of the time */
+#define WIDEST_ROW 1024.0F
+#define FEWEST_ROWS 16
+#define SHARE_OF_CACHE 0.7F
+#define LARGE_TILE 4 /* times that, for a chain whose small tiles would be mostly surface */
 #define MOST_CORNER_GROWTH 3
+
+/* Beside the cost of an instance: what one around a tile costs, and what tiles add to each. */
+#define COST_OF_SURFACE 1.5F
+#define COST_OF_TILES 0.1F
 
 /* ---- Stages ---- */
 
@@ -251,12 +252,10 @@ static const chain_stage *largest_stage(const chain *self) {
 static void choose_tiles(chain *self) {
     const launch *const call = &largest_stage(self)->call;
     const int64_t *const extent = call->frame.extent;
-    const float share =
-        (float)cache_near_size() * (float)knob("FILL", 60) / 100 / count_footprint(self);
+    const float share = (float)self->scratch_size * SHARE_OF_CACHE / count_footprint(self);
     float volume = fmaxf((float)call->count * fminf(share, 1.0F / FEWEST_TILES), 1);
     const float cross_section = (float)(call->count / extent[0]);
-    const float width =
-        fmaxf(fminf((float)WIDEST_ROW / sizeof(float), volume / 16), volume / cross_section);
+    const float width = fmaxf(fminf(WIDEST_ROW, volume / FEWEST_ROWS), volume / cross_section);
     self->tiles[0] = integer_clamp((int64_t)((float)extent[0] / width + 0.5F), 1, extent[0]);
     volume /= (float)extent[0] / (float)self->tiles[0];
     int sides = (extent[1] > 1) + (extent[2] > 1) + (extent[3] > 1);
@@ -294,8 +293,12 @@ static float estimate_waste(const chain *self, float bytes_per_cycle) {
         const int64_t volume = integer_max(chain_volume(&boxes[index]),
                                            chain_volume(&corners[index]) / MOST_CORNER_GROWTH);
         const float growth = (float)volume / (float)integer_max(chain_volume(&own), 1);
-        waste += fmaxf(growth - 1, 0) * stage->cycles * (float)stage->call.count +
+        waste += (fmaxf(growth - 1, 0) * COST_OF_SURFACE + (self->length > 1 ? COST_OF_TILES : 0)) *
+                     stage->cycles * (float)stage->call.count +
                  fmaxf(growth, 1) * count_traffic(self, index) / bytes_per_cycle;
+        if (self->scratch_size > (size_t)cache_near_size()) {
+            waste += (float)count_bytes(stage) / SHARED_CACHE_BYTES_PER_CYCLE;
+        }
     }
     return waste / (float)self->length;
 }
@@ -310,24 +313,29 @@ static uint32_t choose_length(chain *self, sk_run *run) {
         const chain_stage *const stage = &self->stages[index];
         allowance += WORTH_OF_NO_TEMPORARY * stage->cycles * (float)stage->call.count / (float)most;
     }
+    const size_t sizes[] = {(size_t)cache_near_size(), LARGE_TILE * (size_t)cache_near_size()};
     uint32_t best = 1;
+    size_t best_size = sizes[0];
     float least = INFINITY;
     for (uint32_t length = most; length > 0; length -= 1 + length / 6) {
         cut_to_length(self, run, length);
-        choose_tiles(self);
-        const float waste = estimate_waste(self, speed) - (length == most ? allowance : 0);
-        if (waste < least) {
-            least = waste;
-            best = length;
+        for (int large = 0; large < 2; large++) {
+            self->scratch_size = sizes[large];
+            choose_tiles(self);
+            const float waste = estimate_waste(self, speed) - (length == most ? allowance : 0);
+            best = waste < least ? length : best;
+            best_size = waste < least ? sizes[large] : best_size;
+            least = fminf(waste, least);
         }
     }
+    self->scratch_size = best_size;
     return best;
 }
 
 void chain_plan(chain *self, sk_run *run) {
     self->target = run->target;
     self->length = self->product_count = 0;
-    while (self->length < run->queued && self->length < knob("MOST", CHAIN_MOST_STAGES) &&
+    while (self->length < run->queued && self->length < CHAIN_MOST_STAGES &&
            add_stage(self, run->queue[self->length]) &&
            self->stages[self->length - 1].call.kernel->fold_count == 0) {
     }
@@ -335,8 +343,11 @@ void chain_plan(chain *self, sk_run *run) {
     if (most < 2) {
         return;
     }
-    cut_to_length(self, run, knob("FORCE", 0) ? most : choose_length(self, run));
+    cut_to_length(self, run, choose_length(self, run));
     choose_tiles(self);
+    for (uint32_t index = 1; self->length == 1 && index < most; index++) {
+        run->queue[index]->starts_no_chain = run->queue[index]->kernel == run->queue[0]->kernel;
+    }
     self->traffic = 0;
     for (uint32_t index = 0; index < self->length; index++) {
         self->traffic += (size_t)count_traffic(self, index);

@@ -15,7 +15,8 @@ struct queued_call {
     const sk_kernel *kernel;
     uint32_t at;
     sk_shape domain;
-    bool is_alone; /* it reads and writes parts of one stream, so it joins no other call */
+    bool is_alone;        /* it reads and writes parts of one stream, so it joins no other call */
+    bool starts_no_chain; /* a call like it did not */
     queued_argument arguments[];
 };
 
