@@ -8,7 +8,7 @@
 #include "passes/range.h"
 #include "passes/scatter.h"
 
-#include <stddef.h>
+#include <string.h>
 
 enum { DEEPEST_SUM = 12, MOST_TERMS = 4096, DIGITS = 2 * IR_AXES + 1, OWN_DIGIT = DIGITS - 1 };
 enum { WHOLE, QUOTIENT, REMAINDER, PART_COUNT };

@@ -94,7 +94,7 @@ static void store_by_lane(vectorizer *v, const run *r, uint32_t part, ir_node *c
 static void store_each(vectorizer *v, ir_node *const *addresses, ir_node *const *registers,
                        uint32_t count, ir_caching caching) {
     for (uint32_t i = 0; i < count; i++)
-        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = caching},
+        ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), (ir_detail){.kind = (uint16_t)caching},
                 IR_LIST(addresses[i], registers[i]));
 }
 

@@ -13,6 +13,7 @@ typedef struct careful_job {
     const launch *call;
     void **args;
     uint32_t arg_count;
+    sk_shape domain;
     sk_stream *temporaries; /* by scatter array */
 } careful_job;
 
@@ -54,9 +55,8 @@ static sk_status make_temporaries(careful_job *job) {
 static sk_status run_steps(careful_job *job, sk_target_id target) {
     const launch *const call = job->call;
     const sk_careful *const careful = &call->kernel->careful;
-    sk_shape domain = layout_shape(call->frame.extent, call->rank);
     ERROR_TRY(make_temporaries(job));
-    job->args[job->arg_count] = &domain;
+    job->args[job->arg_count] = &job->domain;
     for (const sk_kernel *const *step = careful->steps; step < careful->steps + SK_CAREFUL_STEPS;
          step++) {
         if (*step != NULL) {
@@ -80,7 +80,8 @@ sk_status careful_run(const launch *call, sk_target_id target) {
     sk_stream temporaries[kernel->scatter_count];
     memcpy((void *)args, (const void *)call->frame.args, kernel->param_count * sizeof *args);
     memset(temporaries, 0, sizeof temporaries);
-    careful_job job = {call, args, kernel->param_count, temporaries};
+    careful_job job = {call, args, kernel->param_count,
+                       layout_shape(call->frame.extent, call->rank), temporaries};
     const sk_status status = run_steps(&job, target);
     for (uint32_t index = 0; index < kernel->scatter_count; index++) {
         stream_discard(&temporaries[index]);

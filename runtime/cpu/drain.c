@@ -139,13 +139,14 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
  * those are asked for first. */
 #define DEFINE_FETCH(name, S, builtin)                                                             \
     enum { name##_swaps = false };                                                                 \
-    static inline void name##_share(S *scalar, S value) {                                          \
-        builtin(scalar, value, __ATOMIC_RELAXED);                                                  \
+    static inline void name##_share(void *shared, S value) {                                       \
+        builtin((S *)shared, value, __ATOMIC_RELAXED);                                             \
     }
 
 #define DEFINE_SWAP(name, S)                                                                       \
     enum { name##_swaps = true };                                                                  \
-    static inline void name##_share(S *scalar, S value) {                                          \
+    static inline void name##_share(void *shared, S value) {                                       \
+        S *const scalar = shared;                                                                  \
         S both[2];                                                                                 \
         __atomic_load(scalar, both, __ATOMIC_RELAXED);                                             \
         do {                                                                                       \

@@ -65,8 +65,8 @@ int plain_solve(int limit, double tolerance, sparse_matrix a, const double *b, d
 void plain_gravity(int n, float softening, const sk_float4 *bodies, sk_float3 *accelerations);
 void plain_brightness(int n, const sk_uchar4 *pixels, uint32_t bins[256]);
 void plain_radix_sort(int n, uint32_t *keys, uint32_t *spare);
-void plain_kmeans(int limit, int n, const sk_float3 *points, int count, sk_float3 *centres,
-                  int *clusters);
+void plain_lloyd(int limit, int n, const sk_float3 *points, int count, sk_float3 *centres,
+                 int *clusters);
 
 #ifdef __cplusplus
 }

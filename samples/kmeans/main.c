@@ -29,7 +29,7 @@ int main(void) {
     while (sample_timing(SAMPLE_PLAIN)) {
         memcpy(expected_centres, cloud, sizeof expected_centres);
         memset(expected_clusters, no_cluster, COUNT * sizeof *expected_clusters);
-        plain_kmeans(LIMIT, COUNT, cloud, CLOUDS, expected_centres, expected_clusters);
+        plain_lloyd(LIMIT, COUNT, cloud, CLOUDS, expected_centres, expected_clusters);
     }
 
     const sk_stream *points = sample_stream(SK_FLOAT3, sk_shape1(COUNT), cloud);

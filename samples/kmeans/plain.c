@@ -18,8 +18,8 @@ static int nearest_centre(sk_float3 point, int count, const sk_float3 *centres) 
     return nearest;
 }
 
-void plain_kmeans(int limit, int n, const sk_float3 *points, int count, sk_float3 *centres,
-                  int *clusters) {
+void plain_lloyd(int limit, int n, const sk_float3 *points, int count, sk_float3 *centres,
+                 int *clusters) {
     for (int round = 0, moved = 1; round < limit && moved > 0; round++) {
         double sums[4 * count];
         memset(sums, 0, sizeof sums);
