@@ -38,7 +38,8 @@ typedef struct group {
     int32_t reads[FUSION_MOST_LINKS]; /* what each link's slot held */
     uint32_t shape;                   /* in `alike` */
     uint32_t weight;
-    uint32_t loops; /* how many stages have any */
+    uint32_t loops;     /* how many stages have any */
+    bool loops_in_rows; /* one of those may share what it reads between rows */
     bool folds;
     bool has_ended;
     bool loses_loops; /* to constants */
@@ -114,6 +115,10 @@ static bool has_loops(const ir_function *code) {
     return ir_contains(code->body, ir_is_loop);
 }
 
+static bool knows_row(const ir_node *node) {
+    return node->op == IR_POSITION && node->detail.index == 1;
+}
+
 static bool loops_without_constants(const chooser *c, const ir_kernel *kernel) {
     ir_function *code = plan_optimise(c->passes, kernel, kernel->body);
     const bool loops = has_loops(code);
@@ -147,13 +152,13 @@ static bool link_argument(const chooser *c, group *g, uint32_t index, const ir_g
     return follows_domain(fusion_param(&g->f, (uint32_t)held)->role);
 }
 
-/* A loop's own schedule matters more than the traffic around it, so it keeps clear of folds, of
- * other loops, and of being computed again. */
+/* A loop's own schedule matters more than the traffic around it. So it keeps clear of other loops
+ * and of being computed again, and one that wants tall tiles keeps clear of folds. */
 static bool is_worth_growing(const chooser *c, const group *g, bool last_loops) {
     if (g->f.recomputes && (!c->recomputes || g->loops > (last_loops ? 1 : 0)))
         return false;
     return g->f.stage_count == 1 ||
-           (g->loops + (g->folds && !getenv("LOOPFOLD")) <= 1 && g->weight <= MOST_WEIGHT);
+           (g->loops <= 1 && !(g->folds && g->loops_in_rows) && g->weight <= MOST_WEIGHT);
 }
 
 /* Adds a call to a copy of the group, which is spoilt if that fails. */
@@ -190,6 +195,7 @@ static bool add_stage(const chooser *c, group *g, const ir_node *call) {
     g->shape = domain_of(c, step);
     g->weight += weight_of_region(stage->code->body);
     g->loops += has_loops(stage->code);
+    g->loops_in_rows |= has_loops(stage->code) && ir_contains(stage->code->body, knows_row);
     g->folds |= step->kernel->fold_count > 0;
     g->loses_loops |= !has_loops(stage->code) && has_loops(step->kernel->body) &&
                       loops_without_constants(c, step->kernel);

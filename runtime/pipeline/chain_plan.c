@@ -54,6 +54,9 @@ static bool is_usable(const chain_stage *stage, uint32_t param) {
     if (operand->stream == NULL) {
         return true;
     }
+    if (role == SK_ROLE_INOUT && old == NULL) { /* a view, which has no old value apart from it */
+        return false;
+    }
     if (stage->reads[param] != CHAIN_NONE) {
         return operand->stream->count > 0 &&
                (role == SK_ROLE_GATHER || operand->stream->count == stage->call.count) &&
@@ -297,7 +300,8 @@ static float estimate_waste(const chain *self, float bytes_per_cycle) {
                      stage->cycles * (float)stage->call.count +
                  fmaxf(growth, 1) * count_traffic(self, index) / bytes_per_cycle;
         if (self->scratch_size > (size_t)cache_near_size()) {
-            waste += (float)count_bytes(stage) / SHARED_CACHE_BYTES_PER_CYCLE;
+            waste += fmaxf((float)count_bytes(stage) / SHARED_CACHE_BYTES_PER_CYCLE,
+                           COST_OF_TILES * stage->cycles * (float)stage->call.count);
         }
     }
     return waste / (float)self->length;

@@ -21,6 +21,25 @@ sk_status run_fail_at(sk_run *run, uint32_t at, sk_status status) {
     return status;
 }
 
+static bool same_shape(const sk_shape *left, const sk_shape *right) {
+    return left->rank == right->rank &&
+           memcmp(left->extent, right->extent, sizeof left->extent) == 0;
+}
+
+sk_status run_renew(sk_run *run, sk_slot *slot, value_state state) {
+    if (run->outline.type != slot->info->type || !same_shape(&run->outlined, &slot->shape)) {
+        run->outlined.rank = 0;
+        ERROR_TRY(stream_outline(&run->outline, slot->info->type, slot->shape));
+        run->outlined = slot->shape;
+    }
+    value *made = NULL;
+    ERROR_TRY(value_make(&made, state, &run->outline));
+    made->wish = slot->wish;
+    value_release(slot->held);
+    slot->held = made;
+    return SK_OK;
+}
+
 static bool is_stream(sk_role role) {
     return role == SK_ROLE_IN || launch_role_is_output(role);
 }
@@ -70,13 +89,10 @@ static sk_status separate(sk_run *run, void *const *args, uint32_t written, uint
 static sk_status adopt(sk_run *run, sk_slot *slot, sk_role role, sk_stream *stream) {
     buffer *adopted = NULL;
     slot->shape = sk_stream_shape(stream);
-    ERROR_TRY(value_adopt(run, stream, &adopted, role == SK_ROLE_OUT ? NULL : &slot->held));
+    ERROR_TRY(run_renew(run, slot, role == SK_ROLE_OUT ? VALUE_ZERO : VALUE_STORED));
+    ERROR_TRY(value_adopt(run, stream, &adopted, role == SK_ROLE_OUT ? NULL : slot->held));
     adopted->is_read_only = role == SK_ROLE_IN;
-    slot->home = slot->wish = role == SK_ROLE_IN ? NULL : adopted;
-    if (role == SK_ROLE_OUT) {
-        ERROR_TRY(value_make(&slot->held, VALUE_ZERO, stream->type, slot->shape));
-        slot->held->wish = adopted;
-    }
+    slot->held->wish = slot->home = slot->wish = role == SK_ROLE_IN ? NULL : adopted;
     return SK_OK;
 }
 
@@ -139,6 +155,7 @@ static sk_status finish(sk_run *run, void *const *args) {
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         if (run->slots[param].home != NULL) {
             ERROR_TRY(bring_home(run, &run->slots[param]));
+            empty(&run->slots[param]);
         }
     }
     for (uint32_t param = 0; param < kernel->param_count; param++) {

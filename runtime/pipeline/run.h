@@ -18,6 +18,13 @@ typedef struct value value;
 typedef struct buffer buffer;
 typedef struct queued_call queued_call;
 
+typedef enum value_state {
+    VALUE_ZERO, /* it has no memory yet */
+    VALUE_QUEUED,
+    VALUE_STORED,
+    VALUE_VIEW /* or a grid */
+} value_state;
+
 struct sk_slot {
     const sk_slot_info *info;
     sk_shape shape; /* of rank 0 until it is declared */
@@ -41,11 +48,16 @@ struct sk_run {
     queued_call *queue[RUN_QUEUE_LENGTH];
     uint32_t queued;
 
+    sk_stream outline; /* the latest, since most streams of a pipeline are alike */
+    sk_shape outlined;
     buffer *buffers;
     size_t most_live_bytes;
 };
 
 sk_status pipeline_run(const sk_kernel *pipeline, void *const *args);
+
+/* Puts a value with no memory in a slot. */
+sk_status run_renew(sk_run *run, sk_slot *slot, value_state state);
 
 /* Puts the place of a step in front of the drafted message, unless it has one. */
 sk_status run_fail_at(sk_run *run, uint32_t at, sk_status status);

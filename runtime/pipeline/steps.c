@@ -43,26 +43,17 @@ static void put(sk_slot *slot, value *contents) {
     slot->held = contents;
 }
 
-/* Puts a value with no memory in a slot. */
-static sk_status renew(sk_slot *slot, value_state state) {
-    value *made = NULL;
-    ERROR_TRY(value_make(&made, state, slot->info->type, slot->shape));
-    made->wish = slot->wish;
-    put(slot, made);
-    return SK_OK;
-}
-
 /* Where the compiler has dropped the contents, whatever is there goes unseen. */
-static sk_status check_held(sk_slot *slot) {
+static sk_status check_held(sk_run *run, sk_slot *slot) {
     ERROR_TRY(check_declared(slot));
-    return slot->parent == NULL && slot->held == NULL ? renew(slot, VALUE_ZERO) : SK_OK;
+    return slot->parent == NULL && slot->held == NULL ? run_renew(run, slot, VALUE_ZERO) : SK_OK;
 }
 
 /* Puts the contents of a slot's root in memory, with no write to them queued. */
 static sk_status settle(sk_run *run, sk_slot *slot) {
     sk_slot *const root = root_of(slot);
     ERROR_TRY(check_declared(slot));
-    ERROR_TRY(check_held(root));
+    ERROR_TRY(check_held(run, root));
     if (root->held->state == VALUE_QUEUED || root->held->writers > 0) {
         ERROR_TRY(queue_run(run, 0));
     }
@@ -72,14 +63,14 @@ static sk_status settle(sk_run *run, sk_slot *slot) {
 /* Also makes them the root's alone, so that a view may write to them. */
 static sk_status settle_for_writing(sk_run *run, sk_slot *slot) {
     sk_slot *const root = root_of(slot);
-    ERROR_TRY(check_held(root));
+    ERROR_TRY(check_held(run, root));
     ERROR_TRY(root->held->holders > 1 ? queue_run(run, 0) : SK_OK);
     ERROR_TRY(settle(run, slot));
     if (root->held->holders == 1 && !root->held->memory->is_read_only) {
         return SK_OK;
     }
     value *const old = value_hold(root->held);
-    sk_status status = renew(root, VALUE_STORED);
+    sk_status status = run_renew(run, root, VALUE_STORED);
     status = status == SK_OK ? value_inherit(run, root->held, old, false) : status;
     value_release(old);
     return status;
@@ -108,14 +99,14 @@ sk_shape sk_run_shape(const sk_slot *stream) {
 
 /* ---- Declarations ---- */
 
-static sk_status declare(sk_slot *stream, sk_shape shape) {
+static sk_status declare(sk_run *run, sk_slot *stream, sk_shape shape) {
     ERROR_TRY(check_shape(shape));
     stream->shape = shape;
-    return renew(stream, VALUE_ZERO);
+    return run_renew(run, stream, VALUE_ZERO);
 }
 
 bool sk_run_new(sk_run *run, uint32_t at, sk_slot *stream, sk_shape shape) {
-    return conclude(run, at, declare(stream, shape));
+    return conclude(run, at, declare(run, stream, shape));
 }
 
 /* A view of an outline finds any mistake now, and tells the shape. */
@@ -216,7 +207,7 @@ static size_t count_of(sk_shape shape) {
 /* Gives a slot's root memory with nothing in it, for a write to all of it. */
 static sk_status start_afresh(sk_run *run, sk_slot *slot) {
     sk_slot *const root = root_of(slot);
-    ERROR_TRY(renew(root, VALUE_STORED));
+    ERROR_TRY(run_renew(run, root, VALUE_STORED));
     return value_place(run, root->held);
 }
 
@@ -241,7 +232,7 @@ static sk_status prepare(sk_run *run, queued_call *call, void *const *args, uint
     if (slot->parent != NULL) {
         return is_written(role) ? settle_for_writing(run, slot) : settle(run, slot);
     }
-    ERROR_TRY(role_replaces(role) ? check_declared(slot) : check_held(slot));
+    ERROR_TRY(role_replaces(role) ? check_declared(slot) : check_held(run, slot));
     return slot->held != NULL && slot->held->writers > 0 ? queue_run(run, 0) : SK_OK;
 }
 
@@ -250,8 +241,8 @@ static sk_status take_source(queued_argument *argument, sk_role role, sk_slot *s
     return is_read ? resolve(slot, &argument->before) : SK_OK;
 }
 
-static sk_status take_result(queued_argument *argument, sk_slot *slot) {
-    ERROR_TRY(slot->parent == NULL ? renew(slot, VALUE_QUEUED) : SK_OK);
+static sk_status take_result(sk_run *run, queued_argument *argument, sk_slot *slot) {
+    ERROR_TRY(slot->parent == NULL ? run_renew(run, slot, VALUE_QUEUED) : SK_OK);
     ERROR_TRY(resolve(slot, &argument->after));
     if (slot->parent != NULL) {
         argument->after->is_written = true;
@@ -275,7 +266,7 @@ static sk_status fill_call(sk_run *run, queued_call *call, void *const *args) {
     }
     for (uint32_t param = 0; param < count; param++) {
         if (is_written(kernel->params[param].role)) {
-            ERROR_TRY(take_result(&call->arguments[param], args[param]));
+            ERROR_TRY(take_result(run, &call->arguments[param], args[param]));
         }
     }
     return SK_OK;
@@ -348,14 +339,20 @@ bool sk_run_swap(sk_run *run, uint32_t at, sk_slot *left, sk_slot *right) {
     return conclude(run, at, swap(run, left, right));
 }
 
+/* A grid's missing leading positions are 0. */
 static sk_status copy(sk_stream *to, sk_stream *from) {
-    ERROR_TRY(contents_check_pair(to, from, false));
-    return contents_copy(to, from, contents_meeting_place(to, from));
+    sk_stream source = *from;
+    if (stream_is_grid(from) && to->way.size > from->way.size) {
+        source.type = to->type;
+        source.way.size = to->way.size;
+    }
+    ERROR_TRY(contents_check_pair(to, &source, false));
+    return contents_copy(to, &source, contents_meeting_place(to, from));
 }
 
 /* A value that is still to be made may as well be made where its new slot wants it. */
-static sk_status share(sk_slot *to, sk_slot *from) {
-    ERROR_TRY(check_held(from));
+static sk_status share(sk_run *run, sk_slot *to, sk_slot *from) {
+    ERROR_TRY(check_held(run, from));
     if (from->held->memory == NULL && from->held->wish == NULL) {
         from->held->wish = to->wish;
     }
@@ -365,9 +362,10 @@ static sk_status share(sk_slot *to, sk_slot *from) {
 
 static sk_status assign(sk_run *run, sk_slot *to, sk_slot *from) {
     ERROR_TRY(check_alike(to, from));
-    const bool is_grid = from->held != NULL && from->held->state == VALUE_VIEW;
+    const bool is_grid = from->held != NULL && (from->held->state == VALUE_VIEW ||
+                                                stream_is_grid(value_stream(from->held)));
     if (to->parent == NULL && from->parent == NULL && !is_grid) {
-        return share(to, from);
+        return share(run, to, from);
     }
     if (to->parent == NULL && root_of(from) != to) {
         ERROR_TRY(settle(run, from));
@@ -387,7 +385,7 @@ static sk_status clear_first(sk_stream *stream, sk_stream *same) {
 
 bool sk_run_clear(sk_run *run, uint32_t at, sk_slot *stream) {
     return conclude(run, at,
-                    stream->parent == NULL ? renew(stream, VALUE_ZERO)
+                    stream->parent == NULL ? run_renew(run, stream, VALUE_ZERO)
                                            : operate(run, stream, stream, false, clear_first));
 }
 

@@ -17,23 +17,21 @@ static sk_status allocate(value **made, value_state state) {
     return SK_OK;
 }
 
-static sk_status conclude(value **made, sk_status status) {
-    if (status != SK_OK) {
-        free(*made);
-        *made = NULL;
-    }
-    return status;
-}
-
-sk_status value_make(value **made, value_state state, sk_type type, sk_shape shape) {
+sk_status value_make(value **made, value_state state, const sk_stream *outline) {
     ERROR_TRY(allocate(made, state));
-    return conclude(made, stream_outline(&(*made)->outline, type, shape));
+    (*made)->outline = *outline;
+    return SK_OK;
 }
 
 sk_status value_make_view(value **made, value *parent, const view_request *request) {
     ERROR_TRY(allocate(made, VALUE_VIEW));
-    ERROR_TRY(conclude(
-        made, view_make(&(*made)->outline, parent ? value_stream(parent) : NULL, request)));
+    const sk_status status =
+        view_make(&(*made)->outline, parent ? value_stream(parent) : NULL, request);
+    if (status != SK_OK) {
+        free(*made);
+        *made = NULL;
+        return status;
+    }
     if (parent != NULL) {
         (*made)->parent = value_hold(parent);
         parent->views_alive++;
@@ -89,12 +87,11 @@ static void occupy(buffer *memory, value *v) {
     v->memory = memory;
 }
 
-sk_status value_adopt(sk_run *run, sk_stream *stream, buffer **adopted, value **contents) {
+sk_status value_adopt(sk_run *run, sk_stream *stream, buffer **adopted, value *contents) {
     ERROR_TRY(add_buffer(run, adopted));
     (*adopted)->stream = stream;
     if (contents != NULL) {
-        ERROR_TRY(value_make(contents, VALUE_STORED, stream->type, sk_stream_shape(stream)));
-        occupy(*adopted, *contents);
+        occupy(*adopted, contents);
     }
     return SK_OK;
 }

@@ -14,13 +14,6 @@ struct buffer {
     buffer *next;
 };
 
-typedef enum value_state {
-    VALUE_ZERO, /* it has no memory yet */
-    VALUE_QUEUED,
-    VALUE_STORED,
-    VALUE_VIEW /* or a grid */
-} value_state;
-
 struct value {
     value_state state;
     uint32_t holders;  /* slots, arguments of queued calls, and views */
@@ -35,12 +28,12 @@ struct value {
 };
 
 /* Each gives a value that has one holder. */
-sk_status value_make(value **made, value_state state, sk_type type, sk_shape shape);
+sk_status value_make(value **made, value_state state, const sk_stream *outline);
 sk_status value_make_view(value **made, value *parent, const view_request *request);
 
-/* Puts a stream of the caller's in the run's care, and its contents in a value unless that is null.
+/* Puts a stream of the caller's in the run's care, as the memory of `contents` unless that is null.
  */
-sk_status value_adopt(sk_run *run, sk_stream *stream, buffer **adopted, value **contents);
+sk_status value_adopt(sk_run *run, sk_stream *stream, buffer **adopted, value *contents);
 
 static inline value *value_hold(value *held) {
     held->holders++;

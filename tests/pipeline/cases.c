@@ -51,6 +51,15 @@ START_TEST(shapes_and_grids_give_domains) {
 }
 END_TEST
 
+START_TEST(a_grid_widens_to_its_destination) {
+    sk_stream *const r = support_new(SK_INT2, sk_shape1(2));
+    sk_stream *const s = support_new(SK_INT2, sk_shape1(3));
+    EXPECT_OK(from_grids(support_keep(sk_stream_grid(sk_shape1(2))), r, s));
+    EXPECT_HOLDS(r, 0, 0, 1, 0);
+    EXPECT_HOLDS(s, 0, 0, 1, 0, 2, 0);
+}
+END_TEST
+
 START_TEST(results_feed_later_kernels) {
     sk_stream *const r = support_new(SK_INT, sk_shape1(5));
     int32_t total = 0;
@@ -129,6 +138,7 @@ int main(int count, char **arguments) {
     tcase_add_test(tests, parameters_may_change_places);
     tcase_add_test(tests, structs_go_in_and_out);
     tcase_add_test(tests, shapes_and_grids_give_domains);
+    tcase_add_test(tests, a_grid_widens_to_its_destination);
     tcase_add_test(tests, results_feed_later_kernels);
     tcase_add_test(tests, a_view_shows_what_its_stream_holds_now);
     tcase_add_test(tests, bad_arguments_change_nothing);

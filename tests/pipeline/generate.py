@@ -52,6 +52,7 @@ VIEWS: list[str] = [
     "swap(LEFT($r), RIGHT($s))",
     "join(resize(small, shape($x)), $y, $r)",
     "update(small, evens)",
+    "trade($x, reshape($r, shape(a)), $s)",
     "nested(LEFT($x), RIGHT($r), &k)",
 ]
 
