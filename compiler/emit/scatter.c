@@ -29,6 +29,12 @@ void print_tails(printer *p, const ir_function *code) {
 static void print_enqueue(printer *p, const ir_node *node) {
     const uint32_t lanes = node->operands[0]->type.lanes;
     const ir_node *last = node->operands[node->operand_count - 1];
+    if (lanes > 1 && node->detail.param != IR_CONST) {
+        text_format(p->out, "sk_update_run(%s, %sx%u, &sk_tail_%u, ",
+                    ir_ops[node->detail.param].name, ir_kind_name(last->type.kind), lanes,
+                    node->detail.index);
+        return;
+    }
     if (node->operand_count == (lanes > 1 ? 2U : 1U))
         text_put(p->out, "sk_count");
     else

@@ -22,7 +22,8 @@ static bool enqueue(ir_rewriter *r, const ir_node *node) {
     const ir_kind kind = kernel->params[param].element->fields[node->detail.index].kind;
     ir_node **operands = ir_mapped_list(r, node->operands, node->operand_count);
     const uint32_t index = scatter_queue_of(kernel, self->plan, node);
-    ir_make(r->b, IR_ENQUEUE, node->type, (ir_detail){.kind = (uint16_t)kind, .index = index},
+    ir_make(r->b, IR_ENQUEUE, node->type,
+            (ir_detail){.kind = (uint16_t)kind, .param = node->detail.kind, .index = index},
             (ir_node *[]){scatter_offset_in_memory(r->b, self->known, node, operands),
                           operands[IR_AXES + 1]},
             self->plan->queues[index].counts ? 1 : 2);

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Shuffles grow with the square of a count's odd factor. */
-enum { LARGEST_ODD_FACTOR = 7, LINE = 64 };
+enum { LARGEST_ODD_FACTOR = 7, LINE = 64, WIDEST_GAPPED = 4 };
 
 /* Scalars that each instance stores side by side. */
 typedef struct run {
@@ -15,6 +15,7 @@ typedef struct run {
     wide further; /* an i32: the scalars from the access's element to the first of them */
     ir_node *const *values;
     uint32_t count;
+    bool reversed; /* its registers take the last lane first */
 } run;
 
 static ir_node *number(vectorizer *v, int64_t value) {
@@ -26,9 +27,11 @@ static ir_node *number(vectorizer *v, int64_t value) {
 static ir_node **registers_of(vectorizer *v, const run *r, uint32_t part) {
     const ir_type type = r->at.type;
     ir_node **registers = ARENA_ARRAY(&v->memory, ir_node *, r->count);
-    for (uint32_t i = 0; i < r->count; i++)
+    for (uint32_t i = 0; i < r->count; i++) {
         registers[i] =
             ir_bitcast(v->b, type.kind, wide_parts(v, wide_of(v, r->values[i]), type.lanes)[part]);
+        registers[i] = r->reversed ? wide_swap(v->b, registers[i], type.lanes - 1U) : registers[i];
+    }
     if (r->at.kind == type.kind) {
         wide_pack(v->b, registers, r->count);
         return registers;
@@ -131,6 +134,14 @@ static bool may_be_adjacent(const vectorizer *v, const run *r) {
            access_is_in_row(&r->at) && !r->at.subscripts[0].base && !(v->sets[x->id] & DEPEND_DATA);
 }
 
+/* Stores the registers side by side, from the element of one instance on. */
+static void store_from(vectorizer *v, const run *r, uint32_t instance, ir_node *const *registers) {
+    ir_node *addresses[IR_MOST_LANES] = {address_of_lane(v, r, instance)};
+    for (uint32_t i = 1; i < r->count; i++)
+        addresses[i] = arrays_offset(v->b, addresses[0], (int64_t)i * r->at.type.lanes);
+    store_registers(v, addresses, registers, r->count);
+}
+
 static void store_if_adjacent(vectorizer *v, const run *r, uint32_t part,
                               ir_node *const *registers) {
     ir_builder *b = v->b;
@@ -144,10 +155,7 @@ static void store_if_adjacent(vectorizer *v, const run *r, uint32_t part,
     ir_open_if(b, ir_unary(b, IR_ANY, ir_binary(b, IR_NE, ir_binary(b, IR_SUB, x, steps), start)));
     store_by_lane(v, r, part, registers);
     ir_else(b, NULL, 0);
-    ir_node *addresses[IR_MOST_LANES] = {address_of_lane(v, r, part * lanes)};
-    for (uint32_t i = 1; i < r->count; i++)
-        addresses[i] = arrays_offset(b, addresses[0], (int64_t)i * lanes);
-    store_registers(v, addresses, registers, r->count);
+    store_from(v, r, part * lanes, registers);
     ir_close(b, NULL, 0);
 }
 
@@ -156,7 +164,9 @@ static void store_run(vectorizer *v, const run *r) {
     const bool in_registers = wide_all_active(v) && r->at.kind == r->at.type.kind;
     for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
         ir_node **registers = registers_of(v, r, part);
-        if (in_registers && r->count == lanes && has_linear_subscripts(&r->at)) {
+        if (r->reversed) {
+            store_from(v, r, part * lanes + lanes - 1, registers);
+        } else if (in_registers && r->count == lanes && has_linear_subscripts(&r->at)) {
             ir_node *addresses[IR_MOST_LANES];
             for (uint32_t lane = 0; lane < lanes; lane++)
                 addresses[lane] = address_of_lane(v, r, part * lanes + lane);
@@ -211,6 +221,37 @@ static bool fills_row(const vectorizer *v, const run *r, uint32_t count) {
            (count < a->type.lanes || count <= WIDE_MOST_PACKED) && packs_well(count);
 }
 
+/* The scalars from one instance's element to the next one's, if whole registers may go there. */
+static int64_t step_of(const vectorizer *v, const run *r) {
+    const access *a = &r->at;
+    const bool suits = wide_all_active(v) && a->kind == a->type.kind && !v->known->remote &&
+                       access_is_in_row(a) && a->subscripts[0].base;
+    return suits ? a->subscripts[0].stride * a->size : 0;
+}
+
+/* Masks leave out the scalars between the runs. */
+static void store_with_gaps(vectorizer *v, const run *given, uint32_t step) {
+    ir_node *padded[WIDEST_GAPPED];
+    for (uint32_t i = 0; i < step; i++)
+        padded[i] = given->values[i % given->count];
+    const run r = {given->at, given->further, padded, step, false};
+    const uint32_t lanes = r.at.type.lanes;
+    const ir_type places = ir_with_kind(r.at.type, lanes < v->lanes ? IR_U64 : IR_U32);
+    for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
+        ir_node **registers = registers_of(v, &r, part);
+        ir_node *address = address_of_lane(v, &r, part * lanes);
+        for (uint32_t i = 0; i < step; i++) {
+            ir_node *place =
+                ir_with_int(v->b, IR_ADD, ir_make(v->b, IR_LANES, places, IR_NO_DETAIL, NULL, 0),
+                            (int64_t)i * lanes);
+            ir_make(v->b, IR_STORE, ir_scalar(IR_VOID), IR_NO_DETAIL,
+                    IR_LIST(arrays_offset(v->b, address, (int64_t)i * lanes), registers[i],
+                            ir_with_int(v->b, IR_LT, ir_with_int(v->b, IR_REM, place, step),
+                                        given->count)));
+        }
+    }
+}
+
 static void put_whole(vectorizer *v, const ir_node *node) {
     const ir_element *element = v->known->kernel->params[node->detail.param].element;
     const uint32_t count = node->operand_count - IR_AXES;
@@ -225,7 +266,12 @@ static void put_whole(vectorizer *v, const ir_node *node) {
         r = run_of(v, node, done);
         r.values = node->operands + IR_AXES + done;
         r.count = run_length(&r, element, count - done);
-        store_run(v, &r);
+        const int64_t step = r.count == count ? step_of(v, &r) : 0;
+        r.reversed = step == -(int64_t)count;
+        if (step > count && step <= WIDEST_GAPPED && v->lanes == IR_MOST_LANES)
+            store_with_gaps(v, &r, (uint32_t)step);
+        else
+            store_run(v, &r);
     }
 }
 
@@ -244,14 +290,30 @@ void wide_put(vectorizer *v, const ir_node *node) {
 
 /* ---- Updates ---- */
 
+static bool updates_run(vectorizer *v, const ir_node *node) {
+    const wide offset = wide_of(v, node->operands[0]);
+    return offset.base && offset.stride == 1 && wide_all_active(v) && !v->known->remote &&
+           ir_value_kind(node->detail.kind) == node->detail.kind;
+}
+
+static wide terms_as(vectorizer *v, const ir_node *node, ir_kind kind) {
+    return node->operand_count > 1 ? wide_convert(v, kind, wide_of(v, node->operands[1]))
+                                   : wide_uniform(ir_int(v->b, kind, 1));
+}
+
 void wide_enqueue(vectorizer *v, const ir_node *node) {
-    const bool has_terms = node->operand_count > 1;
-    const ir_type type = wide_type(v, has_terms ? node->operands[1]->type.kind : IR_I32);
+    const bool is_run = updates_run(v, node);
+    const bool has_terms = node->operand_count > 1 || is_run;
+    ir_kind kind = has_terms ? ir_value_kind(node->detail.kind) : IR_I32;
+    if (is_run && node->detail.param == IR_ADD && !ir_is_real(kind))
+        kind = ir_kind_size(kind) == 8 ? IR_U64 : IR_U32;
+    const ir_type type = wide_type(v, kind);
     ir_node **masks = wide_parts(v, v->mask, type.lanes);
     ir_node **offsets = wide_offsets(v, wide_of(v, node->operands[0]), type);
-    ir_node **terms =
-        has_terms ? wide_parts(v, wide_of(v, node->operands[1]), type.lanes) : offsets;
+    ir_node **terms = has_terms ? wide_parts(v, terms_as(v, node, kind), type.lanes) : offsets;
+    ir_detail detail = node->detail;
+    detail.param = is_run ? detail.param : IR_CONST;
     for (uint32_t i = 0; i < wide_count(v, type.lanes); i++)
-        ir_make(v->b, IR_ENQUEUE, node->type, node->detail,
-                (ir_node *[]){masks[i], offsets[i], terms[i]}, node->operand_count + 1);
+        ir_make(v->b, IR_ENQUEUE, node->type, detail, (ir_node *[]){masks[i], offsets[i], terms[i]},
+                has_terms ? 3 : 2);
 }

@@ -9,7 +9,6 @@
 
 /* Fewer updates are not worth a look at whether they are all of one scalar. */
 #define FEWEST_ALIKE 32
-#define RUN 8
 
 static bool all_alike(const sk_queue *queue) {
     const uint32_t first = queue->offsets[0];
@@ -32,15 +31,6 @@ static bool all_alike(const sk_queue *queue) {
     return differences == 0;
 }
 
-/* Whether the RUN offsets from here on are those of neighbours, in order. */
-static inline bool is_run(const uint32_t *offsets) {
-    uint32_t differences = 0;
-    for (uint32_t index = 0; index < RUN; index++) {
-        differences |= (offsets[index] - index) ^ offsets[0];
-    }
-    return differences == 0;
-}
-
 static inline void prefetch(const sk_queue *queue, const void *array, size_t size) {
     for (size_t at = 0; at < queue->count; at++) {
         __builtin_prefetch((const char *)array + queue->offsets[at] * size, 1);
@@ -54,8 +44,8 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
 #define MIN(a, b) ((b) < (a) ? (b) : (a))
 #define MAX(a, b) ((a) < (b) ? (b) : (a))
 #define REAL_ADD(a, b) ((a) + (b))
-#define REAL_MIN(a, b) ((b) < (a) || isnan(a) ? (b) : (a))
-#define REAL_MAX(a, b) ((a) < (b) || isnan(a) ? (b) : (a))
+#define REAL_MIN(a, b) (__builtin_expect(isnan(a), 0) ? (b) : MIN(a, b))
+#define REAL_MAX(a, b) (__builtin_expect(isnan(a), 0) ? (b) : MAX(a, b))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): S and Bits are types. */
 
@@ -96,19 +86,6 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
         return totals[0];                                                                          \
     }
 
-/* Takes the runs of neighbours that the queue starts with, and gives where they end. */
-#define DEFINE_RUNS(name, S)                                                                       \
-    static size_t name##_runs(const sk_queue *restrict queue, S *restrict array) {                 \
-        size_t at = 0;                                                                             \
-        for (; at + RUN <= queue->count && is_run(queue->offsets + at); at += RUN) {               \
-            S *const first = array + queue->offsets[at];                                           \
-            for (size_t lane = 0; lane < RUN; lane++) {                                            \
-                name##_apply(first + lane, name##_term(queue, at + lane));                         \
-            }                                                                                      \
-        }                                                                                          \
-        return at;                                                                                 \
-    }
-
 #define DEFINE_PLAIN(name, S)                                                                      \
     static void name##_plain(sk_queue *queue) {                                                    \
         const drain_target target = *(const drain_target *)queue->state;                           \
@@ -117,8 +94,6 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
         if (!target.keeps_order && all_alike(queue)) {                                             \
             name##_apply((S *)target.copies[0] + queue->offsets[0], name##_total(queue));          \
             at = count;                                                                            \
-        } else {                                                                                   \
-            at = name##_runs(queue, target.copies[0]);                                             \
         }                                                                                          \
         if (target.is_far && at == 0) {                                                            \
             prefetch(queue, target.copies[0], sizeof(S));                                          \
@@ -205,7 +180,6 @@ static inline void prefetch(const sk_queue *queue, const void *array, size_t siz
 #define DEFINE(name, S, OP, identity, term)                                                        \
     DEFINE_STEPS(name, S, OP, term)                                                                \
     DEFINE_TOTAL(name, S, identity)                                                                \
-    DEFINE_RUNS(name, S)                                                                           \
     DEFINE_PLAIN(name, S)                                                                          \
     SHARE_##OP(name, S) DEFINE_ATOMIC(name, S)                                                     \
         DEFINE_COPIES(name, S, identity) static const drain_loops name = {                         \

@@ -98,6 +98,7 @@ static int take_seat(const scatter_state *state) {
 static void open_queue(const launch *call, const sink *own, int seat_number, sk_queue *queue,
                        drain_target *target) {
     queue->count = 0;
+    queue->direct = NULL;
     if (own->by_census) {
         census_attach(census_of(own, seat_number), queue);
         return;
@@ -111,6 +112,7 @@ static void open_queue(const launch *call, const sink *own, int seat_number, sk_
     target->is_far = own->bytes > LARGEST_WITHOUT_PREFETCH;
     queue->drain = is_shared ? own->loops->atomic : own->loops->plain;
     queue->state = target;
+    queue->direct = is_shared || own->keeps_order ? NULL : target->copies[0];
 }
 
 bool scatter_run_task(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,

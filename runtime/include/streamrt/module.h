@@ -51,7 +51,8 @@ typedef struct sk_queue {
     } terms;
     uint32_t count;
     void (*drain)(struct sk_queue *queue);
-    void *state; /* the runtime's */
+    void *state;  /* the runtime's */
+    void *direct; /* unless it is null, scalars that the code may also update by itself */
 } sk_queue;
 
 typedef struct sk_frame {

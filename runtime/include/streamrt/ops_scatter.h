@@ -132,6 +132,24 @@ SK_DEFINE_UPDATE(f64, double)
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, u##width, width, lanes)                                \
     SK_DEFINE_VECTOR_UPDATE(TARGET, APPEND, f##width, width, lanes)
 
+/* Updates a whole vector of neighbours. Sums of integers are unsigned, so that they wrap. */
+#define sk_update_run(op, V, tail, mask, offsets, terms)                                           \
+    do {                                                                                           \
+        __typeof__((terms)[0] + 0) *const sk_to = (tail)->queue->direct;                           \
+        if (sk_to)                                                                                 \
+            sk_store_##V(sk_to + (uint32_t)(offsets)[0],                                           \
+                         SK_RUN_##op(V, sk_load_##V(sk_to + (uint32_t)(offsets)[0]), terms));      \
+        else                                                                                       \
+            sk_update_##V(tail, mask, offsets, terms);                                             \
+    } while (0)
+
+#define SK_RUN_add(V, a, b) ((a) + (b))
+#define SK_RUN_and(V, a, b) ((a) & (b))
+#define SK_RUN_or(V, a, b) ((a) | (b))
+#define SK_RUN_xor(V, a, b) ((a) ^ (b))
+#define SK_RUN_min(V, a, b) sk_min_##V(a, b)
+#define SK_RUN_max(V, a, b) sk_max_##V(a, b)
+
 #define SK_DEFINE_SCATTERS(TARGET, APPEND, N, H)                                                   \
     SK_DEFINE_STORES_OF(TARGET, 32, N, float)                                                      \
     SK_DEFINE_STORES_OF(TARGET, 64, H, double)                                                     \
