@@ -10,6 +10,7 @@ typedef int int32_t;
 typedef unsigned int uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
+#define __asm__ asm /* which alone NVRTC knows */
 #else
 #include <stdint.h>
 #include <stdio.h>

@@ -118,3 +118,13 @@ streamcc_add_test(runtime_limits COMMAND runtime_limits ENVIRONMENT ${layer} ${o
 streamcc_add_check_test(runtime_cache_opencl SOURCES cache.c LIBRARIES runtime_support
   ENVIRONMENT ${layer} ${opencl_environment})
 streamcc_add_kernels(runtime_cache_opencl SOURCES cached.sk TARGETS opencl)
+
+# ---- NVRTC itself ----
+
+add_executable(runtime_nvrtc nvrtc.c)
+target_include_directories(runtime_nvrtc PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+target_link_libraries(runtime_nvrtc PRIVATE runtime_support streamrt_objects m ${CMAKE_DL_LIBS})
+add_library(runtime_instructions OBJECT)
+streamcc_add_kernels(runtime_instructions SOURCES instructions.sk TARGETS cuda)
+streamcc_add_test(runtime_nvrtc ENVIRONMENT ${cuda_environment} COMMAND runtime_nvrtc
+  "${CMAKE_CURRENT_BINARY_DIR}/runtime_instructions.kernels/instructions.sk.cu")
