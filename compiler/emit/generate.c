@@ -340,7 +340,10 @@ static void put_module(generator *g) {
 }
 
 static planner planner_for(ir_module *module, const generate_options *options) {
-    return planner_start(&module->memory, options->math, options->verify, options->schedule_seed);
+    planner passes =
+        planner_start(&module->memory, options->math, options->verify, options->schedule_seed);
+    passes.never_counts = wants(options, TARGET_SPU);
+    return passes;
 }
 
 const char *generate_sources(ir_module *module, const generate_options *options,

@@ -49,6 +49,24 @@ static const char *put_staging(source_unit *unit, const plan *shared, const vari
                         kernel->param_count, fits, reach, staging->block, trees[staging->tree]);
 }
 
+static const char *put_updates(source_unit *unit, const plan *shared) {
+    text rows = {.owner = unit->names.memory};
+    for (uint32_t i = 0; i < shared->scatters.queue_count; i++) {
+        const scatter_queue *queue = &shared->scatters.queues[i];
+        const ir_kind kind = ir_value_kind(queue->kind);
+        const char *drain = descriptor_name(unit, shared->kernel, "drain");
+        text_format(unit->out, "\nSK_SPU_DEFINE_DRAIN(%s, sk_%s_%s, %s)\n", drain,
+                    ir_ops[queue->op].name, ir_kind_name(kind), ir_kind_name(kind));
+        text_format(&rows, "    {%s, %u},\n", drain, ir_kind_size(kind));
+    }
+    if (rows.length == 0)
+        return "NULL";
+    const char *table = descriptor_name(unit, shared->kernel, "updates");
+    text_format(unit->out, "\nstatic const sk_spu_update %s[] = {\n%s};\n", table,
+                text_string(&rows));
+    return table;
+}
+
 static void put_variants(spu_source *spu, const plan *shared, const variant *variants,
                          const char *const *names, uint32_t count) {
     source_unit *unit = &spu->unit;
@@ -63,13 +81,8 @@ static void put_variants(spu_source *spu, const plan *shared, const variant *var
     const char *table = descriptor_name(unit, shared->kernel, "variants");
     text_format(unit->out, "\nstatic const sk_spu_variant %s[] = {\n%s};\n", table,
                 text_string(&rows));
-    text_format(&spu->kernels, "    {%s, %u, \"", table, count);
-    for (uint32_t i = 0; i < shared->scatters.queue_count; i++) {
-        const scatter_queue *queue = &shared->scatters.queues[i];
-        text_format(&spu->kernels, "%u",
-                    queue->counts ? 0 : ir_kind_size(ir_value_kind(queue->kind)));
-    }
-    text_put(&spu->kernels, "\"},\n");
+    text_format(&spu->kernels, "    {%s, %u, %s, %u},\n", table, count, put_updates(unit, shared),
+                shared->scatters.queue_count);
 }
 
 /* ---- In the C file ---- */
@@ -130,7 +143,7 @@ static uint64_t fingerprint_of(const text *source) {
 void spu_finish(spu_source *spu, source_unit *c, const char *symbol) {
     text *out = spu->unit.out;
     const uint64_t fingerprint = fingerprint_of(out);
-    text_format(out, "\nstatic const sk_spu_kernel sk_kernels[] = {\n%s    {NULL, 0, NULL}};\n",
+    text_format(out, "\nstatic const sk_spu_kernel sk_kernels[] = {\n%s    {NULL, 0, NULL, 0}};\n",
                 text_string(&spu->kernels));
     text_format(
         out,

@@ -5,12 +5,17 @@
 #include <inttypes.h>
 
 enum {
-    BYTES_PER_NODE = 12, /* an estimate: the linker has the last word */
-    BYTES_PER_RUN = 96,  /* for its alignment and its lists */
+    /* These four are estimates, from PowerPC's code. The linker has the last word. */
+    BYTES_PER_NODE = 12,
+    BYTES_PER_ACCESS = 32,
+    BYTES_PER_LANE_ACCESS = 192,
+    CODE_PER_SPILLED_BYTE = 4,
+    BYTES_PER_RUN = 96, /* for its alignment and its lists */
     BYTES_PER_BUFFER = 288,
     CACHE_BYTES = 17 << 10,
     OUTBOX_BYTES = 5 << 10,
-    QUEUE_BYTES = 4 << 10,
+    QUEUE_BYTES = 7424,
+    HELD_BYTES = 12 << 10,
     BYTES_PER_PARAM = 320, /* of the job and the driver's tables */
     OTHER_BYTES = 3 << 10
 };
@@ -29,9 +34,17 @@ static bool is_new(spu_source *spu, const void *object) {
     return true;
 }
 
+static uint32_t bytes_of(const ir_node *node) {
+    const bool is_plain = node->op == IR_LOAD || node->op == IR_STORE;
+    const bool is_masked = is_plain && node->operand_count > (node->op == IR_LOAD ? 1U : 2U);
+    if (is_masked || node->op == IR_GATHER || node->op == IR_SCATTER)
+        return BYTES_PER_LANE_ACCESS;
+    return is_plain ? BYTES_PER_ACCESS : BYTES_PER_NODE;
+}
+
 static void count_node(const ir_node *node, void *state) {
     tally *sum = state;
-    sum->code += BYTES_PER_NODE;
+    sum->code += bytes_of(node);
     if (node->op == IR_LOCAL)
         sum->locals +=
             (uint64_t)node->detail.index * node->type.lanes * ir_kind_size(node->type.kind);
@@ -46,7 +59,8 @@ static void count_node(const ir_node *node, void *state) {
 static uint64_t least_data(const plan *shared, const variant *last) {
     const ir_kernel *kernel = last->staging->kernel;
     uint64_t bytes = OTHER_BYTES + (uint64_t)kernel->fold_count * sizeof(uint64_t) +
-                     (uint64_t)shared->scatters.queue_count * QUEUE_BYTES;
+                     (uint64_t)shared->scatters.queue_count * QUEUE_BYTES +
+                     (shared->scatters.queue_count ? HELD_BYTES : 0);
     uint32_t uses = 0;
     for (uint32_t i = 0; i < kernel->param_count; i++) {
         const spu_param staged = last->staging->params[i];
@@ -85,14 +99,15 @@ static const char *refusal(spu_source *spu, const plan *shared, const variant *v
         tally sum = {spu, 0, 0};
         ir_walk(variants[i].code->body, count_node, &sum);
         spu->code_bytes = at_least(spu->code_bytes, sum.code);
-        spu->local_bytes = at_least(spu->local_bytes, sum.locals);
+        const uint64_t code = sum.code < SPU_CODE_BYTES ? sum.code : SPU_CODE_BYTES;
+        spu->local_bytes = at_least(spu->local_bytes, sum.locals + code / CODE_PER_SPILLED_BYTE);
     }
     spu->data_bytes = at_least(spu->data_bytes, least_data(shared, &variants[count - 1]));
     if (spu->local_bytes + spu->data_bytes > SPU_STACK_BYTES - SPU_FRAME_BYTES)
         return arena_format(
             memory,
             "'%s' does not fit the SPU's local store: with it, the file needs %" PRIu32
-            " bytes for local arrays and %" PRIu32 " for buffers, and there are %d",
+            " bytes for local arrays and spills, and %" PRIu32 " for buffers, and there are %d",
             name, spu->local_bytes, spu->data_bytes, SPU_STACK_BYTES - SPU_FRAME_BYTES);
     if (spu->code_bytes + spu->table_bytes > SPU_CODE_BYTES - SPU_DRIVER_BYTES)
         return arena_format(

@@ -161,6 +161,8 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     shared.traits = traits_of(kernel, shared.general);
 
     shared.scatters = scatter_analyse(kernel, shared.general, p->math, p->memory);
+    for (uint32_t i = 0; p->never_counts && i < shared.scatters.queue_count; i++)
+        shared.scatters.queues[i].counts = false;
     shared.apart =
         shared.scatters.writes ? scatter_apart(kernel, shared.general, &shared.scatters) : NULL;
     shared.apart = shared.apart ? plan_for_host(p, shared.apart) : NULL;

@@ -11,6 +11,7 @@ typedef struct planner {
     arena *memory;
     math_mode math;
     bool verify;
+    bool never_counts; /* every update has a term, since the SPU adds them up before they leave */
     uint64_t schedule_seed;
     const char *problem; /* what the verifier found first, or null */
     library libraries[TARGET_COUNT];

@@ -24,7 +24,7 @@ typedef struct scatter_array {
 
 typedef struct scatter_plan {
     scatter_array *arrays; /* by parameter */
-    const scatter_queue *queues;
+    scatter_queue *queues;
     uint32_t queue_count;
     bool writes;     /* the kernel has a PUT or a PUT_PART */
     bool in_order;   /* it is the step whose instances run one after another */

@@ -111,6 +111,21 @@ static void check_cache(void) {
     }
 }
 
+/* With few bins, all the updates of a job combine before they leave. With many, few do. */
+static void check_updates(size_t bins) {
+    enum { COUNT = 1 << 16, FEW_BINS = 256 };
+    for (size_t at = 0; at < COUNT; at++)
+        numbers[0][at] = (int32_t)(at * 37 % bins);
+    memset(numbers[1], 0, bins * sizeof **numbers);
+    spe_model_take_counts();
+    REQUIRE_OK(tally(host_wrap(SK_INT, sk_shape1(COUNT), numbers[0]),
+                     host_wrap(SK_INT, sk_shape1(bins), numbers[1])));
+    const spe_model_counts moved = spe_model_take_counts();
+    for (size_t at = 0; at < bins; at++)
+        REQUIRE(numbers[1][at] == (int32_t)(COUNT / bins), "bin %zu is wrong", at);
+    REQUIRE(bins > FEW_BINS || moved.bytes_out < COUNT, "%" PRIu64 " bytes leave", moved.bytes_out);
+}
+
 static void check_large_window(void) {
     enum { COUNT = 100003 };
     for (int at = 0; at < COUNT; at++)
@@ -175,6 +190,8 @@ void host_test(void) {
     check_product(side ? strtoul(side, NULL, 10) : 256);
     check_alignments();
     check_cache();
+    check_updates(256);
+    check_updates(8192);
     check_large_window();
     check_callers();
     check_fork();

@@ -1,7 +1,8 @@
 /* What a kernel sends to main memory besides its streams.
  *
  * Pushes, and stores to scatter arrays, collect in a buffer, where those that follow each other in
- * memory become one put. Updates collect in queues, which the PPE applies. */
+ * memory become one put. Updates collect in queues, where those of one scalar
+ * combine, and the PPE applies the rest. */
 #ifndef STREAMRT_SPU_OUTBOX_H
 #define STREAMRT_SPU_OUTBOX_H
 
@@ -54,12 +55,19 @@ SK_RARE void sk_spu_send(const sk_frame *frame, int64_t address, const void *fro
 
 /* ---- Updates ---- */
 
-/* The state of a queue: where its twin on the PPE is. */
+/* The state of a queue. Each offset has one place among those held, where its terms combine until
+ * another wants the place. So a small array costs the PPE one update for each scalar and job. */
 typedef struct sk_spu_route {
-    uint64_t address;
+    uint64_t address; /* of the PPE's queue */
     uint32_t number;
-    uint32_t term_size; /* 0 if it counts */
+    uint32_t term_size;
+    uint32_t last_place; /* one less than a power of two */
+    uint32_t *offsets;
+    sk_cell *terms;
+    sk_queue *leaving;
 } sk_spu_route;
+
+#define SK_SPU_NO_OFFSET 0xffffffffU
 
 /* Returns when the PPE has done what was asked. */
 static void sk_spu_ask(uint32_t number, uint32_t count) {
@@ -68,16 +76,56 @@ static void sk_spu_ask(uint32_t number, uint32_t count) {
     spu_read_in_mbox();
 }
 
-static void sk_spu_drain_queue(sk_queue *queue) {
-    const sk_spu_route *const route = (const sk_spu_route *)queue->state;
+static void sk_spu_send_updates(const sk_spu_route *route) {
     const sk_spu_transfer how = {SK_SPU_PUT, SK_SPU_OUTBOX_TAG};
-    if (queue->count > 0) {
-        sk_spu_move_run(how, (char *)queue->offsets, route->address,
-                        queue->count * (uint32_t)sizeof *queue->offsets);
-        sk_spu_move_run(how, (char *)&queue->terms, route->address + offsetof(sk_queue, terms),
-                        queue->count * route->term_size);
-        sk_spu_ask(route->number, queue->count);
-        queue->count = 0;
+    sk_queue *const queue = route->leaving;
+    sk_spu_move_run(how, (char *)queue->offsets, route->address,
+                    queue->count * (uint32_t)sizeof *queue->offsets);
+    sk_spu_move_run(how, (char *)&queue->terms, route->address + offsetof(sk_queue, terms),
+                    queue->count * route->term_size);
+    sk_spu_ask(route->number, queue->count);
+    queue->count = 0;
+}
+
+static void sk_spu_evict(const sk_spu_route *route, uint32_t place) {
+    sk_queue *const queue = route->leaving;
+    if (route->offsets[place] == SK_SPU_NO_OFFSET) {
+        return;
+    }
+    queue->offsets[queue->count] = route->offsets[place];
+    __builtin_memcpy((char *)&queue->terms + queue->count * route->term_size, &route->terms[place],
+                     route->term_size);
+    if (++queue->count == SK_QUEUE_LENGTH) {
+        sk_spu_send_updates(route);
+    }
+}
+
+/* Defines the `drain` of a queue whose terms, of type T, combine by a function. */
+#define SK_SPU_DEFINE_DRAIN(name, combine, T)                                                      \
+    static void name(sk_queue *queue) {                                                            \
+        const sk_spu_route *const route = (const sk_spu_route *)queue->state;                      \
+        for (uint32_t i = 0; i < queue->count; i++) {                                              \
+            const uint32_t place = queue->offsets[i] & route->last_place;                          \
+            sk_cell *const held = &route->terms[place];                                            \
+            if (route->offsets[place] == queue->offsets[i]) {                                      \
+                held->T = combine(held->T, queue->terms.T[i]);                                     \
+            } else {                                                                               \
+                sk_spu_evict(route, place);                                                        \
+                route->offsets[place] = queue->offsets[i];                                         \
+                held->T = queue->terms.T[i];                                                       \
+            }                                                                                      \
+        }                                                                                          \
+        queue->count = 0;                                                                          \
+    }
+
+static void sk_spu_close_queue(sk_queue *queue) {
+    const sk_spu_route *const route = (const sk_spu_route *)queue->state;
+    queue->drain(queue);
+    for (uint32_t place = 0; place <= route->last_place; place++) {
+        sk_spu_evict(route, place);
+    }
+    if (route->leaving->count > 0) {
+        sk_spu_send_updates(route);
     }
 }
 

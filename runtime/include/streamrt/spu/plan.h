@@ -51,11 +51,17 @@ typedef struct sk_spu_variant {
     sk_spu_tree tree;
 } sk_spu_variant;
 
+typedef struct sk_spu_update {
+    void (*drain)(sk_queue *queue);
+    uint32_t term_size;
+} sk_spu_update;
+
 /* The last variant has no windows, takes any box, and always fits. */
 typedef struct sk_spu_kernel {
     const sk_spu_variant *variants;
     uint32_t variant_count;
-    const char *term_sizes; /* a digit for each queue */
+    const sk_spu_update *updates;
+    uint32_t update_count;
 } sk_spu_kernel;
 
 /* ---- Plans ---- */

@@ -10,6 +10,8 @@
 #define SK_SPU_STREAM_TAGS 0
 #define SK_SPU_WINDOW_TAGS 2
 
+#define SK_SPU_HELD_UPDATES 1024
+
 typedef struct sk_spu_turn {
     sk_spu_step step;
     uint32_t chunk_side;
@@ -230,23 +232,38 @@ static bool sk_spu_run_variant(const sk_spu_variant *variant, sk_spu_job *job, s
     return true;
 }
 
+/* A kernel's queues share the places for the updates that they hold. */
+static void sk_spu_open_queue(sk_queue *queue, const sk_spu_kernel *kernel, uint32_t number,
+                              const sk_spu_job *job, sk_spu_space *space) {
+    sk_spu_route *const route = (sk_spu_route *)sk_spu_take(space, sizeof *route);
+    uint32_t places = SK_SPU_HELD_UPDATES;
+    while (places > 1 && places * kernel->update_count > SK_SPU_HELD_UPDATES) {
+        places /= 2;
+    }
+    route->address = job->queues + number * job->queue_size;
+    route->number = number;
+    route->term_size = kernel->updates[number].term_size;
+    route->last_place = places - 1;
+    route->offsets = (uint32_t *)sk_spu_take(space, places * sizeof(uint32_t));
+    route->terms = (sk_cell *)sk_spu_take(space, places * sizeof(sk_cell));
+    route->leaving = (sk_queue *)sk_spu_take(space, sizeof(sk_queue));
+    __builtin_memset(route->offsets, 0xff, places * sizeof(uint32_t));
+    queue->count = route->leaving->count = 0;
+    queue->drain = kernel->updates[number].drain;
+    queue->state = route;
+}
+
 static bool sk_spu_run_job(const sk_spu_kernel *kernel, sk_spu_job *job, sk_spu_space space) {
-    const uint32_t count = (uint32_t)__builtin_strlen(kernel->term_sizes);
+    const uint32_t count = kernel->update_count;
     sk_queue *const queues = (sk_queue *)sk_spu_take(&space, count * sizeof *queues);
-    sk_spu_route *const routes = (sk_spu_route *)sk_spu_take(&space, count * sizeof *routes);
     for (uint32_t i = 0; i < count; i++) {
-        routes[i].address = job->queues + i * job->queue_size;
-        routes[i].number = i;
-        routes[i].term_size = (uint32_t)(kernel->term_sizes[i] - '0');
-        queues[i].count = 0;
-        queues[i].drain = sk_spu_drain_queue;
-        queues[i].state = &routes[i];
+        sk_spu_open_queue(&queues[i], kernel, i, job, &space);
     }
     const bool ran =
         sk_spu_run_variant(&kernel->variants[job->variant], job, queues, space) ||
         sk_spu_run_variant(&kernel->variants[kernel->variant_count - 1], job, queues, space);
     for (uint32_t i = 0; i < count; i++) {
-        sk_spu_drain_queue(&queues[i]);
+        sk_spu_close_queue(&queues[i]);
     }
     return ran;
 }
