@@ -368,8 +368,8 @@ static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t
 
 static void choose_windows(const scheduler *c, device_schedule *chosen) {
     const window_set *found = &chosen->windows;
-    uint32_t bytes = 0;
-    for (uint32_t i = 0; i < found->count; i++)
+    uint32_t bytes = ir_kind_size(found->windows[0].kind);
+    for (uint32_t i = 1; i < found->count; i++)
         bytes += ir_kind_size(found->windows[i].kind);
     const uint32_t room = found->count > 1 ? c->machine->shared_bytes : WINDOW_BYTES;
     const tile_choice tiles = in_rounds(c, (thread_tile){8, 1, found->count > 1 ? 1 : 2}, 8);

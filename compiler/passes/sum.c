@@ -21,7 +21,7 @@ static bool add_term(sum *total, const ir_node *node, bool negative) {
         total->terms[at] = total->terms[at - 1];
     total->terms[at] = node;
     const uint32_t below = total->negative & ((1U << at) - 1);
-    total->negative = below | (uint32_t)negative << at | (total->negative - below) << 1;
+    total->negative = below | (negative ? 1U << at : 0) | (total->negative - below) << 1;
     return true;
 }
 
