@@ -169,6 +169,9 @@ void print_entry(printer *p, const ir_function *code, const char *name) {
     if (p->id == TARGET_CUDA && entry->layout == DEVICE_ORDERED)
         text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u, %u) ",
                     entry->threads, entry->load);
+    else if (p->id == TARGET_CUDA && entry->resident)
+        text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u, SK_RESIDENT(%u)) ",
+                    LARGEST_GROUP, entry->resident);
     else if (p->id == TARGET_CUDA)
         text_format(p->out, "extern \"C\" __global__ void __launch_bounds__(%u%s) ",
                     is_fixed ? entry->threads : LARGEST_GROUP, is_greedy ? ", 1" : "");

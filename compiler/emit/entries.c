@@ -107,6 +107,8 @@ static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const
                     entry->threads, entry->load, most_bytes_of(code));
     if (entry->layout == DEVICE_ORDERED)
         text_format(rows, ",\n     .threads = %u", entry->threads);
+    if (entry->resident)
+        text_format(rows, ",\n     .resident = %u", entry->resident);
     if (entry->trips)
         text_format(rows, ",\n     .trips = %s",
                     print_function(c, kernel, entry->trips, TARGET_SCALAR, FUNCTION_COST,

@@ -78,6 +78,7 @@ typedef struct device_entry {
     bool near; /* positions and offsets are ints */
     uint32_t threads;
     uint32_t load;
+    uint32_t resident;
     uint8_t *alignments; /* by parameter, or null */
     ir_function *trips;
     ir_function *accepts;

@@ -20,6 +20,7 @@ enum {
     WINDOW_BYTES = 26 << 10, /* which leaves room for 8 groups on a multiprocessor */
     LOCAL_BUDGET = 64,       /* the bytes of local arrays up to which a tile may copy them */
     FOLD_SCRATCH = 256 * 8,  /* the bytes of shared memory that a group folds in */
+    RESIDENT_TALLIES = 6,    /* the groups whose tallies a recent multiprocessor holds */
     /* Threads for each multiprocessor: */
     FULL_LOAD = 1024,
     TILE_LOAD = 512,
@@ -360,8 +361,12 @@ static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t
         return;
     chosen->tallies[0] = chosen->packed;
     chosen->tallies[1] = chosen->plain;
-    for (uint32_t i = 0; i < 2; i++)
+    const bool is_light = !c->s.hot->owner && c->s.weight <= LIGHT_WEIGHT && c->s.width == 1 &&
+                          c->bytes_read <= DEVICE_WIDEST_ACCESS;
+    for (uint32_t i = 0; i < 2; i++) {
         chosen->tallies[i].load = load;
+        chosen->tallies[i].resident = is_light ? RESIDENT_TALLIES : 0;
+    }
 }
 
 /* ---- Windows ---- */

@@ -198,6 +198,7 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
     }
     entry.threads = chosen.width;
     entry.load = chosen.load;
+    entry.resident = chosen.resident;
     add_entry(e, f, columns, tile.rows, entry);
     ir_function_free(whole);
     ir_function_free(column);

@@ -14,10 +14,11 @@
 
 /* A fold wants enough groups to keep each unit busy, and few enough to combine on the host. A
  * short one does better with no more than run at once. */
-/* Each group with tallies pays for clearing them and adding them up. */
-#define TALLY_GROUPS_PER_UNIT 11
 #define FOLD_GROUPS_PER_UNIT 16
 #define SHORT_FOLD_GROUPS_PER_UNIT 4
+/* Each group with tallies pays for clearing them and adding them up, so there are few: this many
+ * come in whole waves, for most numbers that run at once. */
+#define TALLY_GROUPS_PER_UNIT 12
 
 /* The iterations that each thread of a team should be left with: enough to outweigh its set-up,
  * fewer while the team is too small to read memory well, and more where it meets at barriers. */
@@ -57,16 +58,19 @@ bool grid_has_tallies(const launch *call, const sk_device_entry *entry) {
 }
 
 static int64_t choose_steps(const launch *call, const grid_plan *plan, const device_info *info,
-                            bool has_tallies, int64_t row_steps, int64_t all_tiles) {
+                            const sk_device_entry *entry, int64_t row_steps, int64_t all_tiles) {
+    const bool has_tallies = grid_has_tallies(call, entry);
     if (launch_cell_count(call->kernel) == 0 && !has_tallies) {
         return 1;
     }
     const bool is_uneven = (call->kernel->flags & SK_KERNEL_UNEVEN) != 0;
     const int64_t threads = plan->threads[0] * plan->threads[1] * info->unit_count;
     const int64_t few = integer_divide_up(all_tiles, threads * SHORT_FOLD_GROUPS_PER_UNIT);
-    const int64_t most = integer_clamp(
-        all_tiles / (threads * (has_tallies ? TALLY_GROUPS_PER_UNIT : FOLD_GROUPS_PER_UNIT)),
-        is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
+    const int64_t tallies = entry->resident ? entry->resident : TALLY_GROUPS_PER_UNIT;
+    const int64_t most =
+        integer_clamp(has_tallies ? integer_divide_up(all_tiles, threads * tallies)
+                                  : all_tiles / (threads * FOLD_GROUPS_PER_UNIT),
+                      is_uneven ? 1 : integer_min(few, SK_FOLD_RUN), SK_FOLD_RUN * SK_FOLD_RUN);
     /* The groups of a row get about equal shares of it. */
     return integer_divide_up(row_steps, integer_divide_up(row_steps, most));
 }
@@ -127,7 +131,7 @@ static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_ent
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
     shape_group(plan, info, choose_group_size(info, max_group, all_tiles),
                 entry->threads ? entry->threads : WARP, tiles, planes == 1);
-    plan->steps = (int32_t)choose_steps(call, plan, info, grid_has_tallies(call, entry),
+    plan->steps = (int32_t)choose_steps(call, plan, info, entry,
                                         integer_divide_up(tiles[0], plan->threads[0]), all_tiles);
     for (int dimension = 0; dimension < 2; dimension++) {
         if (region[dimension] != call->extent[dimension]) {

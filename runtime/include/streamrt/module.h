@@ -309,6 +309,7 @@ typedef struct sk_device_entry {
     /* The threads for each multiprocessor below which tiles and blocks do not pay, and up to which
      * teams grow. With 0, the entry runs wherever it is right. */
     uint16_t load;
+    uint16_t resident;  /* the groups for which its registers leave room on each; 0 if not known */
     int64_t most_bytes; /* that an array may span */
     /* About how many iterations a team shares. A block that has this needs one for each thread. */
     float (*trips)(const sk_frame *frame);
