@@ -25,6 +25,7 @@
 /* Work is counted in vector operations, of which a core does a few in a nanosecond. */
 #define WORK_PER_THREAD 16384
 #define WORK_PER_TASK 32768
+#define WORK_PER_JOB 262144 /* of an SPE, which needs several chunks to hide its transfers */
 #define WORK_PER_UNEVEN_TASK 4096
 #define MOST_WORK 1e15F
 #define DEFAULT_COST 8.0F
@@ -127,15 +128,16 @@ static int count_threads(const launch *call, int64_t work) {
 
 /* The tasks of a fold are subtrees of its sum, so their number must ignore the threads. */
 static int64_t count_region_tasks(const launch *call, int64_t work, int threads) {
+    const int64_t worth = work / (call->spes ? WORK_PER_JOB : WORK_PER_TASK);
     if (launch_cell_count(call->kernel) > 0) {
         const int64_t small = integer_min(work / WORK_PER_THREAD, FEW_FOLD_TASKS);
-        const int64_t tasks = integer_clamp(work / WORK_PER_TASK, small, MOST_FOLD_TASKS);
+        const int64_t tasks = integer_clamp(worth, small, MOST_FOLD_TASKS);
         return integer_power_of_two_down(integer_max(tasks / layout_count(call->regions), 1));
     }
     const int64_t for_balance =
         call->kernel->flags & SK_KERNEL_UNEVEN
             ? integer_clamp(work / WORK_PER_UNEVEN_TASK / threads, 1, UNEVEN_TASKS_PER_THREAD)
-            : integer_clamp(work / WORK_PER_TASK / threads, 1, TASKS_PER_THREAD);
+            : integer_clamp(worth / threads, 1, TASKS_PER_THREAD);
     const int64_t for_cache =
         call->extent[1] > 1 || call->has_large_grid ? call->count / CACHED_INSTANCES / threads : 1;
     return threads * integer_max(for_balance, for_cache);
