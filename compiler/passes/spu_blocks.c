@@ -30,7 +30,7 @@ static const ir_node *find_loop(const ir_function *source, arena *memory) {
     while (loop && !(ir_class_of(loop) == IR_CLASS_CONTROL &&
                      (ir_is_loop(loop) || ir_contains(ir_body(loop), ir_is_loop))))
         loop = loop->next;
-    if (!reuse_can_block(source, loop, sets) || sets[loop->id] ||
+    if (!loop || !reuse_can_block(source, loop, sets) || sets[loop->id] ||
         ir_contains(source->body, may_not_repeat))
         return NULL;
     for (uint32_t i = 0; i < loop->control->result_count; i++)

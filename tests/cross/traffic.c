@@ -136,6 +136,44 @@ static void check_large_window(void) {
         REQUIRE(numbers[1][at] == 3 * (COUNT - 1), "r[%d] is wrong", at);
 }
 
+/* A strided box of one matrix goes, negated, to a transposed box of another. */
+static void check_views(void) {
+    enum { SIDE = 61, ROWS = 19, COLUMNS = 23 };
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        numbers[0][at] = at;
+        numbers[1][at] = 0;
+    }
+    sk_stream *const from = host_wrap(SK_INT, sk_shape2(SIDE, SIDE), numbers[0]);
+    sk_stream *const to = host_wrap(SK_INT, sk_shape2(SIDE, SIDE), numbers[1]);
+    sk_stream *views[4];
+    views[0] = sk_view_box(from, sk_shape2(1, 3), sk_shape2(2 * (size_t)ROWS, COLUMNS));
+    views[1] = sk_view_stride(views[0], sk_shape2(2, 1));
+    views[2] = sk_view_box(to, sk_shape2(5, 7), sk_shape2(COLUMNS, ROWS));
+    views[3] = sk_view_transpose(views[2]);
+    REQUIRE_OK(negate(views[1], views[3]));
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        const int x = at / SIDE - 5;
+        const int y = at % SIDE - 7;
+        const bool inside = x >= 0 && x < COLUMNS && y >= 0 && y < ROWS;
+        REQUIRE(numbers[1][at] == (inside ? -((1 + 2 * y) * SIDE + 3 + x) : 0), "%d is wrong", at);
+    }
+    for (int i = 0; i < 4; i++)
+        sk_stream_free(views[i]);
+    int32_t sum = 0;
+    REQUIRE_OK(negated_corner(from, &sum));
+    REQUIRE(sum == -(9 * SIDE + 12), "the pipeline gives %d", sum);
+}
+
+static void check_large_locals(void) {
+    enum { COUNT = 9 };
+    for (int at = 0; at < COUNT; at++)
+        numbers[0][at] = 1000 * at;
+    REQUIRE_OK(large_locals(host_wrap(SK_INT, sk_shape1(COUNT), numbers[0]),
+                            host_wrap(SK_INT, sk_shape1(COUNT), numbers[1])));
+    for (int at = 0; at < COUNT; at++)
+        REQUIRE(numbers[1][at] == 1000 * at + 1, "r[%d] is wrong", at);
+}
+
 /* Each instance pushes more than the PPE's sink holds. */
 static void *call_both_modules(void *room) {
     enum { EACH = 140000 };
@@ -193,6 +231,8 @@ void host_test(void) {
     check_updates(256);
     check_updates(8192);
     check_large_window();
+    check_views();
+    check_large_locals();
     check_callers();
     check_fork();
     fflush(stdout);

@@ -150,6 +150,7 @@ int spe_context_run(spe_context *context, unsigned *entry, unsigned flags, void 
     set_arithmetic(image->truncates != NULL);
     const int code = image->main((uintptr_t)context, (uintptr_t)argp, (uintptr_t)envp);
     dma_end();
+    *entry = 0; /* where the program stopped */
     own = NULL;
 
     pthread_mutex_lock(&lock);
@@ -162,6 +163,7 @@ int spe_context_run(spe_context *context, unsigned *entry, unsigned flags, void 
 /* ---- Mailboxes ---- */
 
 /* The real call would block, which only the SPE's next read could end. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libspe2's. */
 int spe_in_mbox_write(spe_context *context, unsigned *words, int count, unsigned behavior) {
     pthread_mutex_lock(&lock);
     if (behavior != SPE_MBOX_ALL_BLOCKING || context->inbound_count + count > INBOUND_DEPTH)
