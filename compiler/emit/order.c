@@ -95,10 +95,10 @@ void order_print(source_unit *c, spu_source *spu, planner *passes, const plan *s
     const char *name = descriptor_name(c, order->kernel, "order");
     text_format(c->out,
                 "\nstatic const sk_order %s = {\n    .scans = %s,\n    .only_reads = %s,\n"
-                "    .pushes_in_place = %s,\n    .radix = %u,\n    "
+                "    .pushes_in_place = %s,\n    .takes_grids = %u,\n    .radix = %u,\n    "
                 ".board_words = %u,\n    .cost = %u,\n%s};\n",
                 name, order->kernel->scans ? "true" : "false", order->only_reads ? "true" : "false",
-                order->pushes_once ? "true" : "false", order->radix, ordered_board_words(order),
-                cost_of(order), text_string(&own));
+                order->pushes_once ? "true" : "false", order->takes_grids, order->radix,
+                ordered_board_words(order), cost_of(order), text_string(&own));
     text_format(members, "    .order = &%s,\n", name);
 }

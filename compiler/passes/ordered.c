@@ -158,13 +158,26 @@ static ir_kernel with_parameters(const ordered_plan *order, ir_param settings, a
     return wider;
 }
 
+/* An int that a combiner carries beside another result is likely to be a position. */
+static uint32_t find_positions(const ordered_plan *order) {
+    uint32_t params = 0;
+    for (uint32_t i = 0; order->only_reads && order->result_count > 1 && i < order->result_count;
+         i++) {
+        const uint32_t source = order->results[i].source;
+        const ir_element *element = order->kernel->params[source].element;
+        if (source < 32 && element->field_count == 1 && element->fields[0].kind == IR_I32)
+            params |= 1U << source;
+    }
+    return params;
+}
+
 ordered_plan *ordered_describe(const ir_kernel *kernel, const ir_function *general,
                                ir_function *combine, arena *memory) {
     static const char *const step[] = {"_count", "_is_first", "_inclusive", "_ahead"};
-    static const char *const tiling[] = {"_box_x",    "_box_y",     "_box_z",   "_box_w",
-                                         "_boxes_x",  "_boxes_y",   "_boxes_z", "_boxes_w",
-                                         "_box_size", "_box_count", "_shift",   "_chunks",
-                                         "_height",   "_across",    "_tiles",   "_first_tile"};
+    static const char *const tiling[] = {
+        "_box_x",   "_box_y",   "_box_z",    "_box_w",      "_boxes_x", "_boxes_y",
+        "_boxes_z", "_boxes_w", "_box_size", "_box_count",  "_shift",   "_chunks",
+        "_height",  "_across",  "_tiles",    "_first_tile", "_grids"};
     ordered_plan *order = ARENA_NEW(memory, ordered_plan);
     *order = (ordered_plan){
         .memory = memory, .kernel = kernel, .combine = combine, .only_reads = combine != NULL};
@@ -175,6 +188,7 @@ ordered_plan *ordered_describe(const ir_kernel *kernel, const ir_function *gener
     for (uint32_t i = 0; i < order->push_count; i++)
         order->pushes_once &= order->pushes[i].most == 1;
     order->radix = choose_radix(order);
+    order->takes_grids = find_positions(order);
     order->on_cpu = with_parameters(
         order,
         (ir_param){.name = "step",

@@ -19,7 +19,8 @@ enum {
     TILING_HEIGHT,
     TILING_ACROSS,
     TILING_TILES,
-    TILING_FIRST_TILE
+    TILING_FIRST_TILE,
+    TILING_GRIDS
 };
 
 typedef struct ordered_result {
@@ -46,6 +47,7 @@ typedef struct ordered_plan {
     bool only_reads;
     bool pushes_once; /* and so little that a device can keep it until its place is known */
     uint32_t radix;
+    uint32_t takes_grids; /* as in sk_order */
 } ordered_plan;
 
 /* ---- ordered.c ---- */

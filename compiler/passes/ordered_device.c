@@ -1,4 +1,5 @@
 /* The entries of a kernel that keeps an order: see ordered_tile.h. */
+#include "ir/rewrite.h"
 #include "passes/device.h"
 #include "passes/ordered_tile.h"
 #include "passes/passes.h"
@@ -405,8 +406,29 @@ static ir_function *read_nodes(const ordered_plan *order) {
     return ir_builder_finish(&b, NULL, 0);
 }
 
+/* A grid reads its one stored element all the same, since a branch would keep reads from being
+ * batched. */
+static bool read_or_number(ir_rewriter *r, const ir_node *node) {
+    const ordered_plan *order = r->state;
+    ir_builder *b = r->b;
+    const uint32_t bit =
+        node->op == IR_READ && node->detail.param < 32 ? 1U << node->detail.param : 0;
+    if (!(order->takes_grids & bit))
+        return false;
+    ir_node *grids = ordered_setting(b, order, TILING_GRIDS);
+    ir_node *is_grid = ir_with_int(b, IR_NE, ir_with_int(b, IR_AND, grids, bit), 0);
+    ir_node **position = ir_mapped_list(r, node->operands, IR_AXES);
+    ir_node *number = ir_convert(b, IR_I32, position[0]);
+    position[0] = ir_select(b, is_grid, ir_int(b, IR_I64, 0), position[0]);
+    ir_node *stored = ir_make(b, IR_READ, node->type, node->detail, position, IR_AXES);
+    return ir_map(r, node, ir_select(b, is_grid, number, stored));
+}
+
 static ir_function *with_checks(const variant_job *j, bool interior) {
     ir_function *f = variant_located(j, interior);
+    if (j->shared->order->takes_grids)
+        plan_replace(j->p, &f, ir_rewrite(f, read_or_number, (void *)j->shared->order),
+                     "read_or_number");
     PLAN_RUN(j->p, &f, pass_expand);
     variant_join(j, &f);
     PLAN_RUN(j->p, &f, pass_dead);

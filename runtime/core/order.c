@@ -40,6 +40,19 @@ bool order_takes_one_pass(const launch *call) {
     return order->push_count == 0 || layout_count(call->regions) == 1;
 }
 
+static bool counts_from_zero(const route_leg *leg) {
+    return leg->origin == 0 && leg->stride[0] == 1 && !route_leg_resizes(leg) &&
+           layout_count(leg->extent) == leg->extent[0];
+}
+
+bool order_takes_grid(const launch *call, uint32_t param, const sk_stream *source) {
+    const route *const way = &source->way;
+    return param < 32 && (call->kernel->order->takes_grids >> param & 1) &&
+           stream_is_grid(source) && way->rest_count == 1 && counts_from_zero(&way->first) &&
+           counts_from_zero(way->rest) && source->count == call->count &&
+           call->count == call->frame.extent[0];
+}
+
 void order_cut(sk_tiling *tiling, const int64_t domain[4], const int64_t boxes[4]) {
     for (int dimension = 0; dimension < 4; dimension++) {
         tiling->boxes[dimension] = boxes[dimension];

@@ -30,6 +30,9 @@ bool order_takes_one_pass(const launch *call);
 bool order_same_shape(const launch *call, uint32_t result, uint32_t other);
 bool order_is_first_of_shape(const launch *call, uint32_t result);
 
+/* Whether an input is a grid whose elements a device can take from the position. */
+bool order_takes_grid(const launch *call, uint32_t param, const sk_stream *source);
+
 /* Cuts a domain into so many equal boxes along each dimension. Sets the first four members. */
 void order_cut(sk_tiling *tiling, const int64_t domain[4], const int64_t boxes[4]);
 

@@ -4,6 +4,7 @@
 
 #include "core/contents.h"
 #include "core/domain.h"
+#include "core/order.h"
 #include "core/target.h"
 #include "device/device.h"
 
@@ -61,10 +62,12 @@ static sk_stream as_read(launch *call, uint32_t param) {
     return source;
 }
 
-static bool is_large_grid(const launch *call, const sk_stream *source, sk_role role,
+static bool is_large_grid(const launch *call, uint32_t param, const sk_stream *source,
                           const device *owner) {
-    return role == SK_ROLE_IN && stream_is_grid(source) &&
-           (owner == NULL || call->kernel->order == NULL) &&
+    if (owner != NULL && call->kernel->order != NULL) {
+        return order_takes_grid(call, param, source);
+    }
+    return call->kernel->params[param].role == SK_ROLE_IN && stream_is_grid(source) &&
            memcmp(source->layout.extent, call->frame.extent, sizeof call->frame.extent) == 0 &&
            route_bytes(&source->way) >
                (owner ? owner->info.memory_size / GRID_SHARE_OF_DEVICE : LARGEST_STORED_GRID);
@@ -81,7 +84,7 @@ static sk_status take_place(launch *call, uint32_t param, sk_stream *stand_in, d
     launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
     const sk_stream source = as_read(call, param);
-    if (is_large_grid(call, &source, role, owner)) {
+    if (is_large_grid(call, param, &source, owner)) {
         stand_in_for_grid(stand_in, &source);
         operand->chunked = call->has_large_grid = true;
     } else {

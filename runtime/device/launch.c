@@ -75,6 +75,10 @@ static sk_status place_array(job *work, uint32_t param) {
     if (operand->stream == NULL || launch_role_is_result(role)) {
         return SK_OK;
     }
+    if (work->call->kernel->order != NULL && stream_is_grid(operand->stream)) {
+        return place_borrowed(
+            work, param, &(route){.size = sizeof(int32_t), .first.extent = {1, 1, 1, 1}}, false);
+    }
     return operand->stream->storage
                ? place_owned(work, param, role != SK_ROLE_OUT)
                : place_wrapped(work, param, role != SK_ROLE_OUT && role != SK_ROLE_VOUT);

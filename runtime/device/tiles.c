@@ -226,6 +226,12 @@ static sk_status run_stages(stage *self) {
         sk_array *const array = &call->arrays[order->pushes[index].param];
         array->extent[0] = layout_count(array->extent);
     }
+    for (uint32_t param = 0; order->takes_grids != 0 && param < call->kernel->param_count;
+         param++) {
+        const sk_stream *const stream = call->operands[param].stream;
+        self->tiling.grids |=
+            stream != NULL && order_takes_grid(call, param, stream) ? INT64_C(1) << param : 0;
+    }
     ERROR_TRY(
         device_find_function(work->owner, call->kernel, INSTANCES, &self->functions[INSTANCES]));
     order_cut(&self->tiling, call->extent, in_one_pass ? order_result_extent(call, 0) : single);

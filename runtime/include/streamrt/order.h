@@ -73,6 +73,7 @@ typedef struct sk_tiling {
     int64_t across; /* neighbouring threads take neighbouring boxes */
     int64_t tiles;
     int64_t first_tile; /* of this grid */
+    int64_t grids;      /* bits of `takes_grids`: these inputs are x itself, and have one element */
 } sk_tiling;
 
 /* ---- What the compiler says ---- */
@@ -92,6 +93,7 @@ struct sk_order {
     bool only_reads;      /* the instances do nothing but hand on their inputs */
     bool pushes_in_place; /* an element is pushed no further than its instance, after that has read
                            */
+    uint32_t takes_grids; /* a bit for each input that a device need not read: see sk_tiling */
     uint32_t radix;
     uint32_t board_words;
     float cost; /* about how many scalar operations the trees take for each instance */

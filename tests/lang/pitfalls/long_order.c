@@ -107,16 +107,22 @@ static void check_least(size_t high, size_t wide) {
     }
 }
 
-static void check_least_of_grid(void) {
-    sk_stream *const grid = sk_stream_grid(sk_shape1(LENGTH));
+/* The positions are `origin`, `origin + step` and so on. */
+static void check_least_of_grid(size_t origin, size_t step) {
+    sk_stream *const whole = sk_stream_grid(sk_shape1(origin + step * LENGTH));
+    sk_stream *const rest = sk_view_box(whole, sk_shape1(origin), sk_shape1(step * LENGTH));
+    sk_stream *const grid = sk_view_stride(rest, sk_shape1(step));
     memcpy(got, values, sizeof got);
     got[LENGTH - 70000] = got[LENGTH - 1] = -1;
     float low = 0;
     int where = 0;
     REQUIRE_OK(k_least(wrap(got), grid, host_wrap(SK_FLOAT, sk_shape1(1), &low),
                        host_wrap(SK_INT, sk_shape1(1), &where)));
-    REQUIRE(low == -1 && where == LENGTH - 70000, "the least is %g, at %d", low, where);
+    REQUIRE(low == -1 && (size_t)where == origin + step * (LENGTH - 70000),
+            "the least is %g, at %d", low, where);
     sk_stream_free(grid);
+    sk_stream_free(rest);
+    sk_stream_free(whole);
 }
 
 /* ---- Pushes ---- */
@@ -178,7 +184,9 @@ void host_test(void) {
     check_scan_of_views();
     for (size_t i = 0; i < COUNT_OF(boxes); i++)
         check_least(boxes[i][0], boxes[i][1]);
-    check_least_of_grid();
+    check_least_of_grid(0, 1);
+    check_least_of_grid(5, 1);
+    check_least_of_grid(0, 3);
     host_free_streams();
     check_large_scan();
 }
