@@ -171,10 +171,11 @@ static void merge(const launch *call, const scatter_state *state, const sink *ow
 
 /* ---- Planning ---- */
 
-/* A store of a whole element is indivisible only within a cache line. */
+/* A store of a whole element is indivisible only within a cache line. Stores that the kernel's
+ * `apart` speaks for get past the first test only where it holds. */
 static bool could_tear(const launch *call) {
-    if (call->kernel->flags & SK_KERNEL_MAY_TEAR) {
-        return !careful_writes_apart(call);
+    if (call->kernel->flags & SK_KERNEL_MAY_TEAR && !careful_writes_apart(call)) {
+        return true;
     }
     for (uint32_t index = 0; index < call->kernel->scatter_count; index++) {
         const sk_scatter *const scatter = &call->kernel->scatters[index];
@@ -182,7 +183,7 @@ static bool could_tear(const launch *call) {
         const size_t size = sk_type_size(call->kernel->params[scatter->param].type);
         const uintptr_t bits = (uintptr_t)array->data |
                                (uintptr_t)(array->stride[1] | array->stride[2] | array->stride[3]);
-        if (scatter->stores && (bits & ((size & -size) - 1)) != 0) {
+        if (scatter->stores && !scatter->apart && (bits & ((size & -size) - 1)) != 0) {
             return true;
         }
     }
