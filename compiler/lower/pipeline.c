@@ -145,34 +145,45 @@ static const ir_kernel *kernel_of(const lowering *l, const function *f) {
     return kernel;
 }
 
+static const type *result_type(ir_role role, const expression *argument) {
+    return role == IR_ROLE_PUSH_COUNT ? type_numeric(SCALAR_ULONG, 1) : argument->type;
+}
+
+static uint32_t add_result(lowering *l, ir_role role, const expression *argument) {
+    const char *name = token_text(expression_root(argument)->variable->name);
+    const uint32_t slot =
+        add_slot(l, arena_format(memory_of(l), "%s_result", name), result_type(role, argument));
+    draft d = draft_on(l, slot);
+    give_scalars(l, &d, (ir_given){.kind = IR_GIVEN_SHAPE, .count = 1},
+                 value_of_scalar(l, ir_int(&l->b, IR_I64, 1)));
+    emit_step(l, IR_DO_NEW, NULL, &d);
+    return slot;
+}
+
 /* A scalar result goes to a stream of one element, and from there to its variable. */
 static void lower_launch(lowering *l, const expression *e) {
     const ir_kernel *kernel = kernel_of(l, e->step->callee);
     reference *results = ARENA_ARRAY(&l->unit->scratch, reference, e->operand_count);
     draft d = {0};
     for (uint32_t i = 0; i < e->operand_count; i++) {
-        const expression *argument = e->operands[i];
         const ir_role role = kernel->params[i].role;
-        if (role == IR_ROLE_VALUE || role == IR_ROLE_DOMAIN || is_stream(argument)) {
-            give(l, &d, argument);
-            continue;
+        if (role == IR_ROLE_VALUE || role == IR_ROLE_DOMAIN || is_stream(e->operands[i])) {
+            give(l, &d, e->operands[i]);
+        } else {
+            results[i] = lower_reference(l, e->operands[i]);
+            give_slot(l, &d, IR_GIVEN_STREAM, add_result(l, role, e->operands[i]));
         }
-        results[i] = lower_reference(l, argument);
-        const char *name = token_text(expression_root(argument)->variable->name);
-        const uint32_t slot =
-            add_slot(l, arena_format(memory_of(l), "%s_result", name), argument->type);
-        draft one = draft_on(l, slot);
-        give_scalars(l, &one, (ir_given){.kind = IR_GIVEN_SHAPE, .count = 1},
-                     value_of_scalar(l, ir_int(&l->b, IR_I64, 1)));
-        emit_step(l, IR_DO_NEW, NULL, &one);
-        give_slot(l, &d, IR_GIVEN_STREAM, slot);
     }
     emit_step(l, IR_DO_CALL, kernel, &d);
-    for (uint32_t i = 0; i < e->operand_count; i++)
-        if (results[i].type)
-            reference_store(
-                l, &results[i],
-                scalar_read_fields(l, results[i].type, query_on(l, IR_ASK_FIELD, d.given[i].slot)));
+    for (uint32_t i = 0; i < e->operand_count; i++) {
+        if (!results[i].type)
+            continue;
+        const type *t = result_type(kernel->params[i].role, e->operands[i]);
+        ir_node **value = scalar_read_fields(l, t, query_on(l, IR_ASK_FIELD, d.given[i].slot));
+        if (t != results[i].type)
+            value[0] = scalar_convert(l, value[0], t->scalar, results[i].type->scalar);
+        reference_store(l, &results[i], value);
+    }
 }
 
 /* ---- Calls of pipelines ---- */

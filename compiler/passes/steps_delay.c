@@ -7,6 +7,7 @@
 
 /* Each is one more kernel to compile. */
 enum { MOST_DERIVED = 16 };
+enum { FARTHEST_FOLD = 64 }; /* in nodes */
 
 typedef struct delayer {
     const ir_pipeline *pipeline;
@@ -47,6 +48,22 @@ static bool hand_on(ir_rewriter *r, const ir_node *node) {
     return derived != NULL;
 }
 
+static const ir_kernel *kernel_of(const ir_node *node) {
+    return node->op == IR_STEP ? node->detail.step->kernel : NULL;
+}
+
+/* Where the host must wait anyway, it does so after the last fold. The maps after that one are then
+ * free to join those that need the results. */
+static bool ends_folds(const delayer *d, const ir_node *node) {
+    if (d->planned || d->count == 0 || !kernel_of(node))
+        return false;
+    for (uint32_t i = 0; node && i < FARTHEST_FOLD && !uses_waiting(d, node);
+         i++, node = node->next)
+        if (kernel_of(node) && kernel_of(node)->fold_count > 0)
+            return false;
+    return true;
+}
+
 /* Each call has slots of its own for its results, so no step in the same region changes one. */
 static bool visit(ir_rewriter *r, const ir_node *node) {
     delayer *d = r->state;
@@ -56,7 +73,8 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
         d->waits[node->id] = true;
         d->waiting[d->count++] = node;
     } else if (!uses || !hand_on(r, node)) {
-        if (uses || ir_class_of(node) == IR_CLASS_CONTROL || node->op == IR_EXIT)
+        if (uses || ends_folds(d, node) || ir_class_of(node) == IR_CLASS_CONTROL ||
+            node->op == IR_EXIT)
             catch_up(r);
         ir_copy_node(r, node);
     }

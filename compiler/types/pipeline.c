@@ -185,18 +185,29 @@ static expression *check_operation(checker *c, const ast_expression *call) {
 
 /* ---- Launches ---- */
 
+static expression *check_count(checker *c, const ast_expression *source) {
+    expression *e = check_value(c, source);
+    if (e && (!type_is_scalar(e->type) || type_is_real(e->type) || e->type->scalar < SCALAR_INT))
+        return CHECK_FAIL(c, e->where, "the count goes to an 'int' or a wider integer, not a '%s'",
+                          e->type->name);
+    return e && check_writable(c, e) ? e : NULL;
+}
+
 static expression *check_launch_argument(checker *c, const ast_expression *source,
                                          const function *callee, const variable *parameter) {
     const bool is_stream = stream_named(source) || is_view(source);
-    const bool takes_stream =
-        callee->is_pipeline ? parameter->is_stream
-        : parameter->role == IR_ROLE_REDUCE_STREAM && !callee->scans
-            ? is_stream
-            : parameter->role != IR_ROLE_VALUE && parameter->role != IR_ROLE_REDUCE;
+    const bool takes_stream = callee->is_pipeline ? parameter->is_stream
+                              : parameter->role == IR_ROLE_REDUCE_STREAM && !callee->scans
+                                  ? is_stream
+                                  : parameter->role != IR_ROLE_VALUE &&
+                                        parameter->role != IR_ROLE_REDUCE &&
+                                        parameter->role != IR_ROLE_PUSH_COUNT;
     if (takes_stream)
         return holding(
             c, (ir_role_is_source(parameter->role) ? check_stream : check_destination)(c, source),
             parameter->type);
+    if (parameter->role == IR_ROLE_PUSH_COUNT)
+        return check_count(c, source);
     return parameter->role == IR_ROLE_VALUE
                ? check_initialiser(c, source, parameter->type, "in an argument")
                : check_output_argument(c, source, parameter);
@@ -212,8 +223,7 @@ static const variable **list_parameters(checker *c, const function *callee, uint
         ARENA_PUSH(c->memory, list, *count, v);
         if (v->role != IR_ROLE_VOUT)
             continue;
-        const variable pushed = {
-            .name = v->name, .type = type_numeric(SCALAR_ULONG, 1), .role = IR_ROLE_REDUCE};
+        const variable pushed = {.name = v->name, .role = IR_ROLE_PUSH_COUNT};
         ARENA_PUSH(c->memory, list, *count, arena_copy(c->memory, &pushed, 1, sizeof pushed));
     }
     return list;
@@ -226,7 +236,7 @@ static expression *check_launch(checker *c, const ast_expression *call, function
         diagnose_note(c->diagnostics, token_alone(callee->name), "'%s' is declared here%s",
                       token_text(callee->name),
                       count == callee->parameter_count ? ""
-                      : parameters[0] ? "; a 'ulong' for the count follows each 'vout'"
+                      : parameters[0] ? "; a variable for the count follows each 'vout'"
                                       : "; no stream gives it a domain, so a shape comes first");
         return NULL;
     }

@@ -31,6 +31,7 @@ static const struct {
     {"a(x, y); t(y, sum);", "{-1, 1, -1, NULL}, /* a: r */", TARGET_SCALAR, 1},
     /* Two reductions share one pass, unless the first result is needed between them. */
     {"float m; t(x, m); t(x, sum); sum /= m;", "sk_kernel t_t_kernel", TARGET_SCALAR, 1},
+    {"t(x, sum); a(x, u); b(sum, u, y);", "sk_kernel a_b_kernel", TARGET_SCALAR, 1},
     {"t(x, sum); if (sum > 0) t(x, sum);", "sk_fusion", TARGET_SCALAR, 0},
     {"a(x, u); p(u, y);", "sk_fusion", TARGET_SCALAR, 0},
     /* A CPU takes stencils in tiles, and needs to know how far they reach. */
