@@ -80,6 +80,7 @@ void print_leave(printer *p, const ir_node *fail) {
         print_line(p, "sk_running = false;");
         print_line(p, "goto caught_%u;", around->id);
     } else {
+        p->skips_to_fold = true;
         print_line(p, "%s", p->fold_names ? "goto done;" : "return;");
     }
 }
@@ -151,7 +152,7 @@ static void print_folding(printer *p, const ir_function *code) {
     p->indent += INDENT;
     print_region(p, code->body);
     p->indent -= INDENT;
-    text_put(p->out, ir_has(code->body, IR_FAIL) ? "    }\ndone:\n" : "    }\n");
+    text_put(p->out, p->skips_to_fold ? "    }\ndone:\n" : "    }\n");
     for (uint32_t i = 0; i < kernel->fold_count; i++) {
         const char *kind = ir_kind_name(kind_of_fold(kernel, &kernel->folds[i]));
         print_line(p, "SK_GROUP_FOLD(%s, sk_%s_%s, %s, partials, %u, %u);", kind,

@@ -58,6 +58,7 @@ typedef struct printer {
     bool *inlined;
     uint32_t *uses;
     const char **fold_names; /* on a device that folds */
+    bool skips_to_fold;
     const char **slot_names; /* of a pipeline */
     const ir_place *step_place;
     uint32_t step_place_count;
