@@ -5,10 +5,6 @@
 #include <inttypes.h>
 
 enum {
-    /* These four are estimates, from PowerPC's code. The linker has the last word. */
-    BYTES_PER_NODE = 12,
-    BYTES_PER_ACCESS = 32,
-    BYTES_PER_LANE_ACCESS = 192,
     CODE_PER_SPILLED_BYTE = 4,
     BYTES_PER_RUN = 96, /* for its alignment and its lists */
     BYTES_PER_BUFFER = 288,
@@ -34,17 +30,8 @@ static bool is_new(spu_source *spu, const void *object) {
     return true;
 }
 
-static uint32_t bytes_of(const ir_node *node) {
-    const bool is_plain = node->op == IR_LOAD || node->op == IR_STORE;
-    const bool is_masked = is_plain && node->operand_count > (node->op == IR_LOAD ? 1U : 2U);
-    if (is_masked || node->op == IR_GATHER || node->op == IR_SCATTER)
-        return BYTES_PER_LANE_ACCESS;
-    return is_plain ? BYTES_PER_ACCESS : BYTES_PER_NODE;
-}
-
 static void count_node(const ir_node *node, void *state) {
     tally *sum = state;
-    sum->code += bytes_of(node);
     if (node->op == IR_LOCAL)
         sum->locals +=
             (uint64_t)node->detail.index * node->type.lanes * ir_kind_size(node->type.kind);
@@ -96,7 +83,7 @@ static const char *refusal(spu_source *spu, const plan *shared, const variant *v
                             "truncated and have no NaN, infinity or subnormals",
                             name);
     for (uint32_t i = 0; i < count; i++) {
-        tally sum = {spu, 0, 0};
+        tally sum = {spu, spu_code_bytes(variants[i].code), 0};
         ir_walk(variants[i].code->body, count_node, &sum);
         spu->code_bytes = at_least(spu->code_bytes, sum.code);
         const uint64_t code = sum.code < SPU_CODE_BYTES ? sum.code : SPU_CODE_BYTES;

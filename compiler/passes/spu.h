@@ -77,7 +77,10 @@ spu_staging *spu_stage(const plan *shared, const ir_kernel *kernel, const bool *
 /* Of a function of an sk_tree. */
 const spu_staging *spu_stage_tree(const ordered_plan *order, tree_way climb, arena *memory);
 
-/* variants_spu.c. The caller frees the `reach` of the first variant, which the others share. */
+/* variants_spu.c: about how long finished code is. The linker has the last word. */
+uint64_t spu_code_bytes(const ir_function *code);
+
+/* The caller frees the `reach` of the first variant, which the others share. */
 void variants_for_spu(variant_job *j);
 
 #endif

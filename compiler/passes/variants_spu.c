@@ -11,6 +11,10 @@ enum {
     COLUMN_BLOCK = 128, /* a row of the chunk */
     ROW_BLOCK = 512,    /* an element for each of a few instances */
     TILE_ROWS = 8,
+    BYTES_PER_NODE = 12,
+    BYTES_PER_ACCESS = 32,
+    BYTES_PER_LANE_ACCESS = 192,
+    LONGEST_CODE = 56 << 10,     /* which leaves some room for tables */
     LANES_LOCAL_BYTES = 64 << 10 /* up to which every lane may have its own local arrays */
 };
 
@@ -72,11 +76,51 @@ static void add_with_windows(variant_job *j) {
     j->shared = shared;
 }
 
+/* ---- The length of the code, as estimated from PowerPC's ---- */
+
+static uint32_t bytes_of(const ir_node *node) {
+    const bool is_plain = node->op == IR_LOAD || node->op == IR_STORE;
+    const bool is_masked = is_plain && node->operand_count > (node->op == IR_LOAD ? 1U : 2U);
+    if (is_masked || node->op == IR_GATHER || node->op == IR_SCATTER)
+        return BYTES_PER_LANE_ACCESS;
+    return is_plain ? BYTES_PER_ACCESS : BYTES_PER_NODE;
+}
+
+static void add_bytes(const ir_node *node, void *total) {
+    *(uint64_t *)total += bytes_of(node);
+}
+
+uint64_t spu_code_bytes(const ir_function *code) {
+    uint64_t total = 0;
+    ir_walk(code->body, add_bytes, &total);
+    return total;
+}
+
+/* Drops the variants if one is too long, and then returns false. */
+static bool keep_if_short(variant_job *j) {
+    bool is_short = true;
+    for (uint32_t i = 0; i < j->count; i++)
+        is_short &= spu_code_bytes(j->variants[i].code) <= LONGEST_CODE;
+    if (is_short)
+        return true;
+    ir_function_free(j->variants[0].staging->reach);
+    while (j->count > 0)
+        ir_function_free(j->variants[--j->count].code);
+    return false;
+}
+
+/* Long code tries single vectors, and then single instances. */
 void variants_for_spu(variant_job *j) {
     const plan *shared = j->shared;
+    const bool in_lanes = !shared->scatters.in_order &&
+                          shared->traits.local_bytes <= LANES_LOCAL_BYTES / j->machine->lanes;
     j->stagings[false] = spu_stage(shared, shared->kernel, NULL, j->p->memory);
-    if (shared->traits.local_bytes > LANES_LOCAL_BYTES / j->machine->lanes)
-        variants_add_single(j);
-    else
+    for (uint32_t attempt = 0; in_lanes && attempt < 2; attempt++) {
         add_with_windows(j);
+        if (keep_if_short(j))
+            return;
+        j->chosen.columns = j->chosen.rows = j->chosen.loop_vectors = 1;
+    }
+    j->chosen.lanes_in_loops = false;
+    variants_add_single(j);
 }

@@ -179,23 +179,33 @@ static void sk_spu_close_outbox(const sk_spu_plan *plan) {
     sk_spu_flush(plan->frame.outbox);
 }
 
-/* The PPE sets only the strides between a tree's rows. The last value is the sk_tree_step. */
-static void sk_spu_bind_tree(sk_spu_plan *plan, sk_spu_operand *operands) {
-    for (uint32_t param = 0; param < plan->variant->param_count; param++) {
-        const sk_spu_param *const known = &plan->variant->params[param];
-        if (known->use >= SK_SPU_IN) {
-            operands[param].stride[0] = known->size;
-        } else if (known->use == SK_SPU_VALUE && known->size >= sizeof plan->node_count) {
-            __builtin_memcpy(&plan->node_count, plan->args[param], sizeof plan->node_count);
+/* Code for a CPU needs the stride along x only of inputs that may be broadcast, so the PPE need not
+ * set the others. */
+static void sk_spu_mend_strides(const sk_spu_variant *variant, sk_spu_job *job) {
+    for (uint32_t param = 0; param < job->param_count; param++) {
+        const sk_spu_param *const known = &variant->params[param];
+        if (known->use > SK_SPU_IN ||
+            (known->use == SK_SPU_IN && variant->tree != SK_SPU_NO_TREE)) {
+            sk_spu_operands(job)[param].stride[0] = known->size;
         }
     }
 }
 
+/* The last value of a tree's function is its sk_tree_step. */
+static void sk_spu_count_nodes(sk_spu_plan *plan) {
+    uint32_t param = plan->variant->param_count - 1;
+    while (plan->variant->params[param].use != SK_SPU_VALUE) {
+        param--;
+    }
+    __builtin_memcpy(&plan->node_count, plan->args[param], sizeof plan->node_count);
+}
+
 /* Gives the plan all but its tiles. */
 static void sk_spu_prepare(sk_spu_plan *plan, sk_spu_job *job, sk_spu_space *space) {
+    sk_spu_mend_strides(plan->variant, job);
     sk_spu_bind(plan, job, space);
     if (plan->variant->tree != SK_SPU_NO_TREE) {
-        sk_spu_bind_tree(plan, sk_spu_operands(job));
+        sk_spu_count_nodes(plan);
     }
     if (sk_spu_uses(plan->variant, SK_SPU_CACHED)) {
         sk_spu_open_cache(&plan->frame, space);
