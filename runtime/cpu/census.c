@@ -12,7 +12,7 @@
 #define COMPRESSING __attribute__((target("avx512f,avx512bw,avx512vbmi2,popcnt")))
 #define INLINE static inline __attribute__((always_inline))
 
-#define ROUND 128 /* the offsets that one tree of adders takes */
+#define ROUND 512 /* the offsets that one tree of adders takes */
 #define PLANES 10 /* for the CENSUS_BLOCK / 8 offsets of a word */
 #define TRUTH_OF_XOR 0x96
 #define TRUTH_OF_MAJORITY 0xe8
@@ -43,6 +43,16 @@ INLINE AVX512 __m512i add_eight(__m512i *planes, const uint8_t *list) {
     return add_two(planes + 2, left, add_four(planes, offsets, 4));
 }
 
+INLINE AVX512 __m512i add_sixteen(__m512i *planes, const uint8_t *list) {
+    const __m512i left = add_eight(planes, list);
+    return add_two(planes + 3, left, add_eight(planes, list + 64));
+}
+
+INLINE AVX512 __m512i add_thirty_two(__m512i *planes, const uint8_t *list) {
+    const __m512i left = add_sixteen(planes, list);
+    return add_two(planes + 4, left, add_sixteen(planes, list + 128));
+}
+
 static AVX512 void add_planes(const __m512i *planes, uint64_t *totals) {
     __m512i sums[2] = {_mm512_setzero_si512(), _mm512_setzero_si512()};
     for (int plane = PLANES; plane-- > 0;) {
@@ -69,14 +79,14 @@ static AVX512 void add_planes(const __m512i *planes, uint64_t *totals) {
 /* Counts as many whole rounds as the list has, up to a block, and keeps the rest. */
 static AVX512 void count_list(census *self, size_t number) {
     uint8_t *const list = self->lists[number];
-    const uint32_t length = self->lengths[number];
-    const uint32_t taken = length < CENSUS_BLOCK ? length / ROUND * ROUND : CENSUS_BLOCK;
+    const size_t length = self->lengths[number];
+    const size_t taken = length < CENSUS_BLOCK ? length / ROUND * ROUND : CENSUS_BLOCK;
     __m512i planes[PLANES] = {0};
-    for (uint32_t at = 0; at < taken; at += ROUND) {
-        const __m512i left = add_eight(planes, list + at);
-        __m512i carry = add_two(planes + 3, left, add_eight(planes, list + at + ROUND / 2));
+    for (size_t at = 0; at < taken; at += ROUND) {
+        const __m512i left = add_thirty_two(planes, list + at);
+        __m512i carry = add_two(planes + 5, left, add_thirty_two(planes, list + at + ROUND / 2));
 #pragma GCC unroll 8
-        for (int plane = 4; plane < PLANES; plane++) {
+        for (int plane = 6; plane < PLANES; plane++) {
             const __m512i next = _mm512_and_si512(planes[plane], carry);
             planes[plane] = _mm512_xor_si512(planes[plane], carry);
             carry = next;
@@ -160,11 +170,16 @@ static COMPRESSING void drain_to_all_lists(sk_queue *queue) {
             lengths[number] += (size_t)__builtin_popcountll(own);
         }
     }
+    size_t all_bits = 0;
 #pragma GCC unroll 4
     for (size_t number = 0; number < CENSUS_LISTS; number++) {
-        self->lengths[number] = (uint32_t)lengths[number];
+        self->lengths[number] = lengths[number];
+        all_bits |= lengths[number];
     }
-    end_drain(self, queue, whole);
+    if (whole < queue->count || all_bits >= CENSUS_BLOCK) {
+        end_drain(self, queue, whole);
+    }
+    queue->count = 0;
 }
 
 bool census_can_take(int64_t scalars) {

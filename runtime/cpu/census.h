@@ -11,7 +11,7 @@
 /* Each list holds the offsets, as bytes, that are still to be counted into 64 of the scalars. */
 typedef struct census {
     _Alignas(64) uint8_t lists[CENSUS_LISTS][CENSUS_BLOCK + 2 * SK_QUEUE_LENGTH];
-    uint32_t lengths[CENSUS_LISTS];
+    size_t lengths[CENSUS_LISTS];
     uint32_t scalars;
     uint64_t totals[CENSUS_LISTS * CENSUS_LIST_SCALARS];
 } census;
