@@ -24,13 +24,6 @@
 #define SK_SPACE_shared
 #endif
 
-/* A multiprocessor of Turing holds only four of the largest groups. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-#define SK_RESIDENT(groups) 4
-#else
-#define SK_RESIDENT(groups) groups
-#endif
-
 #define SK_WORD_u32 uint32_t
 #define SK_WORD_u64 uint64_t
 #define sk_u32_bits_u32(a) (a)

@@ -36,6 +36,9 @@ typedef struct thread_code {
     const ir_function *single;
     bool in_steps;  /* it takes many tiles, as it always does if it folds */
     bool overhangs; /* `whole` may run where the box ends within the tile */
+    /* A group's threads take the instances of its tiles at the border one each. It needs `whole`,
+     * and tiles of one run. */
+    bool shares_border;
 } thread_code;
 
 /* Positions are worked out in the integer `kind`. */

@@ -157,14 +157,69 @@ static void run_border(thread *t, ir_node *const *sums) {
     run_at(t, t->code.single, x, y, sums);
 }
 
+/* Moves to the tile of the thread at `place` in the group whose first tile is at `origin`. */
+static void move_within(thread *t, ir_node *const *origin, ir_node *const *place) {
+    t->corner[0] = grid_advance(&t->b, origin[0], place[0], number(t, t->tile.neighbours));
+    t->corner[1] = grid_advance(&t->b, origin[1], place[1], number(t, t->tile.rows));
+}
+
+/* Finds the origin of the group's tiles, and opens a branch for a group that meets the border. */
+static void open_group_at_border(thread *t, ir_node **origin) {
+    ir_builder *b = &t->b;
+    ir_node *back[2];
+    ir_node *last[2];
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        back[axis] = ir_unary(b, IR_NEG, input(t, IR_INPUT_THREAD, axis));
+        last[axis] = ir_with_int(b, IR_SUB, input(t, IR_INPUT_GROUP_SIZE, axis), 1);
+        origin[axis] = t->corner[axis];
+    }
+    move_within(t, origin, back);
+    origin[0] = t->corner[0];
+    origin[1] = t->corner[1];
+    ir_node *inside = tile_is_interior(t);
+    move_within(t, origin, last);
+    open_fence(t, ir_unary(b, IR_NOT, ir_binary(b, IR_AND, inside, tile_is_interior(t))));
+}
+
+/* Numbers the instances of all the group's tiles, and deals them out to its threads. Those of tiles
+ * in the interior have been run already. Leaves its regions open. */
+static void share_border(thread *t, ir_node *const *sums) {
+    ir_builder *b = &t->b;
+    const uint32_t count = t->tile.neighbours * t->tile.rows;
+    ir_node *origin[2];
+    open_group_at_border(t, origin);
+    ir_node *width = input(t, IR_INPUT_GROUP_SIZE, 0);
+    ir_node *index = grid_advance(
+        b, grid_advance(b, input(t, IR_INPUT_THREAD, 0), input(t, IR_INPUT_THREAD, 1), width),
+        count_up(t, count, "turn"), ir_exact(b, IR_MUL, width, input(t, IR_INPUT_GROUP_SIZE, 1)));
+    ir_node *owner = ir_convert(b, IR_U32, ir_with_int(b, IR_SHR, index, __builtin_ctz(count)));
+    ir_node *place[2];
+    for (uint32_t axis = 0; axis < 2; axis++)
+        place[axis] = ir_convert(
+            b, t->kind, ir_binary(b, axis ? IR_DIV : IR_REM, owner, ir_convert(b, IR_U32, width)));
+    move_within(t, origin, place);
+    ir_node *x =
+        ir_exact(b, IR_ADD, t->corner[0], ir_with_int(b, IR_AND, index, t->tile.neighbours - 1));
+    ir_node *y = ir_exact(b, IR_ADD, t->corner[1],
+                          ir_with_int(b, IR_SHR, ir_with_int(b, IR_AND, index, count - 1),
+                                      __builtin_ctz(t->tile.neighbours)));
+    ir_node *in_box = ir_binary(b, IR_AND, is_before(t, x, IR_INPUT_BOX_HI, 0),
+                                is_before(t, y, IR_INPUT_BOX_HI, 1));
+    open_fence(t, ir_binary(b, IR_AND, in_box, ir_unary(b, IR_NOT, tile_is_interior(t))));
+    run_at(t, t->code.single, x, y, sums);
+}
+
 static void run_tile(thread *t, ir_node *const *sums) {
     const ir_region *outside = t->b.region;
     if (t->code.whole) {
         open_fence(t, tile_is_interior(t));
         run_at(t, t->code.whole, t->corner[0], t->corner[1], sums);
-        ir_else(&t->b, NULL, 0);
+        if (t->code.shares_border)
+            ir_close(&t->b, NULL, 0);
+        else
+            ir_else(&t->b, NULL, 0);
     }
-    run_border(t, sums);
+    (t->code.shares_border ? share_border : run_border)(t, sums);
     while (t->b.region != outside)
         ir_close(&t->b, NULL, 0);
 }

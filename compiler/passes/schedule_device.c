@@ -9,6 +9,7 @@
 
 enum {
     TILE_BUDGET = 1400,   /* the weight of a thread's tile, which bounds the driver's time */
+    SHARED_BUDGET = 2800, /* the same where it has been counted, with what instances share */
     BLOCK_BUDGET = 2600,  /* the same in a block, which has no other copy of the instance */
     STEP_BUDGET = 1024,   /* the work of one iteration of a block's thread */
     LOOP_BUDGET = 6144,   /* and of all that are unrolled, which should fit the instruction cache */
@@ -34,6 +35,7 @@ enum {
 typedef struct scheduler {
     const plan *shared;
     const target *machine;
+    const ir_function *instance;
     survey s; /* of the plan's interior */
     bool knows_y;
     bool has_borders;     /* near the edges, the kernel does something else than fail */
@@ -256,8 +258,43 @@ static thread_tile within_budget(const scheduler *c, thread_tile tile) {
 
 static tile_choice tiles_of(const scheduler *c, thread_tile wanted, uint32_t width) {
     const thread_tile tile = within_budget(c, wanted);
-    return (tile_choice){tile, width, tile.neighbours * tile.runs * tile.rows > 1 ? TILE_LOAD : 0,
-                         1};
+    return (tile_choice){.tile = tile,
+                         .width = width,
+                         .load = tile.neighbours * tile.runs * tile.rows > 1 ? TILE_LOAD : 0,
+                         .round = 1};
+}
+
+static uint32_t count_arithmetic(const ir_function *code) {
+    arena memory = {0};
+    const depend_set *sets = depend_analyse(code, &memory);
+    uint32_t count = 0;
+    IR_EACH (node, code->body)
+        count += ir_class_of(node) == IR_CLASS_ARITHMETIC && (sets[node->id] & DEPEND_DATA);
+    arena_release(&memory);
+    return count;
+}
+
+/* A stencil of stencils has most of its arithmetic in common with its neighbours, so a tile weighs
+ * far less than its instances. Its code for the border is long, and is best run by all lanes. */
+static void widen_where_shared(const scheduler *c, tile_choice *chosen) {
+    const thread_tile tile = {power_within(DEVICE_WIDEST_ACCESS / c->widest_element, 4), 1, 4};
+    const uint32_t apart = tile.neighbours * tile.rows * c->s.weight;
+    if (!chosen->tile.neighbours || !c->s.rows_overlap || apart <= TILE_BUDGET || c->s.prints ||
+        c->s.local_bytes || c->s.weight > SHARED_BUDGET / 2 || c->shared->scatters.writes)
+        return;
+    ir_function *row = pass_jam(c->instance, 0, tile.neighbours, JAM_NEIGHBOURS);
+    ir_function *whole = pass_jam(row, 1, tile.rows, JAM_NEIGHBOURS);
+    if (weight_of_region(whole->body) <= SHARED_BUDGET &&
+        3 * count_arithmetic(whole) <
+            2 * tile.neighbours * tile.rows * count_arithmetic(c->instance))
+        *chosen = (tile_choice){.tile = tile,
+                                .width = DEVICE_WARP,
+                                .load = TILE_LOAD,
+                                .round = 1,
+                                .resident = 2,
+                                .shares_border = true};
+    ir_function_free(row);
+    ir_function_free(whole);
 }
 
 /* Rows share reads, but each takes registers. In three dimensions, rows are also so short that many
@@ -275,6 +312,8 @@ static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
     const bool is_narrow = c->widest_element <= 4 || c->transposes;
     const uint32_t runs = !s->rows_overlap && is_narrow ? 2 : 1;
     chosen->plain = tiles_of(c, (thread_tile){1, runs, is_low ? 2 : is_narrow ? 8 : 4}, width);
+    widen_where_shared(c, &chosen->packed);
+    widen_where_shared(c, &chosen->plain);
 }
 
 /* Without a loop, a tile spreads a thread's set-up and keeps more loads in flight. What a kernel
@@ -419,7 +458,7 @@ static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
     thread_tile tile = {.neighbours = neighbours};
     tile.runs = draw(c, 1, 2);
     tile.rows = draw(c, 1, 4);
-    tile_choice chosen = {within_budget(c, tile), draw(c, 4, 32), 0, 1};
+    tile_choice chosen = {.tile = within_budget(c, tile), .width = draw(c, 4, 32)};
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
     chosen.round =
         draw(c, 1, power_within((uint32_t)(TILE_BUDGET / (1.0 + instances * c->s.weight)), 8));
@@ -437,6 +476,8 @@ static void draw_all(scheduler *c, device_schedule *chosen, const ir_node *team_
         return;
     }
     chosen->packed = draw_tiles(c, draw(c, 1, 4));
+    chosen->packed.shares_border = chosen->packed.tile.runs == 1 && chosen->packed.tile.rows == 4 &&
+                                   !c->shared->scatters.writes;
     if (draw(c, 1, 8) > 1)
         chosen->plain = draw_tiles(c, 1);
 }
@@ -445,6 +486,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
                                     const ir_function *instance, arena *memory) {
     scheduler c = {.shared = shared,
                    .machine = machine,
+                   .instance = instance,
                    .s = survey_of(shared->interior, memory),
                    .has_borders = survey_has_borders(shared->general),
                    .widest_element = 1};

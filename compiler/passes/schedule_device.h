@@ -25,8 +25,9 @@ typedef struct tile_choice {
     thread_tile tile; /* all zeros for no such entry */
     uint32_t width;   /* the best for a group, or 0 */
     uint32_t load;
-    uint32_t round;    /* the iterations of inner loops that are taken at a time */
-    uint32_t resident; /* as in sk_device_entry */
+    uint32_t round;     /* the iterations of inner loops that are taken at a time */
+    uint32_t resident;  /* as in sk_device_entry */
+    bool shares_border; /* as in thread_code */
 } tile_choice;
 
 /* In the order of the entries. One more, with a thread for each instance, always follows. */

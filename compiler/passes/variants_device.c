@@ -136,7 +136,7 @@ static void add_window_entry(entry_job *e, const window_job *w, uint8_t *alignme
     const bool overhangs = w->guarded && !alignments;
     ir_function *f = in_rounds(e->j, overhangs ? w->guarded : w->instance, shape.tile, shape.round);
     plan_replace(p, &f,
-                 pass_grid((thread_code){f, NULL, e->general, false, overhangs}, e->kernel,
+                 pass_grid((thread_code){f, NULL, e->general, false, overhangs, false}, e->kernel,
                            shape.tile, IR_I32),
                  "pass_grid");
     PLAN_RUN_WITH(p, &f, pass_window, found, e->kernel, shape);
@@ -178,13 +178,14 @@ static void add_tiles(entry_job *e, tile_choice chosen, device_entry entry, bool
     ir_function *column = NULL;
     if (entry.near)
         whole = in_rounds(e->j, e->interior, tile, chosen.round);
-    if (tile.rows > 1 && survey_has_borders(shared->general))
+    if (tile.rows > 1 && !chosen.shares_border && survey_has_borders(shared->general))
         column = jammed(e->j, e->general, (thread_tile){1, 1, tile.rows});
     ir_function *f = NULL;
-    plan_replace(p, &f,
-                 pass_grid((thread_code){whole, column, e->general, tallies, false}, e->kernel,
-                           tile, entry.near ? IR_I32 : IR_I64),
-                 "pass_grid");
+    plan_replace(
+        p, &f,
+        pass_grid((thread_code){whole, column, e->general, tallies, false, chosen.shares_border},
+                  e->kernel, tile, entry.near ? IR_I32 : IR_I64),
+        "pass_grid");
     if (tallies) {
         PLAN_RUN(p, &f, pass_check_together);
         PLAN_RUN_WITH(p, &f, pass_tally, e->kernel, &shared->scatters, e->j->machine,
