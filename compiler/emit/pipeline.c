@@ -195,7 +195,8 @@ static void put_fusion(source_unit *c, const fusion *f) {
     text_format(c->out, "    {&%s,\n     (const sk_kernel *const[]){", print_global(c, &f->kernel));
     for (uint32_t i = 0; i < f->stage_count; i++)
         text_format(c->out, "%s&%s", i ? ", " : "", print_global(c, f->stages[i].kernel));
-    text_format(c->out, "},\n     %u,\n     (const sk_link[]){\n", f->stage_count);
+    text_format(c->out, "},\n     %u,\n     %s,\n     (const sk_link[]){\n", f->stage_count,
+                f->recomputes ? "true" : "false");
     for (uint32_t i = 0; i < f->link_count; i++) {
         const fusion_link *link = &f->links[i];
         text_format(c->out, "         {%d, %d, %d, ", link->before, link->after, link->maker);

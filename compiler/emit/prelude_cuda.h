@@ -1,15 +1,8 @@
-//* A multiprocessor of Turing holds only four of the largest groups. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-#define SK_RESIDENT(groups) ((groups) < 4 ? (groups) : 4)
-#else
-#define SK_RESIDENT(groups) groups
-#endif
-
-*What the operations below need from CUDA.NVRTC has no headers.* /
+/* What the operations below need from CUDA. NVRTC has no headers. */
 #define SK_DEVICE
 
 #ifdef __CUDACC_RTC__
-    typedef signed char int8_t;
+typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
 typedef unsigned short uint16_t;
@@ -75,3 +68,10 @@ SK_FUNCTION void sk_raise_alarm(void *place) {
     if (uint32_t *const alarm = *(uint32_t **)place)
         *alarm = 1;
 }
+
+/* A multiprocessor of Turing holds only four of the largest groups. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+#define SK_RESIDENT(groups) ((groups) < 4 ? (groups) : 4)
+#else
+#define SK_RESIDENT(groups) groups
+#endif

@@ -3,7 +3,10 @@
 #include "core/error.h"
 #include "core/layout.h"
 #include "core/target.h"
+#include "device/device.h"
 #include "pipeline/queue.h"
+
+#define SHORT_LAUNCH 4096
 
 typedef struct candidate {
     const sk_fusion *fusion;
@@ -20,6 +23,13 @@ static bool has_extent(sk_shape shape, const int64_t wanted[4]) {
            memcmp(extent, wanted, sizeof extent) == 0;
 }
 
+/* OpenCL on a CPU loses more by computing things again than it saves, unless launches are short. */
+static bool is_large_for_cpu(const sk_run *run, sk_shape domain) {
+    int64_t extent[4];
+    return run->device != NULL && run->device->info.is_cpu &&
+           layout_from_shape(domain, 1, extent) == SK_OK && layout_count(extent) > SHORT_LAUNCH;
+}
+
 static bool has_stages(const sk_run *run, const sk_fusion *fusion, uint32_t first) {
     bool same = first + fusion->stage_count <= run->queued;
     for (uint32_t stage = 0; same && stage < fusion->stage_count; stage++) {
@@ -28,7 +38,8 @@ static bool has_stages(const sk_run *run, const sk_fusion *fusion, uint32_t firs
     }
     sk_target_id target = SK_TARGET_SCALAR;
     return same && target_choose(fusion->kernel, &target) == SK_OK &&
-           fusion->kernel->code[target].variant_count > 0;
+           fusion->kernel->code[target].variant_count > 0 &&
+           !(fusion->recomputes && is_large_for_cpu(run, run->queue[first]->domain));
 }
 
 /* Whether what the argument reads comes from where the kernel takes it. */

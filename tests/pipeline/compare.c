@@ -100,7 +100,7 @@ static void stop(sk_status status, const char *message, void *context) {
 /* The last three are large enough for a CPU to run calls tile by tile. */
 int main(int count, char **arguments) {
     const sk_shape shapes[] = {sk_shape3(1, 1, 2),      sk_shape3(2, 5, 9),
-                               sk_shape3(1, 70, 264),   sk_shape3(1, 1, 540001),
+                               sk_shape3(1, 30, 136),   sk_shape3(1, 1, 540001),
                                sk_shape3(1, 260, 2111), sk_shape3(61, 83, 107)};
     if (count < 2 || sk_use_target(arguments[1]) != SK_OK) {
         printf("skipped: %s\n", sk_last_error());

@@ -37,6 +37,7 @@ typedef struct sk_fusion {
     const sk_kernel *kernel;
     const sk_kernel *const *stages;
     uint32_t stage_count;
+    bool recomputes; /* a stage runs again for each of its readers; only devices have the code */
     const sk_link *links; /* for each parameter of each stage */
 } sk_fusion;
 
