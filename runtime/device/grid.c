@@ -173,7 +173,7 @@ static void shape_teams(grid_plan *plan, const launch *call, const sk_device_ent
         integer_min(integer_min(size / team, integer_power_of_two_up(call->extent[0])),
                     integer_power_of_two_down(info->max_group[1 - axis]));
     const int64_t row_steps = integer_divide_up(call->extent[0], plan->threads[1 - axis]);
-    plan->steps = (int32_t)choose_steps(call, plan, info, false, row_steps, call->count * team);
+    plan->steps = (int32_t)choose_steps(call, plan, info, entry, row_steps, call->count * team);
 }
 
 /* A CPU keeps the local arrays of a whole group on one thread's stack. A thread of the group has a

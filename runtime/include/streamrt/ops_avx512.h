@@ -44,13 +44,17 @@ SK_DEFINE_TYPES(16, 8)
 
 /* ---- Masks ---- */
 
+/* gcc 12 may spill a widened mask as 16 bits and read it back as 32, so it is widened only from an
+ * ordinary register. The tests of a mask look at no bit above its lanes. */
 #define SK_DEFINE_AVX512_MASK(M, lanes)                                                            \
     typedef __mmask##lanes sk_##M;                                                                 \
     SK_VECTOR unsigned sk_bits_##M(sk_##M mask) {                                                  \
+        if (!__builtin_constant_p(mask))                                                           \
+            __asm__("" : "+r"(mask));                                                              \
         return mask;                                                                               \
     }                                                                                              \
     SK_VECTOR int32_t sk_tally_##M(sk_##M mask) {                                                  \
-        return __builtin_popcount(mask);                                                           \
+        return __builtin_popcount(sk_bits_##M(mask));                                              \
     }                                                                                              \
     SK_VECTOR sk_##M sk_splat_##M(bool a) {                                                        \
         return (sk_##M)(a ? -1 : 0);                                                               \
@@ -59,7 +63,7 @@ SK_DEFINE_TYPES(16, 8)
         return (sk_##M) ~mask;                                                                     \
     }                                                                                              \
     SK_DEFINE_BITWISE_SELECT(M, M)                                                                 \
-    SK_DEFINE_MASK_TESTS(M, lanes)
+    SK_DEFINE_MASK_TESTS_FROM(M, lanes, mask)
 
 SK_DEFINE_AVX512_MASK(m32x16, 16)
 SK_DEFINE_AVX512_MASK(m64x8, 8)

@@ -142,18 +142,20 @@ SK_FUNCTION void sk_prefetch(const void *address, int64_t bytes) {
 /* ---- Masks ---- */
 
 /* From sk_bits_M, which has a bit for each lane. */
-#define SK_DEFINE_MASK_TESTS(M, lanes)                                                             \
+#define SK_DEFINE_MASK_TESTS(M, lanes) SK_DEFINE_MASK_TESTS_FROM(M, lanes, sk_bits_##M(mask))
+
+#define SK_DEFINE_MASK_TESTS_FROM(M, lanes, bits)                                                  \
     SK_VECTOR bool sk_any_##M(sk_##M mask) {                                                       \
-        return sk_bits_##M(mask) != 0;                                                             \
+        return (bits) != 0;                                                                        \
     }                                                                                              \
     SK_VECTOR bool sk_all_##M(sk_##M mask) {                                                       \
-        return sk_bits_##M(mask) == (1U << (lanes)) - 1;                                           \
+        return (bits) == (1U << (lanes)) - 1;                                                      \
     }                                                                                              \
     SK_VECTOR int sk_first_##M(sk_##M mask) {                                                      \
-        return __builtin_ctz(sk_bits_##M(mask));                                                   \
+        return __builtin_ctz(bits);                                                                \
     }                                                                                              \
     SK_VECTOR bool sk_extract_##M(sk_##M mask, int lane) {                                         \
-        return sk_bits_##M(mask) >> lane & 1;                                                      \
+        return (bits) >> lane & 1;                                                                 \
     }
 
 /* For a mask whose lanes are all ones or all zeros. */
