@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 enum {
-    CODE_PER_SPILLED_BYTE = 4,
+    SHORT_CODE = 16 << 10,
     BYTES_PER_RUN = 96, /* for its alignment and its lists */
     BYTES_PER_BUFFER = 288,
     CACHE_BYTES = 17 << 10,
@@ -69,6 +69,12 @@ static bool is_float(const ir_node *node) {
     return found;
 }
 
+/* Beyond those that every function is given. The C compiler decides, so this is generous. */
+static uint64_t spilled_bytes(uint64_t code) {
+    code = code < SPU_CODE_BYTES ? code : SPU_CODE_BYTES;
+    return code > SHORT_CODE ? code - SHORT_CODE : 0;
+}
+
 static uint32_t at_least(uint32_t before, uint64_t now) {
     return now <= before ? before : now < UINT32_MAX / 2 ? (uint32_t)now : UINT32_MAX / 2;
 }
@@ -86,8 +92,7 @@ static const char *refusal(spu_source *spu, const plan *shared, const variant *v
         tally sum = {spu, spu_code_bytes(variants[i].code), 0};
         ir_walk(variants[i].code->body, count_node, &sum);
         spu->code_bytes = at_least(spu->code_bytes, sum.code);
-        const uint64_t code = sum.code < SPU_CODE_BYTES ? sum.code : SPU_CODE_BYTES;
-        spu->local_bytes = at_least(spu->local_bytes, sum.locals + code / CODE_PER_SPILLED_BYTE);
+        spu->local_bytes = at_least(spu->local_bytes, sum.locals + spilled_bytes(sum.code));
     }
     spu->data_bytes = at_least(spu->data_bytes, least_data(shared, &variants[count - 1]));
     if (spu->local_bytes + spu->data_bytes > SPU_STACK_BYTES - SPU_FRAME_BYTES)

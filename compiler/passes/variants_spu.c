@@ -11,7 +11,8 @@ enum {
     COLUMN_BLOCK = 128, /* a row of the chunk */
     ROW_BLOCK = 512,    /* an element for each of a few instances */
     TILE_ROWS = 8,
-    BYTES_PER_NODE = 12,
+    BYTES_PER_NODE = 16,
+    BYTES_PER_WIDE_NODE = 32, /* of 64-bit lanes */
     BYTES_PER_ACCESS = 32,
     BYTES_PER_LANE_ACCESS = 192,
     LONGEST_CODE = 56 << 10,     /* which leaves some room for tables */
@@ -83,7 +84,9 @@ static uint32_t bytes_of(const ir_node *node) {
     const bool is_masked = is_plain && node->operand_count > (node->op == IR_LOAD ? 1U : 2U);
     if (is_masked || node->op == IR_GATHER || node->op == IR_SCATTER)
         return BYTES_PER_LANE_ACCESS;
-    return is_plain ? BYTES_PER_ACCESS : BYTES_PER_NODE;
+    return is_plain                ? BYTES_PER_ACCESS
+           : node->type.lanes == 2 ? BYTES_PER_WIDE_NODE
+                                   : BYTES_PER_NODE;
 }
 
 static void add_bytes(const ir_node *node, void *total) {

@@ -5,6 +5,7 @@
 #include "spu/api.h"
 #include "spu_mfcio.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +145,7 @@ static int program(unsigned long long id, unsigned long long argp, unsigned long
 }
 
 static _Noreturn void run_chosen(void) {
-    spe_model_image image = {program, NULL};
+    spe_model_image image = {program, &(int){0}};
     spe_program_handle handle = {sizeof handle, &image, NULL};
     unsigned entry = SPE_DEFAULT_ENTRY;
     spe_stop_info stop;

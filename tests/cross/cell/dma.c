@@ -24,6 +24,7 @@ typedef struct transfer {
 
 static _Thread_local struct {
     char *top;
+    bool limits_stack;
     transfer *flying;
     size_t count;
     size_t capacity;
@@ -31,7 +32,8 @@ static _Thread_local struct {
     spe_model_counts counts; /* not yet handed on */
 } spu;
 
-void dma_start(char *top) {
+void dma_start(char *top, bool limits_stack) {
+    spu.limits_stack = limits_stack;
     spu.top = top;
 }
 
@@ -39,7 +41,7 @@ static void require_spu(void) {
     const char *const here = __builtin_frame_address(0);
     if (spu.top == NULL)
         model_fail("a channel is used outside an SPE");
-    if (here < spu.top - MODEL_STACK_BYTES)
+    if (spu.limits_stack && here < spu.top - MODEL_STACK_BYTES)
         model_fail("the stack overruns the local store, at %td bytes", spu.top - here);
 }
 

@@ -146,8 +146,8 @@ int spe_context_run(spe_context *context, unsigned *entry, unsigned flags, void 
     pthread_mutex_unlock(&lock);
 
     own = context;
-    dma_start(__builtin_frame_address(0));
-    set_arithmetic(image->truncates != NULL);
+    dma_start(__builtin_frame_address(0), !(*image->traits & SPE_MODEL_UNOPTIMISED));
+    set_arithmetic(*image->traits & SPE_MODEL_TRUNCATING);
     const int code = image->main((uintptr_t)context, (uintptr_t)argp, (uintptr_t)envp);
     dma_end();
     *entry = 0; /* where the program stopped */

@@ -4,6 +4,7 @@
 
 #include "spe_model.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* All of a local store that is not left to code: the linker's --reserved-space. */
@@ -15,7 +16,7 @@ _Noreturn void model_fail(const char *format, ...) __attribute__((format(printf,
 void model_count(const spe_model_counts *more);
 
 /* The calling thread becomes an SPU, whose local store is the stack below `top`. */
-void dma_start(char *top);
+void dma_start(char *top, bool limits_stack);
 void dma_end(void);
 
 /* Fails unless it is an SPU, with nothing in flight. */

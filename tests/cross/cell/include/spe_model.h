@@ -2,16 +2,18 @@
 #ifndef SPE_MODEL_H
 #define SPE_MODEL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A process that breaks a rule ends with this status, after a line that starts "SPE model:". */
 enum { SPE_MODEL_BROKEN_RULE = 70 };
 
+/* How a program was compiled. Without optimisation, the depth of its stack says nothing. */
+enum { SPE_MODEL_TRUNCATING = 1, SPE_MODEL_UNOPTIMISED = 2 };
+
 /* Stands for an SPE's ELF image. */
 typedef struct spe_model_image {
     int (*main)(unsigned long long id, unsigned long long argp, unsigned long long envp);
-    const bool *truncates; /* null unless it was compiled with SPE_MODEL_TRUNCATES */
+    const int *traits;
 } spe_model_image;
 
 struct spe_program_handle {

@@ -7,6 +7,8 @@
 
 #include <spu2vmx.h>
 
+#include "spe_model.h"
+
 /* Its vec_double2 is a vector of integers in disguise, and its multiply-add rounds twice. */
 typedef double spe_model_doubles __attribute__((vector_size(16)));
 
@@ -82,8 +84,6 @@ template <typename V> static inline spe_model_floats spe_model_convtf(V a) {
 #define spu_madd spe_model_madd
 #define spu_msub(a, b, c) spe_model_madd(a, b, -(c))
 #define spu_nmsub(a, b, c) spe_model_madd(-(a), b, c)
-
-extern "C" __attribute__((used)) const bool spe_model_truncates = true;
 #endif
 
 /* Its product loses the sign of a zero. */
@@ -96,6 +96,15 @@ extern "C" __attribute__((used)) const bool spe_model_truncates = true;
 #undef vec_ld
 #undef vec_st
 #pragma GCC poison vec_min vec_max vec_perm vec_ld vec_st
+
+extern "C" __attribute__((used)) const int spe_model_traits = 0
+#ifdef SPE_MODEL_TRUNCATES
+                                                              | SPE_MODEL_TRUNCATING
+#endif
+#ifndef __OPTIMIZE__
+                                                              | SPE_MODEL_UNOPTIMISED
+#endif
+    ;
 
 /* The model calls the program's main by this name. */
 extern "C" int spe_model_main(unsigned long long, unsigned long long, unsigned long long);
