@@ -60,7 +60,8 @@ static bool add_panels(variant_job *j, const ir_function *instance) {
     const uint32_t most = wanted < MOST_PANEL_REGISTERS ? wanted : MOST_PANEL_REGISTERS;
     const jam_spacing spacing = panel_spacing(j->shared->kernel);
     for (uint32_t registers = most; registers > 0; registers--) {
-        const uint32_t rows = j->chosen.rows * most / registers;
+        /* With just as many, the masks and addresses of its further rows make gcc spill. */
+        const uint32_t rows = (j->chosen.rows * most - (registers < most)) / registers;
         const tile_shape shape = {registers * unit, rows < MOST_PANEL_ROWS ? rows : MOST_PANEL_ROWS,
                                   1, true, IR_TAIL_MASKED};
         uint32_t scratch = 0;
