@@ -194,8 +194,10 @@ static void print_fail(printer *p, const ir_node *node) {
     if (conditional)
         open_if(p, node->operands[0]);
     print_indent(p);
-    text_format(p->out, "sk_fail(fault, %s%u, %s", p->machine->device ? "tag, " : "",
-                node->site + 1U, node->operands[1]->type.kind == IR_U64 ? "sk_i64_bits_u64(" : "");
+    const bool is_cramped = p->machine->device && p->unit->entry && p->unit->entry->resident;
+    text_format(p->out, "sk_fail%s(fault, %s%u, %s", is_cramped ? "_aside" : "",
+                p->machine->device ? "tag, " : "", node->site + 1U,
+                node->operands[1]->type.kind == IR_U64 ? "sk_i64_bits_u64(" : "");
     print_value(p, node->operands[1]);
     text_put(p->out, node->operands[1]->type.kind == IR_U64 ? "), " : ", ");
     print_list(p, node->operands + 2, node->operand_count - 2);

@@ -307,6 +307,15 @@ static const ir_node *end_of_failures(const ir_node *node, uint32_t *count) {
     return node;
 }
 
+/* Indices with one limit are compared by their maximum, since a device has few predicates. */
+static ir_node *either(ir_builder *b, ir_node *x, ir_node *y) {
+    const bool share_limit = x->op == IR_LE && y->op == IR_LE && x->operands[0] == y->operands[0] &&
+                             ir_is_integer(x->operands[0]->type.kind);
+    return share_limit ? ir_binary(b, IR_LE, x->operands[0],
+                                   ir_binary(b, IR_MAX, x->operands[1], y->operands[1]))
+                       : ir_binary(b, IR_OR, x, y);
+}
+
 static bool visit_together(ir_rewriter *r, const ir_node *node) {
     bool *done = r->state;
     uint32_t count = 0;
@@ -316,8 +325,14 @@ static bool visit_together(ir_rewriter *r, const ir_node *node) {
     if (count < FEWEST_TOGETHER)
         return false;
     ir_node *any = ir_bool(r->b, false);
-    for (const ir_node *fail = node; fail != end; fail = fail->next)
-        any = ir_binary(r->b, IR_OR, any, ir_mapped(r, fail->operands[0]));
+    ir_node *of_site = ir_mapped(r, node->operands[0]);
+    for (const ir_node *fail = node; fail->next != end; fail = fail->next) {
+        ir_node *next = ir_mapped(r, fail->next->operands[0]);
+        const bool same = fail->next->site == fail->site;
+        any = same ? any : either(r->b, any, of_site);
+        of_site = same ? either(r->b, of_site, next) : next;
+    }
+    any = either(r->b, any, of_site);
     ir_open_if(r->b, any);
     for (const ir_node *fail = node; fail != end; fail = fail->next) {
         ir_copy_node(r, fail);
