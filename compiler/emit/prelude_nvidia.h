@@ -24,7 +24,7 @@ SK_FUNCTION float sk_rsqrt_normal_f32(float a) {
         uint64_t policy;                                                                           \
         S value;                                                                                   \
         __asm__("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));                 \
-        __asm__ volatile("ld.global.nc.L2::cache_hint.b" #bits " %0, [%1], %2;"                    \
+        __asm__ volatile("ld.global.nc.L2::cache_hint.L2::128B.b" #bits " %0, [%1], %2;"           \
                          : "=" #letter(value)                                                      \
                          : "l"(from), "l"(policy));                                                \
         return value;                                                                              \

@@ -208,7 +208,10 @@ static void fetch_block(blocker *k, ir_node *block, bool copies) {
 }
 
 static void await_copies(blocker *k) {
-    if (k->group.shape.copies)
+    bool copies = false;
+    for (uint32_t i = 0; i < k->panel_count; i++)
+        copies |= k->panels[i].copies;
+    if (copies)
         ir_make(&k->b, IR_AWAIT, ir_scalar(IR_VOID), IR_NO_DETAIL, NULL, 0);
 }
 

@@ -1,54 +1,9 @@
 /* Chooses blocks where a loop reads what many instances have in common, teams where a loop walks
  * along memory or instances are few, and tiles elsewhere. */
-#include "passes/schedule_device.h"
-
-#include "passes/survey.h"
+#include "passes/scheduler.h"
 #include "passes/weight.h"
 
 #include <string.h>
-
-enum {
-    TILE_BUDGET = 1400,   /* the weight of a thread's tile, which bounds the driver's time */
-    SHARED_BUDGET = 2800, /* the same where it has been counted, with what instances share */
-    BLOCK_BUDGET = 2600,  /* the same in a block, which has no other copy of the instance */
-    STEP_BUDGET = 1024,   /* the work of one iteration of a block's thread */
-    LOOP_BUDGET = 6144,   /* and of all that are unrolled, which should fit the instruction cache */
-    ROUND_BUDGET = 640,   /* the work of the iterations that any other thread takes at a time */
-    HEAVY_WORK = 64,      /* of an iteration, past which sharing its reads gains nothing */
-    SLOW_WORK = 60,       /* of a function or a division that has no instruction of its own */
-    LIGHT_WEIGHT = 32,    /* past this, arithmetic hides the latency of memory */
-    BYTES_IN_FLIGHT = 64, /* that a thread should load at once to keep memory busy */
-    WINDOW_BYTES = 26 << 10, /* which leaves room for 8 groups on a multiprocessor */
-    LOCAL_BUDGET = 64,       /* the bytes of local arrays up to which a tile may copy them */
-    FOLD_SCRATCH = 256 * 8,  /* the bytes of shared memory that a group folds in */
-    RESIDENT_TALLIES = 6,    /* the groups whose tallies a recent multiprocessor holds */
-    /* Threads for each multiprocessor: */
-    FULL_LOAD = 1024,
-    TILE_LOAD = 512,
-    TALLY_LOAD = 8,
-    LARGE_BLOCK_LOAD = 220,
-    ROW_BLOCK_LOAD = 200,
-    MIDDLE_BLOCK_LOAD = 200,
-    SMALL_BLOCK_LOAD = 48
-};
-
-typedef struct scheduler {
-    const plan *shared;
-    const target *machine;
-    const ir_function *instance;
-    survey s; /* of the plan's interior */
-    bool knows_y;
-    bool has_borders;     /* near the edges, the kernel does something else than fail */
-    bool resists_packing; /* some read that could be coalesced is not a fixed way from x or y */
-    bool transposes;      /* some read is contiguous along y */
-    bool walks_rows;      /* some read's x is the hot loop's counter, and its row differs along x */
-    bool slides; /* some read's x is the sum or difference of that counter and the position */
-    uint32_t bytes_gathered; /* by one instance, at places of its own */
-    uint32_t bytes_read;     /* by one instance, from its streams */
-    uint32_t widest_element; /* in bytes, of those that go with x */
-    bool stores_runs;        /* an instance stores several neighbours to a scatter array */
-    uint64_t dice;
-} scheduler;
 
 /* ---- What the survey does not tell ---- */
 
@@ -134,107 +89,10 @@ static void add_work(const ir_node *node, void *total) {
     *(uint32_t *)total += slow ? SLOW_WORK : weight_of(node);
 }
 
-/* About the instructions of one iteration. */
-static uint32_t work_of(const ir_node *loop) {
+uint32_t scheduler_work_of(const ir_node *loop) {
     uint32_t total = 1;
     ir_walk(ir_body(loop), add_work, &total);
     return total;
-}
-
-/* ---- Blocks ---- */
-
-static uint32_t carried_registers(const ir_node *loop) {
-    uint32_t registers = 0;
-    for (uint32_t i = 0; i < loop->control->result_count; i++)
-        registers += ir_kind_size(loop->control->results[i]->type.kind) == 8 ? 2 : 1;
-    return registers ? registers : 1;
-}
-
-/* The most instances for a thread of a block: their sums take up to half its registers. */
-static uint32_t block_room(const scheduler *c, const block_loop *staged, uint32_t most) {
-    most = c->shared->kernel->fold_count && most > TILE_FOLD_RUN ? TILE_FOLD_RUN : most;
-    most = power_within(128 / carried_registers(staged->loop), most);
-    most = power_within(STEP_BUDGET / work_of(staged->loop), most);
-    return power_within(BLOCK_BUDGET / (1 + c->s.weight), most);
-}
-
-/* Takes as deep a block, up to the one asked for, as shared memory holds. */
-static void add_block(const scheduler *c, device_schedule *chosen, block_shape shape,
-                      uint32_t load) {
-    const uint32_t room =
-        c->machine->shared_bytes - (c->shared->kernel->fold_count ? FOLD_SCRATCH : 0);
-    shape.by_warps = shape.tile[0] > 1 && shape.tile[1] > 1 && block_suits_warps(&chosen->staged);
-    while (shape.depth > 1 && block_shared_bytes(&chosen->staged, shape) > room)
-        shape.depth /= 2;
-    shape.by_warps &= shape.depth >= DEVICE_PRODUCT_DEPTH;
-    const uint32_t step = shape.tile[0] * shape.tile[1] * work_of(chosen->staged.loop);
-    shape.unroll = power_within(LOOP_BUDGET / step, 16);
-    if (block_shared_bytes(&chosen->staged, shape) <= room)
-        chosen->blocks[chosen->block_count++] = (block_choice){shape, load};
-}
-
-/* The group's tile is about square. With large tiles, small groups wait less at their barriers, and
- * copies cost more instructions than the registers that they save are worth. */
-static block_shape square_block(uint32_t instances) {
-    const uint32_t columns = 1U << __builtin_ctz(instances) / 2;
-    return (block_shape){.threads = {16, instances > 16 ? 8 : 16},
-                         .tile = {columns, instances / columns},
-                         .depth = 16,
-                         .copies = instances <= 16};
-}
-
-typedef struct read_search {
-    const depend_set *sets;
-    depend_set axes;
-    bool found;
-} read_search;
-
-static void find_read(const ir_node *node, void *state) {
-    read_search *search = state;
-    search->found |= node->op == IR_READ && (search->sets[node->id] & search->axes) == search->axes;
-}
-
-/* A loop in which each instance reads memory of its own needs many threads more than large tiles.
- */
-static bool reads_unshared(const block_loop *staged) {
-    read_search search = {staged->sets, staged->uniform.count ? DEPEND_X : DEPEND_X | DEPEND_Y,
-                          false};
-    ir_walk(ir_body(staged->loop), find_read, &search);
-    return search.found;
-}
-
-/* Past the squares come a block for many narrow planes, and one for a small launch. */
-static void choose_squares(const scheduler *c, device_schedule *chosen) {
-    const block_loop *staged = &chosen->staged;
-    if (reads_unshared(staged) && !(staged->along[0].count && staged->along[1].count))
-        return;
-    const uint32_t room = block_room(c, staged, reads_unshared(staged) ? 16 : 128);
-    if (room > 16)
-        add_block(c, chosen, square_block(room), LARGE_BLOCK_LOAD);
-    add_block(c, chosen, square_block(power_within(room, 16)),
-              room > 16 ? MIDDLE_BLOCK_LOAD : SMALL_BLOCK_LOAD);
-    if (room <= 16)
-        return;
-    add_block(c, chosen,
-              (block_shape){.threads = {8, 16}, .tile = {2, 4}, .depth = 8, .copies = true},
-              TILE_LOAD);
-    add_block(c, chosen, (block_shape){.threads = {16, 8}, .tile = {2, 2}, .depth = 32},
-              SMALL_BLOCK_LOAD);
-}
-
-static void choose_blocks(const scheduler *c, device_schedule *chosen) {
-    const block_loop *staged = &chosen->staged;
-    if (!staged->uniform.count) {
-        choose_squares(c, chosen);
-        return;
-    }
-    if (reads_unshared(staged) || work_of(staged->loop) > HEAVY_WORK)
-        return;
-    const uint32_t columns = block_room(c, staged, 4);
-    if (columns > 1)
-        add_block(c, chosen, (block_shape){{128, 1}, {columns, 1}, 256, 0, false, false},
-                  ROW_BLOCK_LOAD);
-    add_block(c, chosen, (block_shape){{128, 1}, {1, 1}, 128, 0, false, false}, TILE_LOAD);
 }
 
 /* ---- Teams ---- */
@@ -242,8 +100,9 @@ static void choose_blocks(const scheduler *c, device_schedule *chosen) {
 /* Neighbouring threads read neighbouring elements, whether those go with x or with the loop. */
 static team_choice choose_team(const scheduler *c, const ir_node *loop) {
     const bool walks = c->s.loop_walks && c->s.gathers[1] < c->s.gathers[0];
-    return (team_choice){loop, walks ? 0 : 1, power_within(ROUND_BUDGET / 2 / work_of(loop), 4),
-                         FULL_LOAD, walks ? 128 : 0};
+    return (team_choice){loop, walks ? 0 : 1,
+                         power_within(ROUND_BUDGET / 2 / scheduler_work_of(loop), 4), FULL_LOAD,
+                         walks ? 128 : 0};
 }
 
 /* ---- Tiles ---- */
@@ -312,6 +171,7 @@ static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
     const bool is_narrow = c->widest_element <= 4 || c->transposes;
     const uint32_t runs = !s->rows_overlap && is_narrow ? 2 : 1;
     chosen->plain = tiles_of(c, (thread_tile){1, runs, is_low ? 2 : is_narrow ? 8 : 4}, width);
+    chosen->packed.load = chosen->packed.load ? LOW_TILE_LOAD : 0;
     widen_where_shared(c, &chosen->packed);
     widen_where_shared(c, &chosen->plain);
 }
@@ -334,7 +194,7 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
     const uint32_t count =
         c->bytes_read >= DEVICE_WIDEST_ACCESS || c->bytes_gathered > DEVICE_WIDEST_ACCESS ? 2 : 4;
     chosen->plain = tiles_of(c,
-                             c->knows_y && c->resists_packing ? (thread_tile){1, 1, count}
+                             c->knows_y && c->resists_packing ? (thread_tile){1, 1, 4 / c->s.width}
                                                               : (thread_tile){1, count, 1},
                              0);
 }
@@ -343,7 +203,8 @@ static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t mo
     tile_choice chosen = tiles_of(c, wanted, 0);
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
     if (rounds_can_take(c->s.hot->owner) && !c->s.prints && !c->s.local_bytes)
-        chosen.round = power_within(ROUND_BUDGET / (instances * work_of(c->s.hot->owner)), most);
+        chosen.round =
+            power_within(ROUND_BUDGET / (instances * scheduler_work_of(c->s.hot->owner)), most);
     return chosen;
 }
 
@@ -355,12 +216,18 @@ static bool branches(const survey *s) {
     return ir_has(s->hot, IR_IF);
 }
 
+static bool reads_alike(const survey *s) {
+    return ir_has(s->hot, IR_READ) && s->own_reads == 0 && s->shared[0] == 0;
+}
+
 /* Instances share reads with those beside and below them. Runs along x would seldom take a branch
  * together. */
 static void choose_sharing_tiles(const scheduler *c, device_schedule *chosen) {
     const survey *s = &c->s;
-    if (c->slides)
+    if (c->slides) {
         chosen->packed = in_rounds(c, (thread_tile){4, 1, c->knows_y ? 2 : 1}, 16);
+        chosen->packed.load = SLIDING_LOAD;
+    }
     if (chosen->windows.slides[1] && !chosen->windows.slides[0])
         chosen->plain = in_rounds(c, (thread_tile){1, 1, 8}, 8);
     else if (branches(s))
@@ -383,11 +250,15 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->plain = tiles_of(c, single, 8);
     } else if (s->rows_overlap || (chosen->block_count && !chosen->staged.uniform.count)) {
         chosen->plain = tiles_of(c, (thread_tile){1, 1, 8}, 0);
-    } else if (work_of(s->hot->owner) > HEAVY_WORK) {
+    } else if (scheduler_work_of(s->hot->owner) > HEAVY_WORK) {
         chosen->plain = in_rounds(c, single, 4);
     } else if (s->gathers[0]) {
-        chosen->packed = c->walks_rows ? in_rounds(c, single, 4) : chosen->packed;
-        chosen->plain = tiles_of(c, (thread_tile){1, 1, c->knows_y && !c->walks_rows ? 4 : 1}, 0);
+        chosen->packed = c->walks_rows ? in_rounds(c, single, 8) : chosen->packed;
+        chosen->plain = c->knows_y && !c->walks_rows ? in_rounds(c, (thread_tile){1, 1, 4}, 2)
+                                                     : tiles_of(c, single, 0);
+    } else if (reads_alike(s) && !branches(s)) {
+        chosen->plain = in_rounds(
+            c, c->knows_y ? (thread_tile){1, 1, 4} : (thread_tile){1, 4 / s->width, 1}, 4);
     } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
         choose_sharing_tiles(c, chosen);
     } else {
@@ -416,9 +287,15 @@ static void choose_windows(const scheduler *c, device_schedule *chosen) {
     for (uint32_t i = 1; i < found->count; i++)
         bytes += ir_kind_size(found->windows[i].kind);
     const uint32_t room = found->count > 1 ? c->machine->shared_bytes : WINDOW_BYTES;
-    const tile_choice tiles = in_rounds(c, (thread_tile){8, 1, found->count > 1 ? 1 : 2}, 8);
-    chosen->window = (window_shape){128, tiles.tile, room / bytes / 4 * 4, tiles.round, true};
-    chosen->window_load = ROW_BLOCK_LOAD;
+    /* Narrow tiles store closer together, and leave less to a thread on a border that the kernel
+     * tests for itself. */
+    for (uint32_t i = 0; i < 2; i++) {
+        const thread_tile wanted = {i == 0 && c->has_borders ? 8 : 4, 1, found->count > 1 ? 1 : 2};
+        const tile_choice tiles = in_rounds(c, wanted, wanted.neighbours);
+        chosen->window[i] =
+            (window_choice){{128, tiles.tile, room / bytes / 4 * 4, tiles.round, true},
+                            i == 0 ? LOW_TILE_LOAD : SMALL_WINDOW_LOAD};
+    }
 }
 
 /* ---- At random ---- */
@@ -430,7 +307,7 @@ static uint32_t draw(scheduler *c, uint32_t least, uint32_t most) {
 }
 
 static void draw_block(scheduler *c, device_schedule *chosen) {
-    const uint32_t room = block_room(c, &chosen->staged, 64);
+    const uint32_t room = scheduler_block_room(c, &chosen->staged, 64);
     block_shape shape = {.threads = {8, 1}, .tile = {1, 1}};
     shape.threads[0] = draw(c, 8, 16);
     shape.tile[0] = draw(c, 1, power_within(room, 8));
@@ -441,17 +318,17 @@ static void draw_block(scheduler *c, device_schedule *chosen) {
         shape.depth = power_within(shape.depth, 8);
     }
     shape.copies = draw(c, 1, 2) > 1;
-    add_block(c, chosen, shape, 0);
+    scheduler_add_block(c, chosen, shape, 0);
 }
 
 static void draw_windows(scheduler *c, device_schedule *chosen) {
     thread_tile tile = {.neighbours = draw(c, 1, 8), .runs = 1};
     tile.rows = draw(c, 1, 2);
-    chosen->window = (window_shape){.tile = within_budget(c, tile)};
-    chosen->window.capacity = 4096 / chosen->windows.count;
-    chosen->window.threads = draw(c, DEVICE_WARP, 2 * DEVICE_WARP);
-    chosen->window.round = draw(c, 1, 2);
-    chosen->window.copies = draw(c, 1, 2) > 1;
+    window_shape shape = {.tile = within_budget(c, tile), .capacity = 4096 / chosen->windows.count};
+    shape.threads = draw(c, DEVICE_WARP, 2 * DEVICE_WARP);
+    shape.round = draw(c, 1, 2);
+    shape.copies = draw(c, 1, 2) > 1;
+    chosen->window[0] = chosen->window[1] = (window_choice){shape, 0};
 }
 
 static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
@@ -509,7 +386,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     if (team_loop)
         chosen.team = choose_team(&c, team_loop);
     if (chosen.staged.loop && !c.has_borders)
-        choose_blocks(&c, &chosen);
+        scheduler_choose_blocks(&c, &chosen);
     if (chosen.windows.slides[0] && !c.s.folds && shared->scatters.queue_count == 0)
         choose_windows(&c, &chosen);
     if (!c.s.hot->owner)

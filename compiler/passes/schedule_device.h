@@ -5,13 +5,18 @@
 #include "passes/plan.h"
 #include "passes/window.h"
 
-enum { DEVICE_MOST_BLOCKS = 4 };
+enum { DEVICE_MOST_BLOCKS = 5 };
 
 /* Each `load` is as in sk_device_entry. */
 typedef struct block_choice {
     block_shape shape;
     uint32_t load;
 } block_choice;
+
+typedef struct window_choice {
+    window_shape shape;
+    uint32_t load;
+} window_choice;
 
 typedef struct team_choice {
     const ir_node *loop; /* of the plan's general code; null for no teams */
@@ -34,9 +39,9 @@ typedef struct tile_choice {
 typedef struct device_schedule {
     uint32_t box_round; /* 0 for no boxes */
     uint32_t box_load;
-    window_set windows;  /* which the caller releases */
-    window_shape window; /* with no threads for no such entry */
-    uint32_t window_load;
+    window_set windows; /* which the caller releases */
+    window_choice
+        window[2]; /* for aligned rows, and for any; with no threads for no such entries */
     block_loop staged;
     block_choice blocks[DEVICE_MOST_BLOCKS];
     uint32_t block_count;

@@ -132,7 +132,8 @@ typedef struct window_job {
 static void add_window_entry(entry_job *e, const window_job *w, uint8_t *alignments) {
     planner *p = e->j->p;
     const window_set *found = &w->chosen->windows;
-    const window_shape shape = w->chosen->window;
+    const window_choice chosen = w->chosen->window[!alignments];
+    const window_shape shape = chosen.shape;
     const bool overhangs = w->guarded && !alignments;
     ir_function *f = in_rounds(e->j, overhangs ? w->guarded : w->instance, shape.tile, shape.round);
     plan_replace(p, &f,
@@ -145,7 +146,7 @@ static void add_window_entry(entry_job *e, const window_job *w, uint8_t *alignme
               (device_entry){.layout = DEVICE_WINDOWS,
                              .near = true,
                              .threads = shape.threads,
-                             .load = w->chosen->window_load,
+                             .load = chosen.load,
                              .alignments = alignments,
                              .accepts = plan_for_host(
                                  p, window_accepts(found, shape, w->guarded && alignments)),
@@ -224,7 +225,7 @@ void variants_for_device(variant_job *j) {
     if (chosen.box_round)
         add_boxes(&e, chosen.box_round, chosen.box_load);
     add_blocks(&e, &chosen, &memory);
-    if (chosen.window.threads)
+    if (chosen.window[0].shape.threads)
         add_windows(&e, &chosen);
     if (chosen.team.loop)
         add_teams(&e, chosen.team);

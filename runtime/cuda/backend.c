@@ -261,9 +261,10 @@ static sk_status zero(void *self, void *buffer, size_t size) {
 
 /* ---- Code ---- */
 
-static sk_status load(void *self, const void *image, size_t size, void **program) {
+static sk_status load(void *self, const device_source *source, const void *image, size_t size,
+                      void **program) {
     cuda_device *const cuda = self;
-    (void)size;
+    (void)source, (void)size;
     return CALL(cuda, cuModuleLoadData, program, image);
 }
 
@@ -273,7 +274,7 @@ static sk_status compile(void *self, const device_source *source, memory_block *
     memory_block compiled;
     sk_status status = cuda_compile(&cuda->compiler, source, &compiled);
     if (status == SK_OK) {
-        status = load(cuda, compiled.data, compiled.size, program);
+        status = load(cuda, source, compiled.data, compiled.size, program);
     }
     if (status == SK_OK && image != NULL) {
         *image = compiled;

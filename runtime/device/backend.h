@@ -47,6 +47,7 @@ typedef struct device_pinned {
 typedef struct device_source {
     const char *name;
     const char *text;
+    bool is_greedy; /* it wants registers more than threads; CUDA's text says so itself */
 } device_source;
 
 typedef struct device_function {
@@ -89,7 +90,8 @@ typedef struct device_backend {
     /* Unless `image` is null, it may get bytes that `load` takes, which the caller releases. */
     sk_status (*compile)(void *self, const device_source *source, memory_block *image,
                          void **program);
-    sk_status (*load)(void *self, const void *image, size_t size, void **program);
+    sk_status (*load)(void *self, const device_source *source, const void *image, size_t size,
+                      void **program);
     sk_status (*find)(void *self, void *program, const sk_device_entry *entry,
                       device_function *function);
     /* Queues a grid. `values` points at each of the entry's inputs. */

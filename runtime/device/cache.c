@@ -107,13 +107,14 @@ static bool is_sound(const entry *item, const memory_block *contents) {
            hash(image, header->image_size) == header->checksum;
 }
 
-static bool load_entry(device *owner, const entry *item, void **program) {
+static bool load_entry(device *owner, const device_source *source, const entry *item,
+                       void **program) {
     memory_block contents = {0};
     bool loaded = read_file(item->path, &contents) && is_sound(item, &contents);
     if (loaded) {
         const entry_header *const header = contents.data;
-        loaded =
-            owner->backend->load(owner->self, header + 1, header->image_size, program) == SK_OK;
+        loaded = owner->backend->load(owner->self, source, header + 1, header->image_size,
+                                      program) == SK_OK;
     }
     memory_release(&contents);
     return loaded;
@@ -219,7 +220,7 @@ static void store_entry(const entry *item, const memory_block *image) {
 
 static sk_status build_entry(device *owner, const device_source *source, entry *item,
                              void **program) {
-    if (load_entry(owner, item, program)) {
+    if (load_entry(owner, source, item, program)) {
         return SK_OK;
     }
     memory_block image = {0};

@@ -99,8 +99,9 @@ static bool is_worthwhile(const launch *call, const sk_device_entry *entry,
         tiles *= integer_divide_up(call->extent[dimension], entry->tile[dimension]);
     }
     /* A thread whose tile overhangs the domain runs its instances one by one. */
-    const bool fills =
-        is_block ? tiles * tile <= 2 * call->count : tiles * tile <= call->count + call->count / 4;
+    const bool fills = is_block ? 2 * call->extent[0] > entry->tile[0] &&
+                                      tiles * tile <= call->count * 2 + call->count / 2
+                                : tiles * tile <= call->count + call->count / 4;
     return fills && tiles * (is_block ? entry->threads : 1) >= entry->load * info->unit_count;
 }
 

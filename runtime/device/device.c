@@ -166,8 +166,10 @@ static void extract_entry(const char *source, const char *name, char *to) {
 /* A GPU's compiler spends its time on the entries, of which a program runs few, so each is built
  * alone. A CPU's driver pays for each build, and puts off an entry until it is launched. */
 static sk_status build_program(device *owner, const sk_module *module, module_code *code,
-                               const char *entry, unsigned facts, void **program) {
-    device_source source = {module->name, module->source[owner->target]};
+                               const sk_device_entry *entry, unsigned facts, void **program) {
+    device_source source = {module->name, module->source[owner->target],
+                            entry->layout == SK_LAYOUT_TEAMS_X ||
+                                entry->layout == SK_LAYOUT_TEAMS_Y};
     if (owner->info.is_cpu) {
         ERROR_TRY(code->program ? SK_OK : cache_build(owner, &source, &code->program));
         *program = code->program;
@@ -176,7 +178,7 @@ static sk_status build_program(device *owner, const sk_module *module, module_co
     memory_block text;
     ERROR_TRY(memory_allocate(&text, sizeof KNOWN_LINE + strlen(source.text), 1));
     const int length = facts ? snprintf(text.data, text.size, KNOWN_LINE, facts) : 0;
-    extract_entry(source.text, entry, (char *)text.data + length);
+    extract_entry(source.text, entry->name, (char *)text.data + length);
     source.text = text.data;
     const sk_status status = cache_build(owner, &source, program);
     memory_release(&text);
@@ -200,7 +202,7 @@ sk_status device_find_special(device *owner, const sk_kernel *kernel, uint32_t e
         const sk_device_entry *const wanted = &kernel->code[owner->target].entries[entry];
         void *program = NULL;
         device_function found = {0};
-        ERROR_TRY(build_program(owner, kernel->module, code, wanted->name, facts, &program));
+        ERROR_TRY(build_program(owner, kernel->module, code, wanted, facts, &program));
         ERROR_TRY(owner->backend->find(owner->self, program, wanted, &found));
         *known = found;
         profile_charge(PROFILE_SETUP, start, 0);

@@ -153,6 +153,9 @@ int64_t grid_team_size(const launch *call, const sk_device_entry *entry, const d
                (float)(2 * size * (size < SMALL_TEAM ? TRIPS_IN_SMALL_TEAM : TRIPS_WITHIN_WARP))) {
         size *= 2;
     }
+    if (!along_x && entry->load > 0 && 2 * call->count >= entry->load * info->unit_count) {
+        return 1;
+    }
     while (size < most && trips >= (float)(2 * size * TRIPS_ACROSS_WARPS) &&
            (entry->load == 0 || call->count * size < entry->load * info->unit_count)) {
         size *= 2;

@@ -24,7 +24,7 @@ static sk_status find_helper(device *owner, const sk_device_entry *entry,
                              device_function *function) {
     const double start = profile_clock();
     if (owner->helpers == NULL) {
-        const device_source source = {"the runtime's kernels", (const char *)helpers_source};
+        const device_source source = {"the runtime's kernels", (const char *)helpers_source, false};
         ERROR_TRY(cache_build(owner, &source, &owner->helpers));
     }
     if (function->handle == NULL) {

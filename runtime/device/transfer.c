@@ -10,7 +10,8 @@
 #define WANTED_PIECES 8
 #define SLOTS_IN_TURN 3
 #define SMALLEST_PIECE (INT64_C(1) << 20)
-#define LARGEST_PIECE (INT64_C(4) << 20)
+#define LARGEST_UPLOAD (INT64_C(16) << 20)
+#define LARGEST_DOWNLOAD (INT64_C(4) << 20)
 #define SMALLEST_SLOT (INT64_C(64) << 10)
 
 /* ---- Slots ---- */
@@ -71,6 +72,8 @@ typedef struct pieces {
     int64_t length; /* in elements, of all but the last */
     int64_t count;
     int64_t first_turn;
+    int64_t largest; /* the bytes of a piece */
+    int64_t slot_count;
 } pieces;
 
 typedef struct piece {
@@ -81,13 +84,17 @@ typedef struct piece {
     char *slot;
 } piece;
 
+static int64_t slot_of(const pieces *all, int64_t turn) {
+    return (all->first_turn + turn) % all->slot_count;
+}
+
 static sk_status claim_piece(const pieces *all, int64_t turn, piece *one) {
     const size_t size = all->host->size;
     one->first = turn * all->length;
     one->length = integer_min(all->length, route_count(all->host) - one->first);
     one->size = (size_t)one->length * size;
     one->place = (device_place){all->place.buffer, all->place.offset + one->first * (int64_t)size};
-    return transfer_claim_slot(all->owner, all->first_turn + turn, (size_t)all->length * size,
+    return transfer_claim_slot(all->owner, slot_of(all, turn), (size_t)all->length * size,
                                &one->slot);
 }
 
@@ -95,13 +102,13 @@ static sk_status claim_piece(const pieces *all, int64_t turn, piece *one) {
 static sk_status cut(pieces *all) {
     const int64_t size = (int64_t)all->host->size;
     const int64_t count = route_count(all->host);
-    const int64_t bytes =
-        integer_clamp(count * size / WANTED_PIECES, SMALLEST_PIECE, LARGEST_PIECE);
+    const int64_t bytes = integer_clamp(count * size / WANTED_PIECES, SMALLEST_PIECE, all->largest);
     all->length = integer_clamp(bytes / size, 1, count);
     all->count = integer_divide_up(count, all->length);
-    /* Short transfers keep to a few slots, since each takes a millisecond to pin. */
-    all->first_turn = all->count > 1 ? 0 : all->owner->next_turn++ % SLOTS_IN_TURN;
-    for (int64_t turn = 0; turn < integer_min(all->count, TRANSFER_SLOT_COUNT); turn++) {
+    /* Only a long download takes more than a few slots, which are slow to pin. */
+    all->first_turn = all->owner->next_turn % SLOTS_IN_TURN;
+    all->owner->next_turn += all->count;
+    for (int64_t turn = 0; turn < integer_min(all->count, all->slot_count); turn++) {
         piece one;
         ERROR_TRY(claim_piece(all, turn, &one));
     }
@@ -117,7 +124,7 @@ static sk_status write_pieces(pieces *all) {
         ERROR_TRY(claim_piece(all, turn, &one));
         route_read(all->host, one.first, one.length, one.slot);
         ERROR_TRY(owner->backend->send(owner->self, DEVICE_MAIN, one.place, one.slot, one.size));
-        ERROR_TRY(transfer_engage_slot(owner, all->first_turn + turn, DEVICE_MAIN));
+        ERROR_TRY(transfer_engage_slot(owner, slot_of(all, turn), DEVICE_MAIN));
     }
     return SK_OK;
 }
@@ -141,11 +148,11 @@ static sk_status read_pieces(pieces *all) {
     }
     for (int64_t turn = 0, asked = 0; turn < all->count; turn++) {
         piece one;
-        for (; asked < integer_min(turn + TRANSFER_SLOT_COUNT, all->count); asked++) {
+        for (; asked < integer_min(turn + all->slot_count, all->count); asked++) {
             ERROR_TRY(claim_piece(all, asked, &one));
             ERROR_TRY(
                 owner->backend->receive(owner->self, DEVICE_MAIN, one.place, one.slot, one.size));
-            ERROR_TRY(transfer_engage_slot(owner, all->first_turn + asked, DEVICE_MAIN));
+            ERROR_TRY(transfer_engage_slot(owner, slot_of(all, asked), DEVICE_MAIN));
         }
         ERROR_TRY(claim_piece(all, turn, &one));
         route_write(all->host, one.first, one.length, one.slot);
@@ -174,11 +181,21 @@ static sk_status transfer(pieces all, profile_cost direction) {
 }
 
 sk_status transfer_write(device *owner, device_place to, const route *from) {
-    return transfer((pieces){.owner = owner, .host = from, .place = to}, PROFILE_UPLOAD);
+    return transfer((pieces){.owner = owner,
+                             .host = from,
+                             .place = to,
+                             .largest = LARGEST_UPLOAD,
+                             .slot_count = SLOTS_IN_TURN},
+                    PROFILE_UPLOAD);
 }
 
 sk_status transfer_read(device *owner, device_place from, const route *to) {
-    return transfer((pieces){.owner = owner, .host = to, .place = from}, PROFILE_DOWNLOAD);
+    return transfer((pieces){.owner = owner,
+                             .host = to,
+                             .place = from,
+                             .largest = LARGEST_DOWNLOAD,
+                             .slot_count = TRANSFER_SLOT_COUNT},
+                    PROFILE_DOWNLOAD);
 }
 
 sk_status transfer_read_without_slots(device *owner, device_place from, const route *to) {

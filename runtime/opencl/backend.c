@@ -22,6 +22,7 @@ typedef struct opencl_device {
     void *queues[DEVICE_QUEUE_COUNT];
     char options[96];
     bool is_cpu;
+    bool is_nvidia;
     uint64_t release_count; /* of buffers, plus 1 */
     pid_t opener;
 } opencl_device;
@@ -135,6 +136,7 @@ static void choose_options(opencl_device *opencl, device_info *info) {
     if (strstr(platform, "CUDA") != NULL && strcasestr(platform, "pocl") == NULL) {
         ask(opencl, OPENCL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &generation, sizeof generation);
     }
+    opencl->is_nvidia = generation > 0;
     snprintf(opencl->options, sizeof opencl->options, "-cl-std=CL1.2 -w -DSK_NVIDIA=%u%s",
              generation, info->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     snprintf(info->toolchain, sizeof info->toolchain, "%s, driver %s, %s", platform, driver,
@@ -316,11 +318,14 @@ static sk_status refuse_build(const opencl_device *opencl, const char *name, voi
 }
 
 /* Releases a program that it cannot build. */
-static sk_status build(const opencl_device *opencl, const char *name, void *program) {
-    const int32_t error =
-        opencl->api.clBuildProgram(program, 1, &opencl->id, opencl->options, NULL, NULL);
+static sk_status build(const opencl_device *opencl, const device_source *source, void *program) {
+    /* Given no limit, NVIDIA's compiler saves registers by making each load wait for the last. */
+    char options[sizeof opencl->options + 32];
+    snprintf(options, sizeof options, "%s%s", opencl->options,
+             opencl->is_nvidia && source->is_greedy ? " -cl-nv-maxrregcount=128" : "");
+    const int32_t error = opencl->api.clBuildProgram(program, 1, &opencl->id, options, NULL, NULL);
     if (error != 0) {
-        const sk_status status = refuse_build(opencl, name, program, error);
+        const sk_status status = refuse_build(opencl, source->name, program, error);
         opencl->api.clReleaseProgram(program);
         return status;
     }
@@ -347,21 +352,22 @@ static sk_status compile(void *self, const device_source *source, memory_block *
     *program =
         opencl->api.clCreateProgramWithSource(opencl->context, 1, &source->text, NULL, &error);
     ERROR_TRY(check("clCreateProgramWithSource", error));
-    ERROR_TRY(build(opencl, source->name, *program));
+    ERROR_TRY(build(opencl, source, *program));
     if (image != NULL) {
         save(opencl, *program, image);
     }
     return SK_OK;
 }
 
-static sk_status load(void *self, const void *image, size_t size, void **program) {
+static sk_status load(void *self, const device_source *source, const void *image, size_t size,
+                      void **program) {
     const opencl_device *const opencl = self;
     const unsigned char *bytes = image;
     int32_t error = 0;
     *program = opencl->api.clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &size, &bytes,
                                                      NULL, &error);
     ERROR_TRY(check("clCreateProgramWithBinary", error));
-    return build(opencl, "a binary", *program);
+    return build(opencl, source, *program);
 }
 
 static sk_status find(void *self, void *program, const sk_device_entry *entry,

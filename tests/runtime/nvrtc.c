@@ -28,7 +28,8 @@ static bool compiles(const cuda_compiler *compiler, const char *path) {
     char *const text = read_text(path);
     memory_block image = {0};
     const bool is_compiled =
-        text != NULL && cuda_compile(compiler, &(device_source){path, text}, &image) == SK_OK;
+        text != NULL &&
+        cuda_compile(compiler, &(device_source){path, text, false}, &image) == SK_OK;
     printf("%s for sm_%d: %s\n", path, compiler->architecture,
            is_compiled ? "compiled"
            : text      ? error_drafted()

@@ -48,7 +48,7 @@ static const expectation expectations[] = {
     /* A window that a loop moves along x is staged, however the loop counts. */
     {LOOP("float", "r += a[k] * m[y][x + k]"), "windows", "sk_start_copy", "sk_warp_product"},
     {GATHER("int", "for (int k = x - n; k <= x + n; k++) r = max(r, m[y][k]);"), "windows",
-     "distance += 8", "SK_TEAM_FOLD"},
+     "distance += 4", "SK_TEAM_FOLD"},
     {LOOP("float", "r += m[y][x * k]"), "windows", NULL, NULL},
     {GATHER("float", "r = m[y][x - 1] + m[y][x + 1];"), "windows", NULL, NULL},
     /* Results that are streams are written by the entry itself. */

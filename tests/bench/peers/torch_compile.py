@@ -96,8 +96,8 @@ ROWS = {
         uniform(20, 60, 1 << 26), uniform(20, 60, 1 << 26), uniform(0.25, 10, 1 << 26)]),
     "convolution/16384": Row(convolution, lambda: [uniform(0, 1, 16384, 16384),
                                                    uniform(0, 1, 5, 5)]),
-    "nbody/131072": Row(nbody, lambda: [uniform(0, 1, 131072, 4)] * 2),
     "mxm/4096": Row(torch.matmul, lambda: [uniform(-1, 1, 4096, 4096) for _ in range(2)]),
+    "nbody/131072": Row(nbody, lambda: [uniform(0, 1, 131072, 4)] * 2),
 }
 
 
