@@ -1,5 +1,5 @@
 /* NVRTC takes less than nvcc does, and needs no GPU. This gives it whole modules, as the runtime
- * would, for a card of each generation that the generated code tells apart.
+ * would, for the two generations that have instructions of their own there.
  * usage: runtime_nvrtc FILE.cu... */
 #include "core/error.h"
 #include "cuda/compile.h"
@@ -40,7 +40,7 @@ static bool compiles(const cuda_compiler *compiler, const char *path) {
 }
 
 int main(int count, char **paths) {
-    static const int architectures[] = {75, 80, 90};
+    static const int architectures[] = {80, 90};
     bool all_compiled = count > 1;
     for (size_t i = 0; i < sizeof architectures / sizeof architectures[0]; i++) {
         cuda_compiler compiler;
