@@ -71,9 +71,17 @@ SK_DEFINE_TYPES(4, 2)
 SK_DEFINE_NEON_MASK(m32x4, i32x4, u32x4, uint32x4_t, u32)
 SK_DEFINE_NEON_MASK(m64x2, i64x2, u64x2, uint64x2_t, u64)
 
+/* clang turns a choice between a real and a constant into fminnm, which keeps a signalling NaN. */
+#ifdef __clang__
+#define SK_HIDE_FROM_CLANG(mask) SK_OPAQUE(mask)
+#else
+#define SK_HIDE_FROM_CLANG(mask) (void)(mask)
+#endif
+
 #define SK_DEFINE_NEON_CHOICE(V, M)                                                                \
     SK_DEFINE_COMPARISONS(V, M)                                                                    \
     SK_VECTOR sk_##V sk_select_##V(sk_##M mask, sk_##V a, sk_##V b) {                              \
+        SK_HIDE_FROM_CLANG(mask);                                                                  \
         return (sk_##V)vbslq_u32((uint32x4_t)mask, (uint32x4_t)a, (uint32x4_t)b);                  \
     }
 

@@ -61,6 +61,9 @@
 #define SK_DEFINE_NARROWING_BY_LANE(V, FROM, f)                                                    \
     SK_DEFINE_NARROWING(V, FROM, ((sk_##V){f(low[0]), f(low[1]), f(high[0]), f(high[1])}))
 
+/* clang would convert 64-bit integers together, by way of doubles, and so round twice. */
+#define SK_FLOAT_ALONE(a) sk_host_opaque_f32((float)(a))
+
 /* ---- Memory ---- */
 
 /* Three fields take the room of four. */
@@ -117,8 +120,8 @@
     SK_DEFINE_UNARY_BY_LANE(clz, u64, 2)                                                           \
     SK_DEFINE_SIGNED_COUNTS(i32x4, u32x4)                                                          \
     SK_DEFINE_SIGNED_COUNTS(i64x2, u64x2)                                                          \
-    SK_DEFINE_NARROWING_BY_LANE(f32x4, i64x2, (float))                                             \
-    SK_DEFINE_NARROWING_BY_LANE(f32x4, u64x2, (float))                                             \
+    SK_DEFINE_NARROWING_BY_LANE(f32x4, i64x2, SK_FLOAT_ALONE)                                      \
+    SK_DEFINE_NARROWING_BY_LANE(f32x4, u64x2, SK_FLOAT_ALONE)                                      \
     SK_DEFINE_INDIRECT_WIDENINGS(4, 2)                                                             \
     SK_DEFINE_WIDENING(f64x2, i32x4, SK_BY_WAY_OF, i64x2)                                          \
     SK_DEFINE_WIDENING(f64x2, u32x4, SK_BY_WAY_OF, u64x2)                                          \
