@@ -257,5 +257,5 @@ uint64_t ir_combine(ir_op op, ir_kind kind, uint64_t left, uint64_t right) {
                           .type = term.type,
                           .operand_count = 2,
                           .operands = (ir_node *[]){&term, &term}};
-    return ir_evaluate(&node, (const uint64_t[]){left, right});
+    return ir_evaluate(&node, (const uint64_t[3]){left, right});
 }

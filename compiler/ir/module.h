@@ -29,8 +29,8 @@ struct ir_element {
     uint32_t alignment;
     const ir_field *fields; /* every scalar, by rising offset */
     uint32_t field_count;
-    const ir_member *members; /* of a struct */
     uint32_t member_count;
+    const ir_member *members; /* of a struct */
 };
 
 /* These match the runtime's sk_role. */

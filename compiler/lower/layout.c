@@ -96,8 +96,8 @@ const ir_element *layout_element(lower_unit *unit, const type *t) {
     for (uint32_t i = 0; i < t->member_count; i++)
         members[i] = describe_member(unit, &t->members[i]);
     ir_element *element = ARENA_NEW(&module->memory, ir_element);
-    *element = (ir_element){element_name(unit, t), t->size, t->alignment,   fields,
-                            t->scalar_count,       members, t->member_count};
+    *element = (ir_element){element_name(unit, t), t->size,         t->alignment, fields,
+                            t->scalar_count,       t->member_count, members};
     ARENA_PUSH(&unit->scratch, unit->elements, unit->element_count, ((known_element){t, element}));
     if (t->form == TYPE_STRUCT)
         ARENA_PUSH(&module->memory, module->structs, module->struct_count, element);

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 static const ir_field claim_field = {IR_U32, 0, "", false};
-static const ir_element claim_element = {"uint", 4, 4, &claim_field, 1, NULL, 0};
+static const ir_element claim_element = {"uint", 4, 4, &claim_field, 1, 0, NULL};
 
 typedef struct cutter {
     arena *memory;

@@ -36,8 +36,8 @@ typedef struct thread_code {
     const ir_function *single;
     bool in_steps;  /* it takes many tiles, as it always does if it folds */
     bool overhangs; /* `whole` may run where the box ends within the tile */
-    /* A group's threads take the instances of its tiles at the border one each. It needs `whole`,
-     * and tiles of one run. */
+    /* The grid's threads take the instances at the border one each. It needs `whole`, tiles of one
+     * run, and no steps. */
     bool shares_border;
 } thread_code;
 

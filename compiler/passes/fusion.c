@@ -295,7 +295,7 @@ static void write_results(fuser *u, const evaluation *const *own) {
                 own[link->stage]->written[link->param], fusion_param(f, i)->element->field_count);
     }
     for (uint32_t stage = 0; stage < f->stage_count; stage++)
-        for (uint32_t i = 0; i < f->stages[stage].kernel->fold_count; i++)
+        for (uint32_t i = 0; own[stage] && i < f->stages[stage].kernel->fold_count; i++)
             ir_make(&u->b, IR_FOLD, ir_scalar(IR_VOID), (ir_detail){.index = fold++},
                     &own[stage]->terms[i], 1);
 }

@@ -157,56 +157,91 @@ static void run_border(thread *t, ir_node *const *sums) {
     run_at(t, t->code.single, x, y, sums);
 }
 
-/* Moves to the tile of the thread at `place` in the group whose first tile is at `origin`. */
-static void move_within(thread *t, ir_node *const *origin, ir_node *const *place) {
-    t->corner[0] = grid_advance(&t->b, origin[0], place[0], number(t, t->tile.neighbours));
-    t->corner[1] = grid_advance(&t->b, origin[1], place[1], number(t, t->tile.rows));
-}
+/* One dimension of the box, and of the part of it that whole tiles in the interior cover. */
+typedef struct frame_side {
+    ir_node *lo;
+    ir_node *length;
+    ir_node *inner_lo;
+    ir_node *inner_length;
+} frame_side;
 
-/* Finds the origin of the group's tiles, and opens a branch for a group that meets the border. */
-static void open_group_at_border(thread *t, ir_node **origin) {
+static void find_frame(thread *t, frame_side *sides) {
     ir_builder *b = &t->b;
-    ir_node *back[2];
-    ir_node *last[2];
+    ir_node *first[IR_AXES] = {NULL, NULL, t->corner[2], t->corner[3]};
+    ir_node *last[IR_AXES] = {NULL, NULL, t->corner[2], t->corner[3]};
+    ir_node *has_inner = ir_bool(b, true);
     for (uint32_t axis = 0; axis < 2; axis++) {
-        back[axis] = ir_unary(b, IR_NEG, input(t, IR_INPUT_THREAD, axis));
-        last[axis] = ir_with_int(b, IR_SUB, input(t, IR_INPUT_GROUP_SIZE, axis), 1);
-        origin[axis] = t->corner[axis];
+        const int64_t unit = axis ? t->tile.rows : t->tile.neighbours;
+        ir_node *lo = input(t, IR_INPUT_BOX_LO, axis);
+        ir_node *hi = input(t, IR_INPUT_BOX_HI, axis);
+        ir_node *start = ir_binary(b, IR_MAX, lo, input(t, IR_INPUT_INTERIOR_LO, axis));
+        ir_node *stop = ir_binary(b, IR_MIN, hi, input(t, IR_INPUT_INTERIOR_HI, axis));
+        first[axis] = ir_with_int(b, IR_AND, ir_with_int(b, IR_ADD, start, unit - 1), -unit);
+        stop = ir_with_int(b, IR_AND, stop, -unit);
+        last[axis] = ir_with_int(b, IR_SUB, stop, 1);
+        has_inner = ir_binary(b, IR_AND, has_inner, ir_binary(b, IR_LT, first[axis], stop));
+        sides[axis] = (frame_side){lo, ir_binary(b, IR_SUB, hi, lo), first[axis],
+                                   ir_binary(b, IR_SUB, stop, first[axis])};
     }
-    move_within(t, origin, back);
-    origin[0] = t->corner[0];
-    origin[1] = t->corner[1];
-    ir_node *inside = tile_is_interior(t);
-    move_within(t, origin, last);
-    open_fence(t, ir_unary(b, IR_NOT, ir_binary(b, IR_AND, inside, tile_is_interior(t))));
+    has_inner = ir_binary(b, IR_AND, has_inner, grid_is_interior(b, first, last));
+    for (uint32_t axis = 0; axis < 2; axis++)
+        sides[axis].inner_length = ir_select(b, has_inner, sides[axis].inner_length, number(t, 0));
 }
 
-/* Numbers the instances of all the group's tiles, and deals them out to its threads. Those of tiles
- * in the interior have been run already. Leaves its regions open. */
+/* The position that is number `index` among those outside the inner part. */
+static ir_node *around_inner(ir_builder *b, frame_side side, ir_node *index) {
+    ir_node *position = ir_exact(b, IR_ADD, side.lo, index);
+    return ir_select(b, ir_binary(b, IR_LT, position, side.inner_lo), position,
+                     ir_binary(b, IR_ADD, position, side.inner_length));
+}
+
+/* The thread's number in its plane of the grid, and how many threads that has. */
+static void count_threads(thread *t, const frame_side *sides, ir_node **own, ir_node **all) {
+    ir_builder *b = &t->b;
+    *own = number(t, 0);
+    *all = number(t, 1);
+    for (uint32_t turn = 0; turn < 4; turn++) {
+        const uint32_t axis = turn % 2;
+        ir_node *size = input(t, IR_INPUT_GROUP_SIZE, axis);
+        ir_node *span = ir_with_int(b, IR_MUL, size, axis ? t->tile.rows : t->tile.neighbours);
+        ir_node *groups = ir_with_int(
+            b, IR_ADD, ir_binary(b, IR_DIV, ir_with_int(b, IR_SUB, sides[axis].length, 1), span),
+            1);
+        *own = grid_advance(b, *own, input(t, turn < 2 ? IR_INPUT_THREAD : IR_INPUT_GROUP, axis),
+                            *all);
+        *all = ir_exact(b, IR_MUL, *all, turn < 2 ? size : groups);
+    }
+}
+
+/* Deals the instances that no whole tile has run to the grid's threads, one each: first the rows
+ * above and below, then the ends of the others. The first groups get them, so that no long code
+ * runs when the rest is done. Leaves its regions open. */
 static void share_border(thread *t, ir_node *const *sums) {
     ir_builder *b = &t->b;
-    const uint32_t count = t->tile.neighbours * t->tile.rows;
-    ir_node *origin[2];
-    open_group_at_border(t, origin);
-    ir_node *width = input(t, IR_INPUT_GROUP_SIZE, 0);
-    ir_node *index = grid_advance(
-        b, grid_advance(b, input(t, IR_INPUT_THREAD, 0), input(t, IR_INPUT_THREAD, 1), width),
-        count_up(t, count, "turn"), ir_exact(b, IR_MUL, width, input(t, IR_INPUT_GROUP_SIZE, 1)));
-    ir_node *owner = ir_convert(b, IR_U32, ir_with_int(b, IR_SHR, index, __builtin_ctz(count)));
-    ir_node *place[2];
-    for (uint32_t axis = 0; axis < 2; axis++)
-        place[axis] = ir_convert(
-            b, t->kind, ir_binary(b, axis ? IR_DIV : IR_REM, owner, ir_convert(b, IR_U32, width)));
-    move_within(t, origin, place);
-    ir_node *x =
-        ir_exact(b, IR_ADD, t->corner[0], ir_with_int(b, IR_AND, index, t->tile.neighbours - 1));
-    ir_node *y = ir_exact(b, IR_ADD, t->corner[1],
-                          ir_with_int(b, IR_SHR, ir_with_int(b, IR_AND, index, count - 1),
-                                      __builtin_ctz(t->tile.neighbours)));
-    ir_node *in_box = ir_binary(b, IR_AND, is_before(t, x, IR_INPUT_BOX_HI, 0),
-                                is_before(t, y, IR_INPUT_BOX_HI, 1));
-    open_fence(t, ir_binary(b, IR_AND, in_box, ir_unary(b, IR_NOT, tile_is_interior(t))));
-    run_at(t, t->code.single, x, y, sums);
+    frame_side sides[2];
+    ir_node *own = NULL;
+    ir_node *all = NULL;
+    find_frame(t, sides);
+    count_threads(t, sides, &own, &all);
+    ir_node *ends = ir_binary(b, IR_SUB, sides[0].length, sides[0].inner_length);
+    ir_node *in_rows = ir_binary(b, IR_MUL, sides[0].length,
+                                 ir_binary(b, IR_SUB, sides[1].length, sides[1].inner_length));
+    ir_node *count = grid_advance(b, in_rows, ends, sides[1].inner_length);
+    open_fence(t, ir_binary(b, IR_LT, own, count));
+    ir_node *index =
+        grid_advance(b, own, count_up(t, t->tile.neighbours * t->tile.rows, "turn"), all);
+    open_fence(t, ir_binary(b, IR_LT, index, count));
+    ir_node *is_row = ir_binary(b, IR_LT, index, in_rows);
+    index = ir_select(b, is_row, index, ir_binary(b, IR_SUB, index, in_rows));
+    ir_node *width = ir_select(b, is_row, sides[0].length, ends);
+    ir_node *row = ir_binary(b, IR_DIV, index, width);
+    ir_node *column = ir_binary(b, IR_SUB, index, ir_binary(b, IR_MUL, row, width));
+    run_at(t, t->code.single,
+           ir_select(b, is_row, ir_binary(b, IR_ADD, sides[0].lo, column),
+                     around_inner(b, sides[0], column)),
+           ir_select(b, is_row, around_inner(b, sides[1], row),
+                     ir_binary(b, IR_ADD, sides[1].inner_lo, row)),
+           sums);
 }
 
 static void run_tile(thread *t, ir_node *const *sums) {

@@ -130,7 +130,7 @@ static const ir_element *element_of_longs(const char *const *suffixes, uint32_t 
     ir_field *fields = ARENA_ARRAY(memory, ir_field, count);
     for (uint32_t i = 0; i < count; i++)
         fields[i] = (ir_field){kind, 8 * i, suffixes[i], false};
-    const ir_element element = {"long", 8 * count, 8, fields, count, NULL, 0};
+    const ir_element element = {"long", 8 * count, 8, fields, count, 0, NULL};
     return arena_copy(memory, &element, 1, sizeof element);
 }
 

@@ -133,19 +133,21 @@ static uint32_t count_arithmetic(const ir_function *code) {
     return count;
 }
 
+static bool may_share_border(const scheduler *c) {
+    return c->s.rows_overlap && !c->s.folds && !c->shared->scatters.writes && !c->s.prints;
+}
+
 /* A stencil of stencils has most of its arithmetic in common with its neighbours, so a tile weighs
  * far less than its instances. Its code for the border is long, and is best run by all lanes. */
-static void widen_where_shared(const scheduler *c, tile_choice *chosen) {
-    const thread_tile tile = {power_within(DEVICE_WIDEST_ACCESS / c->widest_element, 4), 1, 4};
-    const uint32_t apart = tile.neighbours * tile.rows * c->s.weight;
-    if (!chosen->tile.neighbours || !c->s.rows_overlap || apart <= TILE_BUDGET || c->s.prints ||
-        c->s.local_bytes || c->s.weight > SHARED_BUDGET / 2 || c->shared->scatters.writes)
+static void widen_where_shared(const scheduler *c, tile_choice *chosen, thread_tile tile) {
+    if (!chosen->tile.neighbours || !may_share_border(c) || c->s.planes_overlap ||
+        c->s.local_bytes || c->s.weight <= LIGHT_STENCIL || c->s.weight > SHARED_BUDGET / 2)
         return;
     ir_function *row = pass_jam(c->instance, 0, tile.neighbours, JAM_NEIGHBOURS);
     ir_function *whole = pass_jam(row, 1, tile.rows, JAM_NEIGHBOURS);
     if (weight_of_region(whole->body) <= SHARED_BUDGET &&
-        3 * count_arithmetic(whole) <
-            2 * tile.neighbours * tile.rows * count_arithmetic(c->instance))
+        4 * count_arithmetic(whole) <
+            3 * tile.neighbours * tile.rows * count_arithmetic(c->instance))
         *chosen = (tile_choice){.tile = tile,
                                 .width = DEVICE_WARP,
                                 .load = TILE_LOAD,
@@ -172,8 +174,8 @@ static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
     const uint32_t runs = !s->rows_overlap && is_narrow ? 2 : 1;
     chosen->plain = tiles_of(c, (thread_tile){1, runs, is_low ? 2 : is_narrow ? 8 : 4}, width);
     chosen->packed.load = chosen->packed.load ? LOW_TILE_LOAD : 0;
-    widen_where_shared(c, &chosen->packed);
-    widen_where_shared(c, &chosen->plain);
+    widen_where_shared(c, &chosen->packed, (thread_tile){neighbours, 1, 4});
+    widen_where_shared(c, &chosen->plain, (thread_tile){1, 1, 8});
 }
 
 /* Without a loop, a tile spreads a thread's set-up and keeps more loads in flight. What a kernel
@@ -353,8 +355,7 @@ static void draw_all(scheduler *c, device_schedule *chosen, const ir_node *team_
         return;
     }
     chosen->packed = draw_tiles(c, draw(c, 1, 4));
-    chosen->packed.shares_border = chosen->packed.tile.runs == 1 && chosen->packed.tile.rows == 4 &&
-                                   !c->shared->scatters.writes;
+    chosen->packed.shares_border = chosen->packed.tile.runs == 1 && may_share_border(c);
     if (draw(c, 1, 8) > 1)
         chosen->plain = draw_tiles(c, 1);
 }

@@ -8,6 +8,7 @@
 enum {
     TILE_BUDGET = 1400,   /* the weight of a thread's tile, which bounds the driver's time */
     SHARED_BUDGET = 2800, /* the same where it has been counted, with what instances share */
+    LIGHT_STENCIL = 56,   /* the weight up to which a stencil has too little to share */
     BLOCK_BUDGET = 2600,  /* the same in a block, which has no other copy of the instance */
     STEP_BUDGET = 1024,   /* the work of one iteration of a block's thread */
     LOOP_BUDGET = 6144,   /* and of all that are unrolled, which should fit the instruction cache */

@@ -45,7 +45,7 @@ static const ir_node *find_loop(const ir_function *source, arena *memory) {
 
 static const ir_kernel *with_block(const ir_kernel *kernel, const ir_node *loop, arena *memory) {
     static const ir_field ends[] = {{IR_I32, 0, "_start", false}, {IR_I32, 4, "_stop", false}};
-    static const ir_element bounds = {"int2", 8, 4, ends, 2, NULL, 0};
+    static const ir_element bounds = {"int2", 8, 4, ends, 2, 0, NULL};
     ir_kernel *copy = arena_copy(memory, kernel, 1, sizeof *kernel);
     copy->param_count += 1 + loop->control->result_count;
     ir_param *params = ARENA_ARRAY(memory, ir_param, copy->param_count);

@@ -1,14 +1,14 @@
 /* Chooses the calls to fuse, by following what each slot holds along a row of steps. */
 #include "ir/rewrite.h"
 #include "passes/steps.h"
+#include "passes/survey.h"
 #include "passes/weight.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_FUSIONS = 64,
-    MOST_ROUNDS = 4,     /* of a loop, in one kernel */
+    MOST_ROUNDS = 3,     /* of a loop, in one kernel */
     MOST_WEIGHT = 2000,  /* past this the traffic that fusing saves no longer matters */
     STENCIL_WEIGHT = 360 /* that a device hides behind the traffic of a pass */
 };
@@ -242,14 +242,17 @@ static bool is_call(const ir_node *step) {
     return step->detail.step->action == IR_DO_CALL;
 }
 
+/* A thread's tile shares what is computed again along x and y, but not along z. */
 static bool is_cheap_enough(const chooser *c, const group *g, const ir_kernel *fused) {
     plan planned = plan_kernel(c->passes, fused);
     const uint32_t weight = weight_of_region(planned.interior->body);
     const bool loops = has_loops(planned.interior);
+    arena memory = {0};
+    const bool has_depth = survey_of(planned.interior, &memory).planes_overlap;
+    arena_release(&memory);
     plan_release(&planned);
-    const char *tuned = getenv("STENCIL_WEIGHT");
     return weight <= g->weight + g->weight / 4 ||
-           (!loops && weight <= g->weight + (tuned ? (uint32_t)atoi(tuned) : STENCIL_WEIGHT));
+           (!loops && !has_depth && weight <= g->weight + STENCIL_WEIGHT);
 }
 
 /* Builds the group's kernel as things stand after its last call. */

@@ -19,9 +19,9 @@ static const ir_element *element_of(ir_kind kind) {
                                       {IR_I64, 0, "", false}, {IR_U64, 0, "", false},
                                       {IR_F32, 0, "", false}, {IR_F64, 0, "", false}};
     static const ir_element elements[] = {
-        {"int", 4, 4, &fields[0], 1, NULL, 0},   {"uint", 4, 4, &fields[1], 1, NULL, 0},
-        {"long", 8, 8, &fields[2], 1, NULL, 0},  {"ulong", 8, 8, &fields[3], 1, NULL, 0},
-        {"float", 4, 4, &fields[4], 1, NULL, 0}, {"double", 8, 8, &fields[5], 1, NULL, 0}};
+        {"int", 4, 4, &fields[0], 1, 0, NULL},   {"uint", 4, 4, &fields[1], 1, 0, NULL},
+        {"long", 8, 8, &fields[2], 1, 0, NULL},  {"ulong", 8, 8, &fields[3], 1, 0, NULL},
+        {"float", 4, 4, &fields[4], 1, 0, NULL}, {"double", 8, 8, &fields[5], 1, 0, NULL}};
     return &elements[kind - IR_I32];
 }
 

@@ -14,8 +14,7 @@
 
 #define CACHE_LINE 64
 #define OPEN_SINK_BYTES (512 << 10)
-#define PIECE 1024 /* of a block's prefixes, which is still in the first cache when it is copied   \
-                    */
+#define PIECE 1024 /* of a block's prefixes, which stays in the first cache until it is copied */
 #define SPINS_BEFORE_YIELDING 2000
 
 /* ---- Waiting ---- */

@@ -257,7 +257,7 @@ static void choose_tiles(chain *self) {
     const int64_t *const extent = call->frame.extent;
     const float share = (float)self->scratch_size * SHARE_OF_CACHE / count_footprint(self);
     float volume = fmaxf((float)call->count * fminf(share, 1.0F / FEWEST_TILES), 1);
-    const float cross_section = (float)(call->count / extent[0]);
+    const float cross_section = (float)call->count / (float)extent[0];
     const float width = fmaxf(fminf(WIDEST_ROW, volume / FEWEST_ROWS), volume / cross_section);
     self->tiles[0] = integer_clamp((int64_t)((float)extent[0] / width + 0.5F), 1, extent[0]);
     volume /= (float)extent[0] / (float)self->tiles[0];

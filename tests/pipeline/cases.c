@@ -4,6 +4,8 @@
 #include "cases.sk.h"
 #include "support.h"
 
+#include <string.h>
+
 static const char *target;
 
 static void use_target(void) {
@@ -11,7 +13,7 @@ static void use_target(void) {
 }
 
 #define EXPECT_HOLDS(stream, ...)                                                                  \
-    ck_assert_mem_eq(support_download(stream), ((int[]){__VA_ARGS__}), sizeof((int[]){__VA_ARGS__}))
+    ck_assert(!memcmp(support_download(stream), (int[]){__VA_ARGS__}, sizeof((int[]){__VA_ARGS__})))
 
 START_TEST(outputs_start_at_zero) {
     sk_stream *const r = support_new_ramp(sk_shape1(3));

@@ -36,7 +36,7 @@ const char *unit_ir(const char *source, const char *section) {
 const char *unit_c(const char *source, target_id id, math_mode math) {
     front_result front;
     const text empty = {.owner = &memory};
-    generate_output output = {empty, empty, empty};
+    generate_output output = {.c = empty, .cuda = empty, .opencl = empty, .spu = empty};
     const generate_options options = {.targets = 1U << id,
                                       .math = math,
                                       .prefix = "",

@@ -38,7 +38,7 @@ static const struct {
     {"a(x, u); s(u, y);", "sk_fusion", TARGET_SCALAR, 0},
     {"a(x, u); s(u, y);", ".reach = s_reach", TARGET_SCALAR, 1},
     {"a(x, u); s(u, y);", "entry a_s_cuda_general", TARGET_CUDA, 1},
-    {"for (int i = 0; i < n; i++) { s(y, u); swap(y, u); }", "entry s_s_s_s_cuda_general",
+    {"for (int i = 0; i < n; i++) { s(y, u); swap(y, u); }", "entry s_s_s_cuda_general",
      TARGET_CUDA, 1},
     /* A loop is not computed again for each reader, unless a constant removes it. */
     {"w(n, x, u); s(u, y);", "entry w_s_", TARGET_CUDA, 0},
