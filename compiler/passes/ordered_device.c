@@ -9,7 +9,9 @@
 
 enum {
     MOST_THREADS = 256,
-    FEWEST_THREADS = 8, /* in a chain */
+    LEAN_THREADS = 128,      /* on CUDA, longer runs suit all but scans better */
+    RESIDENT_THREADS = 1024, /* on a multiprocessor */
+    FEWEST_THREADS = 8,      /* in a chain */
     SHARED_ALIGNMENT = 16,
     MOST_FOLDS = 1024,
     SHARED_BUDGET = 38 << 10, /* leaves a multiprocessor six tiles */
@@ -41,16 +43,25 @@ static uint32_t bytes_of_results(const ordered_plan *order) {
     return bytes;
 }
 
+static bool has_warps(const tile *t) {
+    return !t->takes_turns && t->threads >= DEVICE_WARP;
+}
+
+static uint32_t count_length(const tile *t) {
+    return has_warps(t) ? 1 : chain_length(t);
+}
+
 static uint32_t shared_bytes(const tile *t) {
     const ordered_plan *order = t->order;
     const uint32_t pushed =
         t->runs_twice ? 8 * order->push_count : 2 * order->push_count + ordered_pushed_bytes(order);
     const uint32_t chained =
-        (order->kernel->scans ? bytes_of_results(order) : 0) + (order->push_count ? 8 : 0);
+        (order->kernel->scans ? chain_length(t) * bytes_of_results(order) : 0) +
+        (order->push_count ? 8 * count_length(t) : 0);
     const uint32_t arrays =
         order->kernel->fold_count + (chained ? order->kernel->fold_count + pushed + 2 : 0);
     const uint32_t gaps = SHARED_ALIGNMENT * arrays;
-    return tile_length(t) * (bytes_of_results(order) + pushed) + chain_length(t) * chained + gaps;
+    return tile_length(t) * (bytes_of_results(order) + pushed) + chained + gaps;
 }
 
 static uint32_t words_read(const ir_function *code) {
@@ -72,7 +83,8 @@ static void choose_shape(tile *t, const variant_job *j, const ir_function *insta
     const uint32_t budget =
         j->machine->shared_bytes < SHARED_BUDGET ? j->machine->shared_bytes : SHARED_BUDGET;
     const uint64_t seed = j->p->schedule_seed;
-    t->threads = seed ? (uint32_t)FEWEST_THREADS << seed % 3 : MOST_THREADS;
+    const uint32_t most = t->takes_turns || order->kernel->scans ? MOST_THREADS : LEAN_THREADS;
+    t->threads = seed ? (uint32_t)FEWEST_THREADS << seed % 3 : most;
     t->run = seed ? 1U << seed / 3 % 3 : TREE_LARGEST_RADIX;
     while (t->run > 1 && (shared_bytes(t) > budget || is_too_long(t->run, instance) ||
                           is_too_long(t->run, order->combine)))
@@ -179,17 +191,53 @@ static tree_builder tree_over(own_run *run, const ir_function *combine) {
 
 /* ---- Reductions: a node takes the slot of its first term ---- */
 
-static void join_pairs(tile *t, const tree_builder *tree, ir_node *level) {
+typedef struct spaced_nodes {
+    tile *t;
+    ir_node *first; /* slot */
+    ir_node *level;
+} spaced_nodes;
+
+static ir_node **load_spaced(void *state, uint32_t index) {
+    const spaced_nodes *nodes = state;
+    tile *t = nodes->t;
+    ir_node *distance = ir_binary(&t->b, IR_SHL, small(t, index), nodes->level);
+    return tile_load(t, t->terms, tile_index(t, ir_exact(&t->b, IR_ADD, nodes->first, distance)));
+}
+
+static void join_groups(tile *t, tree_builder tree, ir_node *level, uint32_t radix) {
     ir_builder *b = &t->b;
     ir_node *step = ir_binary(b, IR_SHL, small(t, 1), level);
-    ir_node *pairs = ir_binary(b, IR_SHR, small(t, tile_size(t) / 2), level);
-    ir_node *pair = tile_open_loop(b, tile_open_threads(t), pairs, t->threads, "pair");
+    ir_node *groups = ir_binary(b, IR_SHR, small(t, tile_size(t) / radix), level);
+    ir_node *group = tile_open_loop(b, tile_open_threads(t), groups, t->threads, "group");
     b->region->owner->detail.param = 1;
-    ir_node *slot = ir_exact(b, IR_MUL, pair, ir_exact(b, IR_ADD, step, step));
-    tile_open_if(t, ir_binary(b, IR_LT, step, tile_terms_from(t, slot)));
-    ir_node **left = tile_load(t, t->terms, tile_index(t, slot));
-    ir_node **right = tile_load(t, t->terms, tile_index(t, ir_exact(b, IR_ADD, slot, step)));
-    tile_store(t, t->terms, tile_index(t, slot), tree_join(tree, left, right));
+    spaced_nodes nodes = {t, ir_binary(b, IR_SHL, ir_with_int(b, IR_MUL, group, radix), level),
+                          level};
+    ir_node *terms = tile_terms_from(t, nodes.first);
+    tile_open_if(t, ir_binary(b, IR_LT, step, terms));
+    tree.node = load_spaced;
+    tree.state = &nodes;
+    tree.count =
+        radix == 2 ? NULL
+                   : ir_with_int(b, IR_ADD,
+                                 ir_binary(b, IR_SHR, ir_with_int(b, IR_SUB, terms, 1), level), 1);
+    tile_store(t, t->terms, tile_index(t, nodes.first), tree_total(&tree, radix));
+}
+
+/* Climbs `bits` levels between meetings, as far as `height` allows. Gives the level reached. */
+static ir_node *join_levels(tile *t, tree_builder tree, ir_node *from, ir_node *height,
+                            uint32_t bits) {
+    ir_builder *b = &t->b;
+    const ir_region *outside = b->region;
+    ir_node *left_over =
+        ir_with_int(b, IR_REM, ir_convert(b, IR_U32, ir_binary(b, IR_SUB, height, from)), bits);
+    ir_node *stop = ir_binary(b, IR_SUB, height, ir_convert(b, IR_I32, left_over));
+    ir_node *level = tile_open_loop(b, from, stop, bits, "level");
+    b->region->owner->detail.param = 1;
+    const ir_region *each_level = b->region;
+    join_groups(t, tree, level, 1U << bits);
+    tile_meet(t, each_level);
+    tile_close_to(t, outside);
+    return stop;
 }
 
 static void write_nodes(tile *t, ir_node *height) {
@@ -227,13 +275,12 @@ static void reduce(tile *t, const ir_function *combine) {
     tile_store(t, t->terms, index_in(&run, 0), tree_total(&tree, t->run));
     tile_meet(t, outside);
 
-    ir_node *level =
-        tile_open_loop(b, ir_select(b, takes_runs, run_height, small(t, 0)), height, 1, "level");
-    b->region->owner->detail.param = 1;
-    const ir_region *each_level = b->region;
-    join_pairs(t, &tree, level);
-    tile_meet(t, each_level);
-    tile_close_to(t, outside);
+    ir_node *level = ir_select(b, takes_runs, run_height, small(t, 0));
+    const uint32_t halfway = (uint32_t)__builtin_ctz(t->threads) / 2;
+    const uint32_t bits = t->run >> halfway ? halfway : (uint32_t)__builtin_ctz(t->run);
+    if (bits > 1)
+        level = join_levels(t, tree, level, height, bits);
+    join_levels(t, tree, level, height, 1);
     write_nodes(t, height);
     tile_close_to(t, outside);
 }
@@ -315,24 +362,46 @@ static void push_kept(tile *t, uint32_t stream, ir_node *start) {
               tile_load(t, own->values, index));
 }
 
+/* Each of these opens the threads' runs, and gives the number of pushes before one. */
+static ir_node *count_by_chain(own_run *run, uint32_t stream, shared_tuples nodes,
+                               ir_node **thread) {
+    tile *t = run->t;
+    ir_builder *b = &t->b;
+    const ir_region *outside = b->region;
+    ir_function *adder = make_adder();
+    const chain c = {t, tree_over(run, adder), nodes, 2 * stream};
+    *thread = open_runs(run);
+    tile_store(t, nodes, *thread, (ir_node *[]){count_run(run)});
+    tile_meet(t, outside);
+    chain_run(&c, small(t, t->threads));
+
+    *thread = open_runs(run);
+    ir_node *is_first = NULL;
+    ir_node *start = chain_carry(&c, *thread, &is_first)[0];
+    ir_function_free(adder);
+    return ir_select(b, is_first, ir_int(b, IR_I64, 0), start);
+}
+
+static ir_node *count_by_warps(own_run *run, uint32_t stream, ir_node **thread) {
+    tile *t = run->t;
+    ir_builder *b = &t->b;
+    *thread = open_runs(run);
+    ir_node *slots = tile_board(t, ir_int(b, IR_I64, 1 + t->order->push_count + 2 * stream));
+    return ir_make(b, IR_INVOKE, ir_scalar(IR_I64), (ir_detail){.format = "sk_count_before"},
+                   IR_LIST(slots, ir_int(b, IR_I64, ordered_board_words(t->order)), t->number,
+                           count_run(run)));
+}
+
 /* The last node is free to hold where the tile starts. The last tile knows the whole count. */
 static void place_pushes(tile *t, uint32_t stream, shared_tuples nodes) {
     ir_builder *b = &t->b;
     const ir_region *outside = b->region;
-    ir_function *adder = make_adder();
     own_run run = {t, t->pushes[stream].places, NULL};
-    const chain c = {t, tree_over(&run, adder), nodes, 2 * stream};
-    ir_node *thread = open_runs(&run);
-    tile_store(t, nodes, thread, (ir_node *[]){count_run(&run)});
-    tile_meet(t, outside);
-    chain_run(&c, small(t, t->threads));
-
-    thread = open_runs(&run);
-    ir_node *is_first = NULL;
-    ir_node *start = chain_carry(&c, thread, &is_first)[0];
-    start = ir_select(b, is_first, ir_int(b, IR_I64, 0), start);
+    ir_node *thread = NULL;
+    ir_node *start = has_warps(t) ? count_by_warps(&run, stream, &thread)
+                                  : count_by_chain(&run, stream, nodes, &thread);
     ir_node *end = place_run(&run, start);
-    ir_node *last_node = small(t, chain_length(t) - 1);
+    ir_node *last_node = small(t, count_length(t) - 1);
     tile_open_if(t, ir_with_int(b, IR_EQ, thread, 0));
     tile_store(t, nodes, last_node, &start);
     ir_close(b, NULL, 0);
@@ -345,7 +414,6 @@ static void place_pushes(tile *t, uint32_t stream, shared_tuples nodes) {
     if (!t->runs_twice)
         push_kept(t, stream, tile_load(t, nodes, last_node)[0]);
     tile_close_to(t, outside);
-    ir_function_free(adder);
 }
 
 /* ---- The entries ---- */
@@ -358,7 +426,7 @@ static void run_tile(tile *t, tile_code code, const ir_function *combine) {
     const shared_tuples totals =
         scans ? declare_terms(t, chain_length(t), "totals") : (shared_tuples){0};
     const shared_tuples counts = order->push_count
-                                     ? declare_one(t, &count_field, chain_length(t), "counts")
+                                     ? declare_one(t, &count_field, count_length(t), "counts")
                                      : (shared_tuples){0};
     (scans || order->push_count ? take_ticket : find_chunk)(t);
 
@@ -387,7 +455,8 @@ static void add_entry(variant_job *j, const ordered_plan *order, tile_code code,
     PLAN_RUN(j->p, &f, pass_dead);
     PLAN_RUN_WITH(j->p, &f, pass_pack, &order->on_device, IR_I64, NULL);
     variant *added = variant_add(j, f, tile_size(&t), 1, false);
-    added->entry = (device_entry){.layout = DEVICE_ORDERED, .threads = t.threads, .load = 4};
+    const uint32_t load = RESIDENT_THREADS / (t.threads == LEAN_THREADS ? t.threads : MOST_THREADS);
+    added->entry = (device_entry){.layout = DEVICE_ORDERED, .threads = t.threads, .load = load};
     arena_release(&t.memory);
 }
 

@@ -257,6 +257,36 @@ static void look_back(const chain *c, ir_node *is_whole) {
         b, IR_LIST(plus(c, first_bit, bits), ir_exact(b, IR_ADD, level_start, level_size), closes));
 }
 
+/* Takes the highest bit from a run's number, and gives the subtree that it stands for. */
+static ir_node **next_subtree(const chain *c, ir_node *thread, ir_node **rest) {
+    tile *t = c->t;
+    ir_builder *b = &t->b;
+    const int64_t bits = __builtin_ctz(t->threads);
+    const ir_kind kind = (*rest)->type.kind;
+    ir_node *top = ir_binary(b, IR_SUB, ir_int(b, kind, 8 * (int64_t)ir_kind_size(kind) - 1),
+                             ir_unary(b, IR_CLZ, *rest));
+    *rest = ir_binary(b, IR_XOR, *rest, ir_binary(b, IR_SHL, ir_int(b, kind, 1), top));
+    ir_node *bit = ir_convert(b, IR_I32, top);
+    ir_node *index = ir_select(b, ir_with_int(b, IR_LT, bit, bits),
+                               ir_with_int(b, IR_MAX, subtree_before(b, thread, bit), 0),
+                               plus(c, bit, 2 * (int64_t)t->threads - bits));
+    return tile_load(t, c->nodes, index);
+}
+
+/* Joins the subtrees of an unsigned number that is not 0, from the left. */
+static ir_node **join_subtrees(const chain *c, ir_node *thread, ir_node *rest) {
+    ir_builder *b = &c->t->b;
+    const uint32_t width = c->nodes.width;
+    ir_node **carry = next_subtree(c, thread, &rest);
+    ir_node **carried =
+        ir_body(ir_open_loop(b, ir_join(b, carry, width, &rest, 1), width + 1))->arguments;
+    rest = carried[width];
+    rest->name = "bits_left";
+    ir_exit(b, ir_with_int(b, IR_EQ, rest, 0), carried, width + 1);
+    carry = tree_join(&c->tree, carried, next_subtree(c, thread, &rest));
+    return ir_close(b, ir_join(b, carry, width, &rest, 1), width + 1)->control->results;
+}
+
 void chain_run(const chain *c, ir_node *whole) {
     tile *t = c->t;
     const ir_region *outside = t->b.region;
@@ -266,37 +296,23 @@ void chain_run(const chain *c, ir_node *whole) {
                tile_load(t, c->nodes, small(t, t->threads - 1)));
     tile_close_to(t, outside);
     look_back(c, ir_with_int(&t->b, IR_EQ, whole, t->threads));
-}
 
-/* Takes the highest bit from a run's number, and gives the subtree that it stands for. */
-static ir_node **next_subtree(const chain *c, ir_node *thread, ir_node **rest) {
-    tile *t = c->t;
+    /* All that precedes the tile takes the place of its lowest bit's subtree. */
     ir_builder *b = &t->b;
-    const int64_t bits = __builtin_ctz(t->threads);
-    ir_node *top = ir_binary(b, IR_SUB, ir_int(b, IR_U64, 63), ir_unary(b, IR_CLZ, *rest));
-    *rest = ir_binary(b, IR_XOR, *rest, ir_binary(b, IR_SHL, ir_int(b, IR_U64, 1), top));
-    ir_node *bit = ir_convert(b, IR_I32, top);
-    ir_node *index = ir_select(b, ir_with_int(b, IR_LT, bit, bits),
-                               ir_with_int(b, IR_MAX, subtree_before(b, thread, bit), 0),
-                               plus(c, bit, 2 * (int64_t)t->threads - bits));
-    return tile_load(t, c->nodes, index);
+    tile_open_first_thread(t);
+    tile_open_if(t, ir_with_int(b, IR_NE, t->number, 0));
+    ir_node *first_run = ir_with_int(b, IR_MUL, ir_convert(b, IR_U64, t->number), t->threads);
+    tile_store(t, c->nodes, small(t, 2 * (int64_t)t->threads),
+               join_subtrees(c, small(t, 0), first_run));
+    tile_meet(t, outside);
 }
 
 ir_node **chain_carry(const chain *c, ir_node *thread, ir_node **is_first) {
     tile *t = c->t;
     ir_builder *b = &t->b;
-    const uint32_t width = c->nodes.width;
-    ir_node *rest = ir_convert(
-        b, IR_U64,
-        grid_advance(b, ir_convert(b, IR_I64, thread), t->number, ir_int(b, IR_I64, t->threads)));
-    *is_first = ir_with_int(b, IR_EQ, rest, 0);
-    rest = ir_with_int(b, IR_MAX, rest, 1);
-    ir_node **carry = next_subtree(c, thread, &rest);
-    ir_node **carried =
-        ir_body(ir_open_loop(b, ir_join(b, carry, width, &rest, 1), width + 1))->arguments;
-    rest = carried[width];
-    rest->name = "bits_left";
-    ir_exit(b, ir_with_int(b, IR_EQ, rest, 0), carried, width + 1);
-    carry = tree_join(&c->tree, carried, next_subtree(c, thread, &rest));
-    return ir_close(b, ir_join(b, carry, width, &rest, 1), width + 1)->control->results;
+    ir_node *earlier =
+        ir_select(b, ir_with_int(b, IR_NE, t->number, 0), small(t, t->threads), small(t, 0));
+    ir_node *number = ir_convert(b, IR_U32, ir_exact(b, IR_ADD, thread, earlier));
+    *is_first = ir_with_int(b, IR_EQ, number, 0);
+    return join_subtrees(c, thread, ir_with_int(b, IR_MAX, number, 1));
 }
