@@ -159,6 +159,26 @@ static void restore_line(source_unit *unit) {
     text_put(unit->out, "\n");
 }
 
+/* Keeps a copy of the function, which starts at `start`, for the page of -explain=html. */
+static void keep_code(printer *p, const char *name, size_t start) {
+    remarks *log = p->kernel ? remarks_at(p->kernel->place) : NULL;
+    if (!log || !log->keeps_code)
+        return;
+    remark_mark *marks = ARENA_ARRAY(log->memory, remark_mark, p->mark_count);
+    for (uint32_t i = 0; i < p->mark_count; i++)
+        marks[i] = (remark_mark){p->marks[i].offset - start,
+                                 arena_copy(log->memory, p->marks[i].place, 1, sizeof(ir_place))};
+    const bool is_for_all = p->id == TARGET_SCALAR && p->role != FUNCTION_BOX;
+    const remark_code code = {
+        arena_format(log->memory, "%s", p->kernel->name),
+        arena_format(log->memory, "%s", name),
+        is_for_all ? TARGET_COUNT : p->id,
+        arena_string(log->memory, p->out->bytes + start, p->out->length - start),
+        marks,
+        p->mark_count};
+    ARENA_PUSH(log->memory, log->codes, log->code_count, code);
+}
+
 const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_function *code,
                            target_id id, function_role role, const char *wanted,
                            const char *comment) {
@@ -186,11 +206,14 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
     /* By these lines the runtime compiles an entry without the others. */
     if (role == FUNCTION_ENTRY)
         text_format(p.out, "\n// entry %s", name);
+    const size_t start = p.out->length + 1;
     text_format(p.out, comment ? "\n/* %s */\n" : "\n", comment);
     (role == FUNCTION_ENTRY  ? print_entry
      : role == FUNCTION_RARE ? print_rare
                              : print_for_host)(&p, code, name);
-    text_format(p.out, "}\n%s%s", role == FUNCTION_ENTRY ? "// end of entry\n" : "",
+    text_put(p.out, "}\n");
+    keep_code(&p, name, start);
+    text_format(p.out, "%s%s", role == FUNCTION_ENTRY ? "// end of entry\n" : "",
                 guarded ? close_doubles : "");
     print_close_guard(unit, id, p.out);
     if (id == TARGET_SCALAR && role == FUNCTION_BOX)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "emit/names.h"
 #include "ir/module.h"
+#include "ir/remarks.h"
 #include "passes/plan.h"
 
 /* One source file. It starts with `out`, `math` and `names`. */
@@ -64,6 +65,8 @@ typedef struct printer {
     uint32_t step_place_count;
     int indent;
     const ir_place *place;
+    remark_mark *marks; /* for -explain=html */
+    uint32_t mark_count;
 } printer;
 
 /* inlining.c: decides which nodes become part of their user's expression. */

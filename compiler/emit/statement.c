@@ -27,17 +27,29 @@ const char *print_claim(printer *p, const ir_node *node) {
     return p->names[node->id] = names_claim(&p->scope, wanted);
 }
 
+static bool is_same_line(const ir_place *x, const ir_place *y) {
+    return x && x->text == y->text;
+}
+
+static void quote_place(printer *p, const ir_place *place) {
+    if (is_same_line(p->place, place) && p->place->within == place->within)
+        return;
+    ARENA_PUSH(&p->memory, p->marks, p->mark_count, ((remark_mark){p->out->length, place}));
+    print_indent(p);
+    text_format(p->out, "/* %u: ", place->line);
+    if (place->within)
+        text_format(p->out, "inside %.*s()", library_stem_length(place->within), place->within);
+    else
+        literal_comment(p->out, place->text);
+    text_put(p->out, " */\n");
+}
+
 /* The scalar target points the debugger at the kernel's source; the others quote it. */
 static void show_place(printer *p, const ir_place *place) {
     const bool directive = p->id == TARGET_SCALAR && p->role == FUNCTION_BOX;
     if (!place || p->role == FUNCTION_RARE)
         return;
-    if (place != p->place) {
-        print_indent(p);
-        text_format(p->out, "/* %u: ", place->line);
-        literal_comment(p->out, place->text);
-        text_put(p->out, " */\n");
-    }
+    quote_place(p, place);
     if (directive) {
         text_format(p->out, "#line %u ", place->line);
         literal_string(p->out, place->file);
@@ -270,7 +282,7 @@ static void print_call(printer *p, const ir_node *node) {
     if (defined)
         text_put(p->out, defined);
     else
-        text_append(p->out, callee->name, (size_t)(strrchr(callee->name, '_') - callee->name));
+        text_append(p->out, callee->name, (size_t)library_stem_length(callee->name));
     text_put(p->out, "(");
     print_list(p, node->operands, node->operand_count);
     for (uint32_t i = 1; i < control->result_count; i++)

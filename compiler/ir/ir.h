@@ -168,11 +168,16 @@ enum { IR_AXES = 4, IR_MOST_LANES = 16 };
 
 /* ---- Functions ---- */
 
-/* A line of the user's source. One object stands for each line, so pointers compare. */
+typedef struct remarks remarks;
+
+/* A line of the user's source. One object stands for each line, so pointers compare. Code that is
+ * inlined from the library has a copy of its call's. */
 typedef struct ir_place {
     const char *file;
     const char *text;
     uint32_t line;
+    remarks *remarks;   /* of -explain; null without it, and in such a copy */
+    const char *within; /* in such a copy: the library's function, as "exp_f32" */
 } ir_place;
 
 /* Constant scalars. */

@@ -1,6 +1,7 @@
 /* The stages of the front end, in order. */
 #include "lower/front.h"
 
+#include "ir/remarks.h"
 #include "lower/lowering.h"
 #include "syntax/parse.h"
 #include "syntax/preprocess.h"
@@ -35,6 +36,7 @@ static bool read_tokens(const front_options *options, front_result *result, toke
     source_file *file = open_source(options, &result->module.memory, state->messages);
     if (!file)
         return false;
+    remarks_add_file(options->remarks, file->path, file->bytes);
     const preprocess_options settings = {options->include_dirs, options->include_dir_count,
                                          options->defines, options->define_count,
                                          result->module.brook};
@@ -113,8 +115,10 @@ bool front_compile(const front_options *options, text *messages, front_result *r
     *state =
         (front_state){.messages = messages, .diagnostics.memory = memory, .symbols.memory = memory};
 
-    lower_unit unit = {
-        .module = module, .diagnostics = &state->diagnostics, .check = options->check};
+    lower_unit unit = {.module = module,
+                       .diagnostics = &state->diagnostics,
+                       .remarks = options->remarks,
+                       .check = options->check};
     const bool sound = translate(options, result, &unit);
     arena_release(&unit.scratch);
     diagnostics_flush(&state->diagnostics, messages);
@@ -122,6 +126,8 @@ bool front_compile(const front_options *options, text *messages, front_result *r
         ir_function_free(module->kernels[--module->kernel_count].body);
         ir_function_free(module->kernels[module->kernel_count].combine);
     }
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        remarks_add_section(&module->kernels[i], NULL, UINT32_MAX);
     return sound;
 }
 

@@ -12,8 +12,9 @@ typedef struct front_options {
     uint32_t include_dir_count;
     const char *const *defines; /* each "NAME" or "NAME=VALUE" */
     uint32_t define_count;
-    bool check;    /* add the run-time checks of -check */
-    bool want_ast; /* fill in front_result.ast */
+    bool check;       /* add the run-time checks of -check */
+    bool want_ast;    /* fill in front_result.ast */
+    remarks *remarks; /* where all stages say what they decide, or null */
 } front_options;
 
 /* Everything in it lives in the module's memory, until front_release. It must not be moved. */

@@ -1,6 +1,8 @@
 /* The state of lowering one function: its limits, places and checks. */
 #include "lower/lowering.h"
 
+#include "ir/remarks.h"
+
 /* Making a value is much cheaper than making a node, but large structs can make many. */
 enum { SCALARS_PER_OPERATION = 8 };
 
@@ -62,7 +64,8 @@ const ir_place *lowering_place(lower_unit *unit, const token *at) {
         while (end > start && (end[-1] == ' ' || end[-1] == '\t'))
             end--;
         const ir_place place = {file->path, arena_string(memory, start, (size_t)(end - start)),
-                                line + 1};
+                                line + 1, unit->remarks, NULL};
+        remarks_add_file(unit->remarks, file->path, file->bytes);
         file->line_notes[line] = arena_copy(memory, &place, 1, sizeof place);
     }
     return file->line_notes[line];

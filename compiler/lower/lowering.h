@@ -19,6 +19,7 @@ typedef struct lower_unit {
     ir_module *module;
     arena scratch;
     diagnostics *diagnostics;
+    remarks *remarks;
     bool check;
     bool failed;
     uint64_t nodes;   /* in the functions that are finished */

@@ -29,7 +29,7 @@ static bool has_feature(const library *self, ir_feature feature) {
     }
 }
 
-static bool is_native(const library *self, const ir_function *callee) {
+bool library_is_native(const library *self, const ir_function *callee) {
     for (const char *const *name = self->machine->native_math; *name; name++)
         if (strcmp(*name, callee->name) == 0)
             return self->math != MATH_STRICT;
@@ -84,23 +84,37 @@ static bool keep_place(ir_rewriter *r, const ir_node *node) {
     return false;
 }
 
+static void *place_within(library *self, const ir_place *call, const ir_function *callee) {
+    if (!call)
+        return NULL;
+    const ir_place inside = {call->file, call->text, call->line, NULL, callee->name};
+    return arena_copy(&self->memory, &inside, 1, sizeof inside);
+}
+
 static bool visit(ir_rewriter *r, const ir_node *node) {
     library *self = r->state;
     if (node->op == IR_FEATURE)
         return ir_map(r, node, ir_bool(r->b, has_feature(self, node->detail.index)));
-    if (node->op != IR_CALL || is_native(self, node->detail.callee))
+    if (node->op != IR_CALL || library_is_native(self, node->detail.callee))
         return false;
     const ir_function *callee = ready(self, node->detail.callee);
     ir_node **arguments = ir_mapped_list(r, node->operands, node->operand_count);
+    const ir_place *place = r->b->place;
     ir_node **results =
-        callee->rare ? ir_call(r->b, callee, arguments, node->operand_count)->control->results
-                     : ir_inline(r->b, callee, arguments, keep_place, (void *)r->b->place);
+        callee->rare
+            ? ir_call(r->b, callee, arguments, node->operand_count)->control->results
+            : ir_inline(r->b, callee, arguments, keep_place, place_within(self, place, callee));
+    r->b->place = place;
     ir_map_list(r, node->control->results, results, node->control->result_count);
     return true;
 }
 
 ir_function *library_inline(const ir_function *source, library *self) {
     return ir_rewrite(source, visit, self);
+}
+
+int library_stem_length(const char *name) {
+    return (int)(strrchr(name, '_') - name);
 }
 
 void library_release(library *self) {

@@ -18,6 +18,12 @@ typedef struct library {
  * function that the library owns, and those that the target has itself. */
 ir_function *library_inline(const ir_function *source, library *self);
 
+/* Whether the target's own function takes the place of one of the library's. */
+bool library_is_native(const library *self, const ir_function *callee);
+
+/* The length of a function's name without its type: 3 for "exp_f32". */
+int library_stem_length(const char *name);
+
 void library_release(library *self);
 
 #endif
