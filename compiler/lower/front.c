@@ -3,6 +3,7 @@
 
 #include "ir/remarks.h"
 #include "lower/lowering.h"
+#include "syntax/fingerprint.h"
 #include "syntax/parse.h"
 #include "syntax/preprocess.h"
 
@@ -10,6 +11,7 @@ typedef struct front_state {
     text *messages;
     diagnostics diagnostics;
     symbol_table symbols;
+    token_list tokens;
     const token **kernel_names;
     uint32_t kernel_count;
 } front_state;
@@ -90,6 +92,7 @@ static bool translate(const front_options *options, front_result *result, lower_
     if (!read_tokens(options, result, &tokens))
         return false;
     parse_remove_host_code(&tokens, brook, d);
+    state->tokens = tokens;
     if (!parse_file(&state->symbols, tokens, d, &file))
         return false;
     if (options->want_ast) {
@@ -139,6 +142,10 @@ void front_error_at_kernel(front_result *result, uint32_t kernel, const char *fo
                    arena_vformat(&result->module.memory, format, args));
     va_end(args);
     diagnostics_flush(&state->diagnostics, state->messages);
+}
+
+uint64_t front_fingerprint(const front_result *result, uint32_t kernel) {
+    return fingerprint_of(result->state->tokens, result->state->kernel_names[kernel]);
 }
 
 void front_release(front_result *result) {

@@ -34,6 +34,9 @@ bool front_compile(const front_options *options, text *messages, front_result *r
 void front_error_at_kernel(front_result *result, uint32_t kernel, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* That of syntax/fingerprint.h, for module.kernels[kernel]. */
+uint64_t front_fingerprint(const front_result *result, uint32_t kernel);
+
 void front_release(front_result *result);
 
 #endif

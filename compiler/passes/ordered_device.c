@@ -84,8 +84,10 @@ static void choose_shape(tile *t, const variant_job *j, const ir_function *insta
         j->machine->shared_bytes < SHARED_BUDGET ? j->machine->shared_bytes : SHARED_BUDGET;
     const uint64_t seed = j->p->schedule_seed;
     const uint32_t most = t->takes_turns || order->kernel->scans ? MOST_THREADS : LEAN_THREADS;
-    t->threads = seed ? (uint32_t)FEWEST_THREADS << seed % 3 : most;
-    t->run = seed ? 1U << seed / 3 % 3 : TREE_LARGEST_RADIX;
+    choice_set *tuned = choices_find(j->p->choices, j->shared->kernel->name, j->id);
+    t->threads = seed ? (uint32_t)FEWEST_THREADS << seed % 3
+                      : choice_offer(tuned, CHOICE_ORDER_THREADS, most);
+    t->run = seed ? 1U << seed / 3 % 3 : choice_offer(tuned, CHOICE_ORDER_RUN, TREE_LARGEST_RADIX);
     while (t->run > 1 && (shared_bytes(t) > budget || is_too_long(t->run, instance) ||
                           is_too_long(t->run, order->combine)))
         t->run /= 2;

@@ -2,6 +2,7 @@
 #ifndef STREAMCC_PASSES_PLAN_H
 #define STREAMCC_PASSES_PLAN_H
 
+#include "passes/choices.h"
 #include "passes/launch.h"
 #include "passes/library.h"
 #include "passes/scatter.h"
@@ -13,6 +14,7 @@ typedef struct planner {
     bool verify;
     bool never_counts; /* every update has a term, since the SPU adds them up before they leave */
     uint64_t schedule_seed;
+    choices *choices;    /* or null */
     const char *problem; /* what the verifier found first, or null */
     library libraries[TARGET_COUNT];
 } planner;

@@ -103,10 +103,10 @@ static schedule at_random(uint64_t seed, const survey *s) {
                       .loop_vectors = 1U << bits / 64 % 3};
 }
 
-static schedule within_budget(schedule chosen, const survey *s) {
+static schedule within_budget(schedule chosen, const survey *s, uint32_t budget) {
     const bool single = s->prints || s->local_bytes > LOCAL_BUDGET;
     while (chosen.columns * chosen.rows > 1 &&
-           (single || chosen.columns * chosen.rows * s->weight > CODE_BUDGET)) {
+           (single || chosen.columns * chosen.rows * s->weight > budget)) {
         if (chosen.columns > 1)
             chosen.columns /= 2;
         else
@@ -116,8 +116,25 @@ static schedule within_budget(schedule chosen, const survey *s) {
     return chosen;
 }
 
+/* Lanes in a loop that they cannot cross leave scalar code, which is worth trying too. */
+static schedule offer(schedule chosen, const survey *s, bool can_cross, choice_set *tuned) {
+    chosen.columns = choice_offer(tuned, CHOICE_VECTORS, chosen.columns);
+    if (s->knows_row)
+        chosen.rows = choice_offer(tuned, CHOICE_ROWS, chosen.rows);
+    chosen.lanes_in_loops = choice_offer(tuned, CHOICE_LANES_IN_LOOP, chosen.lanes_in_loops);
+    chosen.loop_vectors = chosen.loop_vectors ? chosen.loop_vectors : 1;
+    if (chosen.lanes_in_loops && can_cross)
+        chosen.loop_vectors = choice_offer(tuned, CHOICE_LOOP_VECTORS, chosen.loop_vectors);
+    if (chosen.lanes_in_loops || !s->hot->owner)
+        return chosen;
+    if (s->knows_row)
+        chosen.packs = choice_offer(tuned, CHOICE_PACK, chosen.packs);
+    chosen.masks_are_cheap = choice_offer(tuned, CHOICE_MASK_ENDS, chosen.masks_are_cheap);
+    return chosen;
+}
+
 schedule schedule_choose(const ir_function *kernel, const target *machine, math_mode math,
-                         uint64_t seed) {
+                         uint64_t seed, choice_set *tuned) {
     arena memory = {0};
     const survey s = survey_of(kernel, &memory);
     const bool can_cross =
@@ -137,7 +154,9 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
         chosen = (schedule){.columns = 1, .rows = 1, .lanes_in_loops = true, .loop_vectors = 1};
     chosen.value_width = s.width;
     chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
-    chosen = within_budget(chosen, &s);
+    chosen = within_budget(chosen, &s, CODE_BUDGET);
+    if (tuned && machine->lanes > 1)
+        chosen = within_budget(offer(chosen, &s, can_cross, tuned), &s, 2 * CODE_BUDGET);
     arena_release(&memory);
     return chosen;
 }

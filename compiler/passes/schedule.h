@@ -3,6 +3,7 @@
 #ifndef STREAMCC_PASSES_SCHEDULE_H
 #define STREAMCC_PASSES_SCHEDULE_H
 
+#include "passes/choices.h"
 #include "passes/survey.h"
 #include "passes/target.h"
 #include "passes/tile.h"
@@ -18,9 +19,10 @@ typedef struct schedule {
     bool large;            /* the code is too long to have more copies than it needs */
 } schedule;
 
-/* Unless `seed` is 0, the schedule is drawn at random from those that are valid. */
+/* Unless `seed` is 0, the schedule is drawn at random from those that are valid. `tuned` may be
+ * null. */
 schedule schedule_choose(const ir_function *kernel, const target *machine, math_mode math,
-                         uint64_t seed);
+                         uint64_t seed, choice_set *tuned);
 
 /* Asks for each accumulation loop that may be reordered to be vectorized. The result needs
  * pass_vectorize. */

@@ -107,7 +107,7 @@ static team_choice choose_team(const scheduler *c, const ir_node *loop) {
 
 /* ---- Tiles ---- */
 
-static thread_tile within_budget(const scheduler *c, thread_tile tile) {
+thread_tile scheduler_within_budget(const scheduler *c, thread_tile tile) {
     const bool single = c->s.prints || c->s.local_bytes > LOCAL_BUDGET;
     const uint32_t most = single ? 1 : TILE_BUDGET / (1 + c->s.weight);
     while (tile.neighbours * tile.runs * tile.rows > (most ? most : 1))
@@ -116,7 +116,7 @@ static thread_tile within_budget(const scheduler *c, thread_tile tile) {
 }
 
 static tile_choice tiles_of(const scheduler *c, thread_tile wanted, uint32_t width) {
-    const thread_tile tile = within_budget(c, wanted);
+    const thread_tile tile = scheduler_within_budget(c, wanted);
     return (tile_choice){.tile = tile,
                          .width = width,
                          .load = tile.neighbours * tile.runs * tile.rows > 1 ? TILE_LOAD : 0,
@@ -326,7 +326,8 @@ static void draw_block(scheduler *c, device_schedule *chosen) {
 static void draw_windows(scheduler *c, device_schedule *chosen) {
     thread_tile tile = {.neighbours = draw(c, 1, 8), .runs = 1};
     tile.rows = draw(c, 1, 2);
-    window_shape shape = {.tile = within_budget(c, tile), .capacity = 4096 / chosen->windows.count};
+    window_shape shape = {.tile = scheduler_within_budget(c, tile),
+                          .capacity = 4096 / chosen->windows.count};
     shape.threads = draw(c, DEVICE_WARP, 2 * DEVICE_WARP);
     shape.round = draw(c, 1, 2);
     shape.copies = draw(c, 1, 2) > 1;
@@ -337,7 +338,7 @@ static tile_choice draw_tiles(scheduler *c, uint32_t neighbours) {
     thread_tile tile = {.neighbours = neighbours};
     tile.runs = draw(c, 1, 2);
     tile.rows = draw(c, 1, 4);
-    tile_choice chosen = {.tile = within_budget(c, tile), .width = draw(c, 4, 32)};
+    tile_choice chosen = {.tile = scheduler_within_budget(c, tile), .width = draw(c, 4, 32)};
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
     chosen.round =
         draw(c, 1, power_within((uint32_t)(TILE_BUDGET / (1.0 + instances * c->s.weight)), 8));
@@ -394,6 +395,11 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
         choose_straight_tiles(&c, &chosen);
     else
         choose_looping_tiles(&c, &chosen);
+    scheduler_offer(&c,
+                    choices_find(p->choices, shared->kernel->name, (target_id)(machine - targets)),
+                    &chosen);
     choose_tallies(&c, &chosen, TALLY_LOAD);
+    if (p->choices && p->choices->any_size)
+        scheduler_waive_loads(&chosen);
     return chosen;
 }

@@ -56,6 +56,17 @@ typedef struct scheduler {
 /* About the instructions of one iteration. */
 uint32_t scheduler_work_of(const ir_node *loop);
 
+/* Halves the tile until its code is short enough. */
+thread_tile scheduler_within_budget(const scheduler *c, thread_tile tile);
+
+/* ---- schedule_tuned.c ---- */
+
+/* Puts the tuned choices, if there are any, in place of the usual ones. */
+void scheduler_offer(const scheduler *c, choice_set *set, device_schedule *chosen);
+
+/* Lets the entries for large launches run on any. */
+void scheduler_waive_loads(device_schedule *chosen);
+
 /* ---- schedule_blocks.c ---- */
 
 /* The most instances for a thread of a block: their sums take up to half its registers. */

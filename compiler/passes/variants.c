@@ -77,7 +77,8 @@ static uint32_t make_variants(planner *p, const plan *shared, target_id id, vari
     variant_job j = {
         .p = p, .shared = shared, .id = id, .machine = &targets[id], .variants = variants};
     if (!j.machine->device && !shared->scatters.in_order)
-        j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed);
+        j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed,
+                                   choices_find(p->choices, shared->kernel->name, id));
     if (shared->is_running) { /* its boxes are mostly single rows */
         j.chosen.rows = 1;
         j.chosen.packs = false;
