@@ -5,6 +5,7 @@
 #include "ir/results.h"
 #include "ir/streams.h"
 
+#include <math.h>
 #include <string.h>
 
 /* ---- Arrays ---- */
@@ -68,6 +69,8 @@ typedef struct machine {
     const ir_launch *launch;
     ir_outcome outcome; /* its position is that of the running instance */
     uint64_t turns;
+    uint32_t call_depth;
+    bool is_sample;
     ir_streams *streams; /* of a pipeline */
     uint64_t *terms;     /* of that instance, by fold */
     /* Each running function's values, by id, and then its variables. It moves as it grows. */
@@ -123,6 +126,14 @@ static void pass(machine *m, size_t frame, ir_node *const *to, ir_node *const *f
 
 static void give_results(machine *m, size_t frame, const ir_node *node, ir_node *const *values) {
     pass(m, frame, node->control->results, values, node->control->result_count);
+}
+
+static uint64_t watched(const machine *m, const ir_node *node, const uint64_t *operands,
+                        uint64_t bits) {
+    ir_watcher *watcher = m->launch->watcher;
+    return watcher && watcher->value && m->call_depth == 0
+               ? watcher->value(watcher, m->kernel, node, operands, bits)
+               : bits;
 }
 
 static const ir_field *field_of(const machine *m, uint32_t param, uint32_t index) {
@@ -183,21 +194,29 @@ static char *scatter_element(const machine *m, const ir_node *put) {
     return ir_element_at(&m->launch->arrays[put->detail.param], at);
 }
 
+static uint64_t watched_put(const machine *m, ir_op op, const ir_field *field, const char *element,
+                            uint64_t bits) {
+    ir_watcher *watcher = m->launch->watcher;
+    return watcher && watcher->put
+               ? watcher->put(watcher, op, field->kind, element + field->offset, bits)
+               : bits;
+}
+
 static flow run_put(const machine *m, const ir_node *node) {
     const ir_element *element = m->kernel->params[node->detail.param].element;
-    for (uint32_t i = 0; i < node->operand_count - IR_AXES; i++)
-        ir_store_field(&element->fields[i % element->field_count],
-                       scatter_element(m, node) +
-                           (size_t)(i / element->field_count) * element->size,
-                       operand(m, node, IR_AXES + i));
+    for (uint32_t i = 0; i < node->operand_count - IR_AXES; i++) {
+        const ir_field *field = &element->fields[i % element->field_count];
+        char *to = scatter_element(m, node) + (size_t)(i / element->field_count) * element->size;
+        ir_store_field(field, to, watched_put(m, IR_PUT, field, to, operand(m, node, IR_AXES + i)));
+    }
     return FLOW_ON;
 }
 
 static flow run_put_part(const machine *m, const ir_node *node) {
     const ir_field *field = field_of(m, node->detail.param, node->detail.index);
     char *element = scatter_element(m, node) + integer_operand(m, node, IR_AXES);
-    const uint64_t value = operand(m, node, IR_AXES + 1);
     const ir_op op = node->detail.kind;
+    const uint64_t value = watched_put(m, op, field, element, operand(m, node, IR_AXES + 1));
     ir_store_field(
         field, element,
         op == IR_PUT ? value : ir_combine(op, field->kind, ir_load_field(field, element), value));
@@ -265,10 +284,16 @@ static flow run_call(machine *m, const ir_node *node) {
     const size_t callee = reserve(m, node->detail.callee->node_count);
     pass(m, callee, body->arguments, node->operands, node->operand_count);
     m->frame = callee;
+    m->call_depth++;
     const flow result = run_region(m, body);
+    m->call_depth--;
     give_results(m, caller, node, body->yields);
     m->frame = caller;
     m->top = callee;
+    for (uint32_t i = 0; i < node->control->result_count; i++) {
+        const ir_node *given = node->control->results[i];
+        define(m, given, watched(m, given, NULL, value_of(m, given)));
+    }
     return result;
 }
 
@@ -357,7 +382,7 @@ static uint64_t compute(const machine *m, const ir_node *node) {
     default:
         for (uint32_t i = 0; i < node->operand_count; i++)
             operands[i] = operand(m, node, i);
-        return ir_evaluate(node, operands);
+        return watched(m, node, operands, ir_evaluate(node, operands));
     }
 }
 
@@ -373,7 +398,7 @@ static flow run_node(machine *m, const ir_node *node) {
         push_element(m, node);
         return FLOW_ON;
     case IR_FOLD:
-        m->terms[node->detail.index] = operand(m, node, 0);
+        m->terms[node->detail.index] = watched(m, node, NULL, operand(m, node, 0));
         return FLOW_ON;
     case IR_PUT:
         return run_put(m, node);
@@ -405,11 +430,22 @@ static flow run_node(machine *m, const ir_node *node) {
     }
 }
 
+static flow visit_node(machine *m, const ir_node *node) {
+    ir_watcher *watcher = m->launch->watcher;
+    if (watcher && watcher->visit && !watcher->visit(watcher, node)) {
+        m->outcome.ending = IR_OUT_OF_TURNS;
+        return FLOW_STOP;
+    }
+    const bool is_held_back =
+        m->is_sample && (node->op == IR_WRITE || node->op == IR_PUSH || ir_is_put(node));
+    return is_held_back ? FLOW_ON : run_node(m, node);
+}
+
 static flow run_region(machine *m, const ir_region *region) {
     const size_t top = m->top;
     flow result = FLOW_ON;
     for (const ir_node *node = region->first; node && result == FLOW_ON; node = node->next)
-        result = run_node(m, node);
+        result = visit_node(m, node);
     m->top = top;
     return result;
 }
@@ -441,7 +477,27 @@ static void finish(machine *m, const uint64_t *terms) {
             m->outcome.ending = IR_TOO_SHORT;
 }
 
+/* Irrational steps, another for each axis, spread the instances without a pattern. */
+static ir_outcome run_sample(const ir_kernel *kernel, const ir_launch *launch) {
+    static const double steps[IR_AXES] = {0.6180339887, 0.4142135624, 0.7320508076, 0.6457513111};
+    machine m = {.kernel = kernel, .launch = launch, .is_sample = true};
+    m.terms = ARENA_ARRAY(&m.memory, uint64_t, kernel->fold_count + 1);
+    reserve(&m, kernel->body->node_count + 1);
+    for (uint32_t i = 0; i < launch->sample && ir_position_count(launch->domain) > 0; i++) {
+        for (uint32_t axis = 0; axis < IR_AXES; axis++)
+            m.outcome.position[axis] =
+                i == 0 ? launch->domain[axis] - 1
+                       : (int64_t)(fmod((i - 1) * steps[axis], 1) * (double)launch->domain[axis]);
+        if (run_region(&m, kernel->body->body) == FLOW_STOP)
+            break;
+    }
+    arena_release(&m.memory);
+    return m.outcome;
+}
+
 ir_outcome ir_interpret(const ir_kernel *kernel, const ir_launch *launch) {
+    if (launch->sample && !kernel->pipeline)
+        return run_sample(kernel, launch);
     machine m = {.kernel = kernel, .launch = launch};
     m.streams = kernel->pipeline ? ir_streams_start(kernel, launch, &m.memory) : NULL;
     const size_t count = kernel->pipeline ? 1 : (size_t)ir_position_count(launch->domain);

@@ -262,7 +262,10 @@ static ir_outcome call(action *a) {
         for (uint32_t other = 0; !param->hidden && is_written(a, i) && other < i; other++)
             is_sound &= !is_written(a, other) || !overlap(a, stream_at(a, i), stream_at(a, other));
     }
-    const ir_outcome outcome = is_sound ? ir_interpret(kernel, &launch) : refused;
+    ir_watcher *watcher = launch.watcher;
+    const ir_outcome outcome = !is_sound                  ? refused
+                               : watcher && watcher->call ? watcher->call(watcher, kernel, &launch)
+                                                          : ir_interpret(kernel, &launch);
     for (uint32_t i = 0; outcome.ending == IR_FINISHED && i < a->step->given_count; i++)
         if (is_written(a, i))
             copy_in(stream_at(a, i), &arrays[i], kernel->params[i].element->size);
