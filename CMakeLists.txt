@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(streamcc VERSION 0.1.0 LANGUAGES C
+project(streamcc VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Compiles stream kernels to SIMD C, CUDA and OpenCL")
 
 option(STREAMCC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -10,12 +10,17 @@ option(STREAMCC_WERROR "Treat warnings as errors" OFF)
 set(STREAMCC_COMPILER "" CACHE FILEPATH
     "A streamcc that runs here. With one, only the runtime is built, as for another machine")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+elseif(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+  # A parent that chose no kind of build still gets a fast runtime. Its own flags stay as they are.
+  add_compile_options($<$<CONFIG:>:-O2>)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Programs still find the runtime after the build folder is copied to another machine.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
@@ -40,11 +45,16 @@ endif()
 
 add_subdirectory(runtime)
 add_library(streamcc::streamrt ALIAS streamrt)
-if(NOT STREAMCC_COMPILER)
+if(CMAKE_CROSSCOMPILING AND NOT PROJECT_IS_TOP_LEVEL AND NOT STREAMCC_COMPILER)
+  include(cmake/host_compiler.cmake)
+elseif(NOT STREAMCC_COMPILER)
   add_subdirectory(compiler)
   add_subdirectory(compiler/driver)
 endif()
 include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
 if(STREAMCC_SAMPLES)
   add_subdirectory(samples)
 endif()

@@ -1,10 +1,11 @@
-# streamcc_add_kernels(target SOURCES file... [TARGETS name...] [OPTIONS option...] [PREFIX prefix])
+# streamcc_add_kernels(target SOURCES file... [TARGETS name...] [OPTIONS option...] [PREFIX prefix]
+#                      [STATIC_RUNTIME])
 #
 # Compiles kernel files into `target`, puts their headers on its include path and links the
 # runtime. A kernel file is compiled again when it, a file that it includes, or streamcc changes.
 #
-# A cross build names a streamcc that runs here in STREAMCC_COMPILER. In a build for 64-bit PowerPC,
-# the target spu also runs STREAMCC_SPU_GCC and STREAMCC_EMBEDSPU, which are searched for if unset.
+# STREAMCC_COMPILER names another streamcc to run, as a cross build may need. In a build for 64-bit
+# PowerPC, the target spu also runs STREAMCC_SPU_GCC and STREAMCC_EMBEDSPU, which are searched for.
 # STREAMCC_SPU_FLAGS adds to the flags of the first.
 
 cmake_policy(PUSH)
@@ -51,17 +52,20 @@ function(_streamcc_embed_spu target stem options)
 endfunction()
 
 function(streamcc_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PREFIX" "SOURCES;TARGETS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC_RUNTIME" "PREFIX" "SOURCES;TARGETS;OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "usage: streamcc_add_kernels(target SOURCES file... [TARGETS name...] "
-                        "[OPTIONS option...] [PREFIX prefix])")
+                        "[OPTIONS option...] [PREFIX prefix] [STATIC_RUNTIME])")
+  endif()
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "Kernels compile to C: add C to the languages of your project().")
   endif()
 
   # Another machine's streamcc would take `cpu` for its own processor.
-  if(STREAMCC_COMPILER AND NOT arg_TARGETS AND NOT arg_OPTIONS MATCHES "-target")
-    set(arg_TARGETS cpu)
-  endif()
-  if(STREAMCC_COMPILER)
+  if(CMAKE_CROSSCOMPILING)
+    if(NOT arg_TARGETS AND NOT arg_OPTIONS MATCHES "-target")
+      set(arg_TARGETS cpu)
+    endif()
     streamcc_cpu_targets(cpu)
     list(JOIN cpu "," cpu)
     list(TRANSFORM arg_TARGETS REPLACE "^cpu$" "${cpu}")
@@ -99,12 +103,20 @@ function(streamcc_add_kernels target)
       COMMENT "Compiling kernels ${name} for ${target}"
       VERBATIM)
     target_sources(${target} PRIVATE "${stem}.c" "${stem}.h")
+    if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+      set_property(SOURCE "${stem}.c" TARGET_DIRECTORY ${target} APPEND
+                   PROPERTY COMPILE_OPTIONS $<$<CONFIG:>:-O2>)
+    endif()
   endforeach()
 
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  set(runtime streamcc::streamrt)
+  if(arg_STATIC_RUNTIME)
+    set(runtime streamcc::streamrt_static)
+  endif()
   # Unlike target_link_libraries, this leaves the caller free to use either of its signatures.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES streamcc::streamrt)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES streamcc::streamrt)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${runtime})
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runtime})
 endfunction()
 
 cmake_policy(POP)

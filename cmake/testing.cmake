@@ -19,11 +19,15 @@ set(opencl_environment POCL_WORK_GROUP_SPECIALIZATION=0
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0:malloc_context_size=0:quarantine_size_mb=8)
 set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
-# streamcc_add_test(name COMMAND program argument... [ENVIRONMENT NAME=value...])
+# streamcc_add_test(name [LONG] COMMAND program argument... [ENVIRONMENT NAME=value...])
 #
-# Registers a test. It is reported as skipped if it exits with 77.
+# Registers a test. It is reported as skipped if it exits with 77. A LONG one is left out under the
+# sanitizers, and so from CI.
 function(streamcc_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "" "COMMAND;ENVIRONMENT")
+  if(arg_LONG AND STREAMCC_SANITIZE)
+    set(arg_COMMAND sh -c "echo 'skipped: long tests run in ./dev test-release' && exit 77")
+  endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   # Check's own limit of 4 seconds fails sound tests on a busy machine, and threads that spin

@@ -29,7 +29,7 @@ set_target_properties(streamrt_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 add_library(streamrt SHARED $<TARGET_OBJECTS:streamrt_objects>)
-set_target_properties(streamrt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(streamrt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 # OpenMP's threads and the drivers cannot survive the unloading of the library.
 target_link_options(streamrt PRIVATE LINKER:-z,nodelete)
 
@@ -43,11 +43,13 @@ add_custom_command(
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(streamrt_static STATIC streamrt.o)
 set_target_properties(streamrt_static PROPERTIES OUTPUT_NAME streamrt LINKER_LANGUAGE C)
-install(TARGETS streamrt_static)
+add_library(streamcc::streamrt_static ALIAS streamrt_static)
 
 foreach(library streamrt streamrt_static)
   target_include_directories(${library} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  target_link_libraries(${library} PUBLIC m
-    PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PUBLIC m PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
+target_link_libraries(streamrt PRIVATE OpenMP::OpenMP_C Threads::Threads)
+# As flags, so that a project that links the archive has no package of its own to find.
+target_link_libraries(streamrt_static PRIVATE ${OpenMP_C_FLAGS} -pthread)

@@ -6,6 +6,7 @@ unset SK_TARGET STREAMCC_SCHEDULE_SEED
 inputs=$SOURCE_DIR/tests/driver/inputs
 include=-I$SOURCE_DIR/runtime/include
 every_target=-target=scalar,cpu,opencl,cuda
+emulator=()
 warnings=(-pedantic -Wall -Wextra -Werror)
 read -r -a sanitizer_flags <<<"$SANITIZER_FLAGS"
 
@@ -60,6 +61,13 @@ same() {
 # The names in a folder, hidden ones too, on one line.
 listing() {
     find "$1" -mindepth 1 -printf '%P\n' | LC_ALL=C sort | paste -s -d ' '
+}
+
+# code_in PAGE TEXT: the block of code on that page of the documentation which holds the text.
+code_in() {
+    awk -v text="$2" '/^```/ { if (inside && index(block, text)) { printf "%s", block; exit }
+                              inside = !inside; block = ""; next }
+                      { block = block $0 "\n" }' "$SOURCE_DIR/$1"
 }
 
 # link PROGRAM ARGUMENT...: a sanitized runtime needs the compiler that built it.

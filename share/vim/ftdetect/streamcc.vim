@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.sk,*.br setfiletype streamcc
