@@ -1,5 +1,6 @@
 /* The streamcc command. It never calls setlocale, so its output is the same in every locale. */
 #include "driver/compile.h"
+#include "driver/handover.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -31,6 +32,9 @@ static int perform(arena *owner, const options *chosen) {
 }
 
 int main(int count, char **arguments) {
+    if (count > 1 && handover_takes(arguments[1]))
+        return handover_run(arguments);
+
     arena memory = {0};
     options chosen;
     const char *problem = options_parse(&memory, count, arguments, &chosen);

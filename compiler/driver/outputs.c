@@ -6,8 +6,6 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,8 +15,19 @@ void outputs_add_input(outputs *set, const char *path) {
     ARENA_PUSH(set->owner, set->inputs, set->input_count, path);
 }
 
+void outputs_add_streamed(outputs *set, const char *path, output_writer *write,
+                          const void *content) {
+    ARENA_PUSH(set->owner, set->files, set->file_count, ((output){path, write, content, NULL}));
+}
+
+static bool write_text(FILE *file, const void *content) {
+    const text *whole = content;
+    return fwrite(text_string(whole), 1, whole->length, file) == whole->length;
+}
+
 void outputs_add(outputs *set, const char *path, text content) {
-    ARENA_PUSH(set->owner, set->files, set->file_count, ((output){path, content, NULL}));
+    outputs_add_streamed(set, path, write_text,
+                         arena_copy(set->owner, &content, 1, sizeof content));
 }
 
 /* ---- The make rule ---- */
@@ -84,11 +93,11 @@ static bool make_folder(arena *owner, const char *path) {
            (mkdir(path, 0777) == 0 || errno == EEXIST);
 }
 
-static bool write_and_close(FILE *file, const text *content) {
-    if (!file)
+static bool write_and_close(FILE *stream, const output *file) {
+    if (!stream)
         return false;
-    const bool written = fwrite(text_string(content), 1, content->length, file) == content->length;
-    return fclose(file) == 0 && written;
+    const bool written = file->write(stream, file->content);
+    return fclose(stream) == 0 && written;
 }
 
 static mode_t new_file_mode(void) {
@@ -97,8 +106,7 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
-static bool write_temporary(output *file) {
-    arena *owner = file->content.owner;
+static bool write_temporary(arena *owner, output *file) {
     const char *folder = folder_of(owner, file->path);
     char *name = arena_format(owner, "%s/.streamcc-XXXXXX", folder);
     const int descriptor = make_folder(owner, folder) ? mkstemp(name) : -1;
@@ -107,22 +115,22 @@ static bool write_temporary(output *file) {
     file->temporary = name;
     /* Some file systems have no modes, and the output is still good there. */
     (void)fchmod(descriptor, new_file_mode());
-    return write_and_close(fdopen(descriptor, "w"), &file->content);
+    return write_and_close(fdopen(descriptor, "w"), file);
 }
 
 /* A device, a pipe or a link, such as /dev/stdout, is written through and never replaced. */
-static bool prepare(output *file) {
+static bool prepare(arena *owner, output *file) {
     struct stat status;
     if (lstat(file->path, &status) != 0)
-        return errno == ENOENT && write_temporary(file);
+        return errno == ENOENT && write_temporary(owner, file);
     if (S_ISREG(status.st_mode))
-        return write_temporary(file);
+        return write_temporary(owner, file);
     errno = EISDIR;
     return !S_ISDIR(status.st_mode);
 }
 
 static bool write_through(output *file) {
-    return file->temporary || write_and_close(fopen(file->path, "w"), &file->content);
+    return file->temporary || write_and_close(fopen(file->path, "w"), file);
 }
 
 static bool put_in_place(output *file) {
@@ -132,26 +140,34 @@ static bool put_in_place(output *file) {
     return true;
 }
 
-static const char *for_each_file(outputs *set, bool (*step)(output *file)) {
-    for (uint32_t i = 0; i < set->file_count; i++)
-        if (!step(&set->files[i]))
-            return arena_format(set->owner, "cannot write '%s': %s", set->files[i].path,
-                                strerror(errno));
+/* Gives the file that could not be written, or null. */
+static const output *write_all(outputs *set) {
+    output *const end = set->files + set->file_count;
+    for (output *file = set->files; file < end; file++)
+        if (!prepare(set->owner, file))
+            return file;
+    for (output *file = set->files; file < end; file++)
+        if (!write_through(file))
+            return file;
+    for (output *file = set->files; file < end; file++)
+        if (!put_in_place(file))
+            return file;
     return NULL;
+}
+
+void outputs_discard(const outputs *set) {
+    for (uint32_t i = 0; i < set->file_count; i++)
+        if (set->files[i].temporary)
+            unlink(set->files[i].temporary);
 }
 
 const char *outputs_write(outputs *set) {
     const char *problem = NULL;
     for (uint32_t i = 0; i < set->file_count && !problem; i++)
         problem = find_clash(set, i);
-    if (!problem)
-        problem = for_each_file(set, prepare);
-    if (!problem)
-        problem = for_each_file(set, write_through);
-    if (!problem)
-        problem = for_each_file(set, put_in_place);
-    for (uint32_t i = 0; i < set->file_count; i++)
-        if (set->files[i].temporary)
-            unlink(set->files[i].temporary);
+    const output *failed = problem || set->file_count == 0 ? NULL : write_all(set);
+    if (failed)
+        problem = arena_format(set->owner, "cannot write '%s': %s", failed->path, strerror(errno));
+    outputs_discard(set);
     return problem;
 }

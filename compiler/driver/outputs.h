@@ -4,11 +4,17 @@
 
 #include "base/text.h"
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
+
+/* Returns false, with the reason in errno, if it could not write everything. */
+typedef bool output_writer(FILE *file, const void *content);
 
 typedef struct output {
     const char *path;
-    text content;
+    output_writer *write;
+    const void *content;
     char *temporary; /* where the content waits to be renamed, or null */
 } output;
 
@@ -24,10 +30,17 @@ typedef struct outputs {
 void outputs_add_input(outputs *set, const char *path);
 void outputs_add(outputs *set, const char *path, text content);
 
+/* Adds a file whose bytes are made only when it is written. */
+void outputs_add_streamed(outputs *set, const char *path, output_writer *write,
+                          const void *content);
+
 /* Adds a file that holds a make rule: the first `target_count` files depend on the inputs. */
 void outputs_add_make_rule(outputs *set, uint32_t target_count, const char *path);
 
 /* Makes missing folders and replaces each file in one step. Returns null, or why it failed. */
 const char *outputs_write(outputs *set);
+
+/* Removes what is not yet in place. A signal handler may call it. */
+void outputs_discard(const outputs *set);
 
 #endif

@@ -66,6 +66,9 @@ typedef struct ir_param {
      * last, and take no argument. */
     bool hidden;
     uint32_t origin;
+    /* As the source declares it, which the role and the rank do not always tell. */
+    uint32_t brackets;
+    bool inout;
 } ir_param;
 
 typedef enum ir_site_kind {

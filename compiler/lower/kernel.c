@@ -16,7 +16,9 @@ static void describe_params(lower_unit *unit, const function *f, ir_kernel *kern
         const ir_param param = {.name = token_text(v->name),
                                 .role = role,
                                 .element = layout_element(unit, v->type),
-                                .rank = v->rank};
+                                .rank = v->rank,
+                                .brackets = v->brackets,
+                                .inout = v->is_inout};
         ARENA_PUSH(memory, params, kernel->param_count, param);
         if (role == IR_ROLE_VOUT)
             ARENA_PUSH(

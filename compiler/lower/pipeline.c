@@ -276,7 +276,9 @@ static binding bind_parameter(lowering *l, const variable *v, ir_param *param) {
     const bool is_result = !v->is_stream && variable_is_output(v);
     *param = (ir_param){.name = name,
                         .role = is_result ? IR_ROLE_REDUCE : v->role,
-                        .element = l->slots[slot].element};
+                        .element = l->slots[slot].element,
+                        .brackets = v->brackets,
+                        .inout = v->is_inout};
     if (v->is_stream)
         return (binding){.param = (int)slot};
     const ir_node field = {.op = IR_INPUT,

@@ -121,6 +121,8 @@ static variable *check_parameter(checker *c, const ast_declaration *source) {
         v->type = kind.type;
         v->role = role_of(direction, declarator);
         v->rank = declarator->lengths.count;
+        v->brackets = v->rank;
+        v->is_inout = direction && token_is(direction, "inout");
         v->is_const = kind.qualifiers[QUALIFIER_CONST] != NULL;
         if (in_pipeline(c))
             pipeline_adopt_parameter(c, v, declarator, direction);

@@ -30,6 +30,8 @@ typedef struct variable {
     gather_mode modes[IR_AXES]; /* slowest dimension first */
     bool is_stream;             /* in a pipeline */
     const expression *view;     /* what such a stream is a name for, or null */
+    uint32_t brackets;          /* as declared, also in a pipeline */
+    bool is_inout;              /* declared so, which its role may not tell */
     bool is_const;
     bool is_used;
     bool is_written;

@@ -1,0 +1,27 @@
+# The program that streamcc hands run, verify, bench and tune to. It has the same place, seen from
+# streamcc, in the build folder and in an installation.
+set(folder libexec/streamcc)
+target_compile_definitions(streamcc PRIVATE STREAMCC_COMMANDS="../${folder}/streamcc-commands")
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
+
+# Tests link this part.
+add_library(streamcc_commands STATIC ${sources} ../compiler/driver/options.c
+                                                ../compiler/driver/outputs.c)
+target_include_directories(streamcc_commands PUBLIC .)
+target_compile_definitions(streamcc_commands PUBLIC _GNU_SOURCE)
+target_link_libraries(streamcc_commands PUBLIC $<TARGET_NAME_IF_EXISTS:streamcc_jit> streamcc_emit
+                                               streamcc_lower streamrt OpenMP::OpenMP_C)
+
+add_executable(streamcc-commands main.c)
+target_link_libraries(streamcc-commands PRIVATE streamcc_commands)
+add_dependencies(streamcc streamcc-commands)
+
+cmake_path(SET installed NORMALIZE "${CMAKE_INSTALL_BINDIR}/../${folder}")
+cmake_path(SET installed_full NORMALIZE "${CMAKE_INSTALL_FULL_BINDIR}/../${folder}")
+file(RELATIVE_PATH to_lib "${installed_full}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_target_properties(streamcc-commands PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}" INSTALL_RPATH "$ORIGIN/${to_lib}")
+install(TARGETS streamcc-commands DESTINATION "${installed}")

@@ -1,0 +1,9 @@
+/* The commands. Each is defined in a file of its name, and listed in main.c. */
+#ifndef STREAMCC_COMMANDS_COMMANDS_H
+#define STREAMCC_COMMANDS_COMMANDS_H
+
+#include "request.h"
+
+extern const command run_command;
+
+#endif
