@@ -193,7 +193,8 @@ static void check_inputs(splitter *s, const result *r) {
                name_of(s, r->param), name_of(s, input),
                count_seeded(s, input, NULL, &other)
                    ? "result, but several results start from that input; put them in one struct"
-                   : "result, but no result starts from that input; give it a result of its own");
+                   : "result, but no result starts from that input; give it a result of its own, "
+                     "or for a fold write only updates, such as 'r += e' or 'r = max(r, e)'");
     }
 }
 

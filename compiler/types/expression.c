@@ -133,8 +133,22 @@ expression *check_value(checker *c, const ast_expression *source) {
     return require_value(c, check_expression(c, source));
 }
 
+/* As in `i < extent(a)`, where 'all' or 'any' would compile and be wrong. */
+static bool compares_position(const expression *e) {
+    for (uint32_t i = 0; i < e->operand_count; i++)
+        if (e->operands[i]->narrows && e->operands[i]->type->lanes == MOST_LANES)
+            return true;
+    return false;
+}
+
 expression *check_condition(checker *c, const ast_expression *source, const char *user) {
     expression *e = check_value(c, source);
+    if (e && type_is_vector(e->type) && compares_position(e))
+        return CHECK_FAIL(
+            c, e->where,
+            "the condition of '%s' is a vector, since a position or an extent has "
+            "four components; pick one, as in '.x', or write 'all(...)' or 'any(...)' around it",
+            user);
     if (e && type_is_vector(e->type))
         return CHECK_FAIL(c, e->where,
                           "the condition of '%s' is a vector, of type '%s'; write 'all(...)' or "

@@ -100,7 +100,23 @@ static void check_size_of_results(checker *c, const function *f) {
                        token_text(f->name), (uint32_t)bytes, LIMIT_ORDERED_BYTES);
 }
 
+/* C's habit of `r = 0; r += a;` is a sound combiner, which keeps only the last term. */
+static void warn_of_first_values(checker *c, const statement *block) {
+    for (const statement *s = block->body; s && !s->jumps; s = s->next) {
+        if (s->kind != STATEMENT_EVALUATE || s->value->kind != EXPRESSION_ASSIGN)
+            continue;
+        const expression *target = s->value->operands[0];
+        if (target->kind == EXPRESSION_VARIABLE && variable_is_reduced(target->variable) &&
+            s->value->operands[1]->constant)
+            diagnose_warning(c->diagnostics, target->where,
+                             "every instance resets '%s', so earlier elements do not count; remove "
+                             "this, since a reduction needs no first value",
+                             token_text(target->variable->name));
+    }
+}
+
 void fold_finish(checker *c) {
+    warn_of_first_values(c, c->function->body);
     for (uint32_t i = 0; i < c->reduce_use_count; i++) {
         const expression *use = c->reduce_uses[i];
         if (!use->folded && !variable_is_combined(use->variable))

@@ -23,6 +23,9 @@ static const struct {
     {"int16_t", "write 'short'"},
     {"uint8_t", "write 'uchar'"},
     {"int8_t", "write 'char'"},
+    {"INFINITY HUGE_VAL", "write '1.0 / 0.0'"},
+    {"FLT_MAX", "write '3.40282347e38f'"},
+    {"INT_MAX", "write '2147483647'"},
     {"M_PI", "define it, as in 'const float M_PI = 3.14159265;'"},
 };
 
