@@ -14,6 +14,7 @@ streamcc_stage(types streamcc_syntax streamcc_ir)
 streamcc_stage(lower streamcc_types streamcc_stdlib)
 streamcc_stage(passes streamcc_ir)
 streamcc_stage(emit streamcc_passes ${CMAKE_DL_LIBS})
+target_include_directories(streamcc_emit PUBLIC ../runtime/include)
 
 # The source for a device starts with these.
 foreach(device cuda opencl)

@@ -3,23 +3,26 @@
 
 #include "emit/descriptor.h"
 
-#include <inttypes.h>
-
 /* An int holds the offset of any scalar, with room for the constants that pass_pack splits off. */
 static const int64_t most_near_scalars = INT32_MAX - (INT64_C(1) << 24);
 
 static const struct {
-    const char *constant;
+    datum constant;
     const char *word;
     const char *comment;
 } layouts[] = {
-    [DEVICE_TILES] = {"TILES", "tiles", "a thread takes"},
-    [DEVICE_BLOCK] = {"BLOCK", "blocks", "a group stages what it shares, and takes"},
-    [DEVICE_ORDERED] = {"ORDERED", "in_order", "a group keeps the order of"},
-    [DEVICE_TEAMS_X] = {"TEAMS_X", "teams", "a row of threads shares the loops of"},
-    [DEVICE_TEAMS_Y] = {"TEAMS_Y", "teams", "a column of threads shares the loops of"},
-    [DEVICE_WINDOWS] = {"WINDOWS", "windows", "a group stages its windows, and a thread takes"},
-    [DEVICE_BOXES] = {"BOXES", "boxes", "teams fold the boxes of the results, in steps of"}};
+    [DEVICE_TILES] = {DATUM_OF(SK_LAYOUT_TILES), "tiles", "a thread takes"},
+    [DEVICE_BLOCK] = {DATUM_OF(SK_LAYOUT_BLOCK), "blocks",
+                      "a group stages what it shares, and takes"},
+    [DEVICE_ORDERED] = {DATUM_OF(SK_LAYOUT_ORDERED), "in_order", "a group keeps the order of"},
+    [DEVICE_TEAMS_X] = {DATUM_OF(SK_LAYOUT_TEAMS_X), "teams",
+                        "a row of threads shares the loops of"},
+    [DEVICE_TEAMS_Y] = {DATUM_OF(SK_LAYOUT_TEAMS_Y), "teams",
+                        "a column of threads shares the loops of"},
+    [DEVICE_WINDOWS] = {DATUM_OF(SK_LAYOUT_WINDOWS), "windows",
+                        "a group stages its windows, and a thread takes"},
+    [DEVICE_BOXES] = {DATUM_OF(SK_LAYOUT_BOXES), "boxes",
+                      "teams fold the boxes of the results, in steps of"}};
 
 static const char *print_code(source_unit *device, const ir_kernel *kernel, target_id id,
                               const variant *code) {
@@ -50,36 +53,49 @@ static uint32_t part_of(const ir_kernel *kernel, const device_entry *entry, ir_d
     return entry->alignments && entry->alignments[input.param] ? entry->alignments[input.param] : 1;
 }
 
-static void put_input(text *out, const ir_kernel *kernel, const device_entry *entry,
-                      const ir_node *input) {
-    static const char *const kinds[] = {
-        [IR_INPUT_VALUE] = "VALUE",   [IR_INPUT_EXTENT] = "EXTENT",
-        [IR_INPUT_DOMAIN] = "DOMAIN", [IR_INPUT_DATA] = "DATA",
-        [IR_INPUT_STRIDE] = "STRIDE", [IR_INPUT_BOX_LO] = "BOX_LO",
-        [IR_INPUT_BOX_HI] = "BOX_HI", [IR_INPUT_INTERIOR_LO] = "INTERIOR_LO",
-        [IR_INPUT_STEPS] = "STEPS",   [IR_INPUT_INTERIOR_HI] = "INTERIOR_HI",
-        [IR_INPUT_CUT] = "CUT"};
-    const ir_detail detail = input->detail;
-    text_format(out, "    {SK_INPUT_%s, %u, %u, %u},\n", kinds[detail.kind],
-                detail.kind == IR_INPUT_DATA ? 0 : ir_kind_size(print_stored_kind(kernel, input)),
-                detail.param, part_of(kernel, entry, detail));
+static void add_input(record_table *table, datum kind, uint32_t size, uint32_t param,
+                      uint32_t part) {
+    record row = RECORD(table->c, sk_input, RECORD_ROW);
+    record_set(&row, FIELD(sk_input, kind), kind);
+    record_number(&row, FIELD(sk_input, size), size);
+    record_number(&row, FIELD(sk_input, param), param);
+    record_number(&row, FIELD(sk_input, part), part);
+    record_add(table, record_value(&row), NULL);
 }
 
-/* Defines the table of an entry's inputs, and returns its name. */
-static const char *put_inputs(source_unit *c, const ir_kernel *kernel, target_id id,
-                              const variant *code, const char *name) {
-    const char *table = names_claim(&c->names, arena_format(c->names.memory, "%s_inputs", name));
-    text_format(c->out, "\nstatic const sk_input %s[] = {\n", table);
+static datum input_kind(ir_input kind) {
+    static const datum kinds[] = {[IR_INPUT_VALUE] = DATUM_OF(SK_INPUT_VALUE),
+                                  [IR_INPUT_EXTENT] = DATUM_OF(SK_INPUT_EXTENT),
+                                  [IR_INPUT_DOMAIN] = DATUM_OF(SK_INPUT_DOMAIN),
+                                  [IR_INPUT_DATA] = DATUM_OF(SK_INPUT_DATA),
+                                  [IR_INPUT_STRIDE] = DATUM_OF(SK_INPUT_STRIDE),
+                                  [IR_INPUT_BOX_LO] = DATUM_OF(SK_INPUT_BOX_LO),
+                                  [IR_INPUT_BOX_HI] = DATUM_OF(SK_INPUT_BOX_HI),
+                                  [IR_INPUT_INTERIOR_LO] = DATUM_OF(SK_INPUT_INTERIOR_LO),
+                                  [IR_INPUT_INTERIOR_HI] = DATUM_OF(SK_INPUT_INTERIOR_HI),
+                                  [IR_INPUT_STEPS] = DATUM_OF(SK_INPUT_STEPS),
+                                  [IR_INPUT_CUT] = DATUM_OF(SK_INPUT_CUT)};
+    return kinds[kind];
+}
+
+static record_table inputs_of(source_unit *c, const ir_kernel *kernel, target_id id,
+                              const variant *code) {
+    record_table table = RECORD_TABLE(c, sk_input);
     IR_EACH (node, code->code->body) {
         if (!print_is_parameter(node))
             continue;
-        put_input(c->out, kernel, &code->entry, node);
-        if (id == TARGET_OPENCL && node->detail.kind == IR_INPUT_DATA)
-            text_format(c->out, "    {SK_INPUT_OFFSET, 8, %u, 0},\n", node->detail.param);
+        const ir_detail detail = node->detail;
+        const bool is_data = detail.kind == IR_INPUT_DATA;
+        add_input(&table, input_kind(detail.kind),
+                  is_data ? 0 : ir_kind_size(print_stored_kind(kernel, node)), detail.param,
+                  part_of(kernel, &code->entry, detail));
+        if (id == TARGET_OPENCL && is_data)
+            add_input(&table, DATUM(SK_INPUT_OFFSET), sizeof(int64_t), detail.param, 0);
     }
     if (ir_has(code->code->body, IR_FOLD))
-        text_put(c->out, "    {SK_INPUT_PARTIALS, 0, 0, 0},\n");
-    text_put(c->out, "    {SK_INPUT_FAULT, 0, 0, 0},\n    {SK_INPUT_TAG, 4, 0, 0},\n};\n");
+        add_input(&table, DATUM(SK_INPUT_PARTIALS), 0, 0, 0);
+    add_input(&table, DATUM(SK_INPUT_FAULT), 0, 0, 0);
+    add_input(&table, DATUM(SK_INPUT_TAG), sizeof(uint32_t), 0, 0);
     return table;
 }
 
@@ -92,48 +108,63 @@ static int64_t most_bytes_of(const variant *code) {
     return most_near_scalars * smallest;
 }
 
-static void put_row(source_unit *c, const ir_kernel *kernel, target_id id, const variant *code,
-                    const char *name, text *rows) {
-    const device_entry *entry = &code->entry;
-    const char *inputs = put_inputs(c, kernel, id, code, name);
-    text_format(rows,
-                "    {.name = \"%s\",\n     .inputs = %s,\n"
-                "     .input_count = sizeof %s / sizeof(sk_input),\n     .tile = {%u, %u},\n"
-                "     .layout = SK_LAYOUT_%s",
-                name, inputs, inputs, code->tile[0], code->tile[1],
-                layouts[entry->layout].constant);
-    if (entry->near)
-        text_format(rows, ",\n     .threads = %u,\n     .load = %u,\n     .most_bytes = %" PRId64,
-                    entry->threads, entry->load, most_bytes_of(code));
-    if (entry->layout == DEVICE_ORDERED)
-        text_format(rows, ",\n     .threads = %u", entry->threads);
-    if (entry->resident)
-        text_format(rows, ",\n     .resident = %u", entry->resident);
-    if (entry->trips)
-        text_format(rows, ",\n     .trips = %s",
-                    print_function(c, kernel, entry->trips, TARGET_SCALAR, FUNCTION_COST,
-                                   arena_format(c->names.memory, "%s_trips", name),
-                                   "About how many iterations the main loop has."));
-    if (entry->accepts)
-        text_format(rows, ",\n     .accepts = %s",
-                    print_function(c, kernel, entry->accepts, TARGET_SCALAR, FUNCTION_FITS,
-                                   arena_format(c->names.memory, "%s_accepts", name),
-                                   "Whether the launch's scalars are as the entry assumes."));
-    if (entry->fits)
-        text_format(rows, ",\n     .fits = %s",
-                    print_function(c, kernel, entry->fits, TARGET_SCALAR, FUNCTION_FITS,
-                                   arena_format(c->names.memory, "%s_fits", name),
-                                   "Whether the entry's interior code may run on the box."));
-    text_put(rows, "},\n");
+static void put_host_functions(const ir_kernel *kernel, const device_entry *entry, const char *name,
+                               record *row) {
+    const struct {
+        const ir_function *code;
+        function_role role;
+        record_field member;
+        const char *comment;
+    } hosts[] = {{entry->trips, FUNCTION_COST, FIELD(sk_device_entry, trips),
+                  "About how many iterations the main loop has."},
+                 {entry->accepts, FUNCTION_FITS, FIELD(sk_device_entry, accepts),
+                  "Whether the launch's scalars are as the entry assumes."},
+                 {entry->fits, FUNCTION_FITS, FIELD(sk_device_entry, fits),
+                  "Whether the entry's interior code may run on the box."}};
+    for (size_t i = 0; i < COUNT_OF(hosts); i++) {
+        const char *wanted = arena_format(row->members.owner, "%s_%s", name, hosts[i].member.name);
+        if (hosts[i].code)
+            record_set(row, hosts[i].member,
+                       descriptor_function(row->c, kernel, hosts[i].code, TARGET_SCALAR,
+                                           hosts[i].role, wanted, hosts[i].comment));
+    }
 }
 
-void entries_print(source_unit *c, source_unit *device, const ir_kernel *kernel, target_id id,
-                   const variant *variants, uint32_t count, text *members) {
-    text rows = {.owner = c->names.memory};
-    for (uint32_t i = 0; i < count; i++)
-        put_row(c, kernel, id, &variants[i], print_code(device, kernel, id, &variants[i]), &rows);
-    const char *table = descriptor_name(c, kernel, targets[id].name);
-    text_format(c->out, "\nstatic const sk_device_entry %s[] = {\n%s};\n", table,
-                text_string(&rows));
-    text_format(members, "    .code[%s] = {NULL, %u, %s},\n", descriptor_target(id), count, table);
+static datum entry_row(source_unit *c, const ir_kernel *kernel, target_id id, const variant *code,
+                       const char *name) {
+    const device_entry *entry = &code->entry;
+    const record_table inputs = inputs_of(c, kernel, id, code);
+    const char *table = names_claim(&c->names, arena_format(c->names.memory, "%s_inputs", name));
+    record row = RECORD(c, sk_device_entry, RECORD_NAMED_ROW);
+    record_set(&row, FIELD(sk_device_entry, name), datum_string(c, name));
+    record_set(&row, FIELD(sk_device_entry, inputs), record_define_table(&inputs, table));
+    record_number(&row, FIELD(sk_device_entry, input_count), inputs.count);
+    record_set(&row, FIELD(sk_device_entry, tile), datum_tile(c, code->tile));
+    record_set(&row, FIELD(sk_device_entry, layout), layouts[entry->layout].constant);
+    if (entry->near || entry->layout == DEVICE_ORDERED)
+        record_number(&row, FIELD(sk_device_entry, threads), entry->threads);
+    if (entry->near) {
+        record_number(&row, FIELD(sk_device_entry, load), entry->load);
+        record_number(&row, FIELD(sk_device_entry, most_bytes), most_bytes_of(code));
+    }
+    if (entry->resident)
+        record_number(&row, FIELD(sk_device_entry, resident), entry->resident);
+    put_host_functions(kernel, entry, name, &row);
+    return record_value(&row);
+}
+
+void entries_print(source_unit *device, const ir_kernel *kernel, target_id id,
+                   const variant *variants, uint32_t count, record *members) {
+    source_unit *c = members->c;
+    record_table table = RECORD_TABLE(c, sk_device_entry);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = print_code(device, kernel, id, &variants[i]);
+        record_add(&table, entry_row(c, kernel, id, &variants[i], name), NULL);
+    }
+    record code = RECORD(c, sk_code, RECORD_ROW);
+    record_set(&code, FIELD(sk_code, variants), DATUM_NULL);
+    record_number(&code, FIELD(sk_code, variant_count), count);
+    record_set(&code, FIELD(sk_code, entries),
+               record_define_table(&table, descriptor_name(c, kernel, targets[id].name)));
+    record_set(members, FIELD_AT(c, sk_kernel, code, descriptor_target(id)), record_value(&code));
 }

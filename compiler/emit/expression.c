@@ -1,6 +1,7 @@
 /* Expressions. An operation is written with C's operator where that means the same for all
  * operands, and else as sk_<operation>_<type>, from the headers of operations. */
 #include "emit/literal.h"
+#include "emit/operation.h"
 #include "emit/printer.h"
 #include "emit/spu.h"
 #include "ir/arith.h"
@@ -16,23 +17,10 @@ const char *print_kind_name(ir_kind kind) {
     return names[kind];
 }
 
-/* "f32", "f32x8", "m32x8" */
-static void put_suffix(printer *p, ir_type type) {
-    if (type.lanes > 1 && type.kind == IR_BOOL)
-        text_put(p->out, type.lanes == p->machine->lanes ? "m32" : "m64");
-    else
-        text_put(p->out, ir_kind_name(type.kind));
-    const char lanes[] = {(char)('0' + type.lanes / 10), (char)('0' + type.lanes % 10)};
-    if (type.lanes == 1)
-        return;
-    text_put(p->out, "x");
-    text_append(p->out, lanes + (type.lanes < 10), type.lanes < 10 ? 1 : 2);
-}
-
 static void put_type_name(printer *p, ir_type type) {
     text_put(p->out, type.lanes == 1 ? print_kind_name(type.kind) : "sk_");
     if (type.lanes > 1)
-        put_suffix(p, type);
+        operation_put_suffix(p->out, p->machine, type);
 }
 
 void print_type(printer *p, ir_type type) {
@@ -49,10 +37,7 @@ void print_type(printer *p, ir_type type) {
 
 /* Writes "sk_name_suffix(". */
 static void open_call(printer *p, const char *name, ir_type type) {
-    text_put(p->out, "sk_");
-    text_put(p->out, name);
-    text_put(p->out, "_");
-    put_suffix(p, type);
+    operation_put_typed(p->out, p->machine, name, type);
     text_put(p->out, "(");
 }
 
@@ -63,8 +48,9 @@ void print_list(printer *p, ir_node *const *values, uint32_t count) {
     }
 }
 
-static void put_call(printer *p, const char *name, ir_type type, const ir_node *node) {
-    open_call(p, name, type);
+static void put_call(printer *p, const ir_node *node) {
+    operation_put_name(p->out, p->machine, node);
+    text_put(p->out, "(");
     print_list(p, node->operands, node->operand_count);
     text_put(p->out, ")");
 }
@@ -97,10 +83,6 @@ void print_value(printer *p, const ir_node *node) {
 
 /* ---- Operators ---- */
 
-static bool is_safe_divisor(const ir_node *node) {
-    return ir_is_const(node) && ir_const_int(node) != 0 && ir_const_int(node) != -1;
-}
-
 static const char *symbol_if(bool allowed, const char *symbol) {
     return allowed ? symbol : NULL;
 }
@@ -120,7 +102,7 @@ static const char *infix_of(const printer *p, const ir_node *node) {
         return symbol_if(exact && !(ir_is_real(kind) && p->unit->math == MATH_STRICT), "*");
     case IR_DIV:
     case IR_REM:
-        return symbol_if(ir_is_real(kind) || is_safe_divisor(node->operands[1]),
+        return symbol_if(ir_is_real(kind) || operation_is_safe_divisor(node->operands[1]),
                          node->op == IR_DIV ? "/" : "%");
     case IR_AND:
         return logic ? "&&" : "&";
@@ -204,25 +186,14 @@ static void put_cast(printer *p, ir_type type, const ir_node *operand) {
     put_tight(p, operand);
 }
 
-/* sk_<to>_<how>_<from>(operands) */
-static void put_conversion(printer *p, const ir_node *node, const char *how) {
-    text_put(p->out, "sk_");
-    put_suffix(p, node->type);
-    text_put(p->out, how);
-    put_suffix(p, node->operands[0]->type);
-    text_put(p->out, "(");
-    print_list(p, node->operands, node->operand_count);
-    text_put(p->out, ")");
-}
-
 static void put_change(printer *p, const ir_node *node) {
     const bool from_real = ir_is_real(node->operands[0]->type.kind);
     const bool to_real = ir_is_real(node->type.kind);
     const bool scalar = node->type.lanes == 1;
-    if (node->op == IR_BITCAST && scalar && (from_real || to_real))
-        put_conversion(p, node, "_bits_");
-    else if (node->op == IR_CONVERT && (scalar ? from_real && !to_real : from_real || to_real))
-        put_conversion(p, node, "_from_");
+    if (node->op == IR_BITCAST ? scalar && (from_real || to_real)
+        : scalar               ? from_real && !to_real
+                               : from_real || to_real)
+        put_call(p, node);
     else
         put_cast(p, node->type, node->operands[0]);
 }
@@ -230,7 +201,7 @@ static void put_change(printer *p, const ir_node *node) {
 static void put_prefix(printer *p, const ir_node *node) {
     const ir_kind kind = node->type.kind;
     if (node->op == IR_NEG ? !ir_is_real(kind) : kind == IR_BOOL && node->type.lanes > 1) {
-        put_call(p, ir_ops[node->op].name, node->type, node);
+        put_call(p, node);
         return;
     }
     text_put(p->out, node->op == IR_NEG ? "-" : kind == IR_BOOL ? "!" : "~");
@@ -273,34 +244,11 @@ static void put_load_once(printer *p, const ir_node *address) {
     text_put(p->out, ")");
 }
 
-/* A call that is named after the type in memory. */
-static void put_access(printer *p, const char *name, const ir_node *node, ir_type value) {
-    const ir_kind stored = node->operands[0]->type.kind;
-    if (value.kind == IR_H16)
-        put_call(p, arena_format(&p->memory, "%s_%s_as", name, ir_kind_name(stored)), value, node);
-    else
-        put_call(p, name, ir_with_kind(value, stored), node);
-}
-
 void print_store(printer *p, const ir_node *node) {
-    if (node->op == IR_STORE_WORDS || node->op == IR_TRANSPOSE) {
-        const ir_type vector = node->operands[1]->type;
-        put_call(p, ir_ops[node->op].name,
-                 node->op == IR_TRANSPOSE ? ir_with_kind(vector, node->operands[0]->type.kind)
-                                          : vector,
-                 node);
-        return;
-    }
     const ir_node *place = node->operands[0];
-    const ir_node *value = node->operands[node->op == IR_STORE ? 1 : node->operand_count - 1];
+    const ir_node *value = node->operands[node->op == IR_SET ? 2 : 1];
     if (node->op != IR_SET && value->type.lanes > 1) {
-        put_access(p,
-                   node->op == IR_SCATTER               ? "scatter"
-                   : node->detail.kind == IR_PAST_CACHE ? "stream"
-                   : node->detail.kind                  ? "try_stream"
-                   : node->operand_count == 3           ? "store_masked"
-                                                        : "store",
-                   node, value->type);
+        put_call(p, node);
         return;
     }
     if (node->op == IR_SET)
@@ -318,7 +266,7 @@ static void put_vector_load(printer *p, const ir_node *node) {
     const bool held = p->uses[node->id] > 1 && node->operand_count == 1;
     if (held)
         open_call(p, "hold", node->type);
-    put_access(p, node->operand_count == 2 ? "load_masked" : "load", node, node->type);
+    put_call(p, node);
     text_put(p->out, held ? ")" : "");
 }
 
@@ -356,12 +304,6 @@ static void put_shuffle(printer *p, const ir_node *node) {
     text_put(p->out, ")");
 }
 
-static void put_invocation(printer *p, const ir_node *node) {
-    text_format(p->out, "%s(", node->detail.format);
-    print_list(p, node->operands, node->operand_count);
-    text_put(p->out, ")");
-}
-
 /* The operations that have a spelling of their own. */
 static bool put_special(printer *p, const ir_node *node) {
     const bool scalar = node->type.lanes == 1;
@@ -369,11 +311,6 @@ static bool put_special(printer *p, const ir_node *node) {
         print_input(p, node);
     else if (node->op == IR_CONVERT || node->op == IR_BITCAST)
         put_change(p, node);
-    else if (node->op == IR_WIDEN || node->op == IR_NARROW)
-        put_conversion(p, node,
-                       node->op == IR_NARROW ? "_from_"
-                       : node->detail.index  ? "_from_high_"
-                                             : "_from_low_");
     else if (node->op == IR_NEG || node->op == IR_NOT)
         put_prefix(p, node);
     else if (node->op == IR_SELECT && scalar)
@@ -387,18 +324,12 @@ static bool put_special(printer *p, const ir_node *node) {
         put_element(p, node->operands[0]);
     else if (node->op == IR_LOAD)
         put_vector_load(p, node);
-    else if (node->op == IR_GATHER_BY)
-        put_access(p, "gather_by", node, node->type);
-    else if (node->op == IR_GATHER)
-        put_access(p, node->operand_count == 4 ? "gather_far" : "gather", node, node->type);
     else if (node->op == IR_TABLE || node->op == IR_ADDRESS)
         put_address(p, node);
     else if (node->op == IR_LOAD_PACKED || node->op == IR_MEMBER)
         print_packed(p, node);
     else if (node->op == IR_RUNNING)
         text_put(p->out, "sk_running");
-    else if (node->op == IR_INVOKE)
-        put_invocation(p, node);
     else if (node->op == IR_SHUFFLE)
         put_shuffle(p, node);
     else
@@ -414,14 +345,6 @@ void print_definition(printer *p, const ir_node *node) {
         put_infix(p, node, symbol);
         return;
     }
-    if (put_special(p, node))
-        return;
-    const bool shifts = node->op == IR_SHL || node->op == IR_SHR;
-    const bool named_by_operand = (node->op >= IR_EQ && node->op <= IR_LE) || node->op == IR_ANY ||
-                                  node->op == IR_COMPARE || node->op == IR_FIRST ||
-                                  node->op == IR_TALLY || node->op == IR_EXTRACT;
-    const char *name = ir_ops[node->op == IR_COMPARE ? node->detail.kind : node->op].name;
-    if (shifts && node->operands[1]->type.lanes != node->type.lanes)
-        name = node->op == IR_SHL ? "shl_by" : "shr_by";
-    put_call(p, name, named_by_operand ? node->operands[0]->type : node->type, node);
+    if (!put_special(p, node))
+        put_call(p, node);
 }

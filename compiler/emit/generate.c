@@ -30,6 +30,8 @@ typedef struct generator {
     source_unit c;
     source_unit devices[TARGET_COUNT];
     spu_source spu;
+    record own; /* the sk_module */
+    code_sink *sink;
     uint32_t kernel_count; /* so far, with the fused ones */
     bool *is_called;       /* by kernel: a pipeline does */
 } generator;
@@ -97,6 +99,7 @@ static void start_c(generator *g, text *out) {
     g->c = (source_unit){.out = out,
                          .math = g->options->math,
                          .names.memory = &g->memory,
+                         .sink = g->sink,
                          .portable = spans_architectures(g->options),
                          .file_name = arena_format(&g->memory, "%s.c", file_name(module))};
     for (uint32_t i = 0; i < module->kernel_count; i++)
@@ -105,6 +108,11 @@ static void start_c(generator *g, text *out) {
     for (uint32_t i = 0; i < module->struct_count; i++)
         names_reserve(&g->c.names, module->structs[i]->name);
 
+    g->own = RECORD(&g->c, sk_module, RECORD_BLOCK);
+}
+
+static void put_includes(generator *g, text *out) {
+    const ir_module *module = g->module;
     put_banner(out, module);
     text_format(out, "#include \"%s\"\n\n#include <streamrt/ops_scalar.h>\n",
                 g->options->header_name);
@@ -126,37 +134,45 @@ static void start_c(generator *g, text *out) {
     text_put(out, module->kernel_count ? "\nstatic const sk_module sk_this_module;\n" : "");
 }
 
+static datum put_device_source(generator *g, target_id id) {
+    const text *source = g->devices[id].out;
+    const char *name = arena_format(&g->memory, "sk_%s_source", targets[id].name);
+    if (g->sink)
+        return datum_address(name, arena_string(g->sink->memory, source->bytes, source->length));
+    text_format(g->c.out,
+                "\n/* The source for %s, as bytes. */\nstatic const char %s[] = ", targets[id].name,
+                name);
+    literal_bytes(g->c.out, source);
+    text_put(g->c.out, ";\n");
+    return datum_address(name, NULL);
+}
+
 static void end_c(generator *g) {
-    static const char *const modes[] = {"DEFAULT", "STRICT", "FAST"};
-    text *out = g->c.out;
-    text members = {.owner = &g->memory};
-    const char *separator = "";
+    static const datum modes[] = {DATUM_OF(SK_MATH_DEFAULT), DATUM_OF(SK_MATH_STRICT),
+                                  DATUM_OF(SK_MATH_FAST)};
+    source_unit *c = &g->c;
+    datum all = {0};
     for (target_id id = 0; id < TARGET_COUNT; id++) {
-        if (!wants(g->options, id) || !targets[id].device)
-            continue;
-        text_format(out,
-                    "\n/* The source for %s, as bytes. */\nstatic const char sk_%s_source[] = ",
-                    targets[id].name, targets[id].name);
-        literal_bytes(out, g->devices[id].out);
-        text_put(out, ";\n");
-        text_format(&members, "    .source[%s] = sk_%s_source,\n", descriptor_target(id),
-                    targets[id].name);
+        const char *bit = arena_format(&g->memory, "1U << %s", descriptor_target(id).spelling);
+        all = wants(g->options, id) ? datum_either(c, all, (datum){bit, 1U << id, NULL}) : all;
     }
-    text_put(
-        out,
-        "\nstatic void *sk_this_state;\n\nstatic const sk_module sk_this_module = {\n    .name = ");
-    literal_string(out, file_name(g->module));
-    text_put(out, ",\n    .targets = ");
-    for (target_id id = 0; id < TARGET_COUNT; id++) {
-        if (wants(g->options, id)) {
-            text_format(out, "%s1U << %s", separator, descriptor_target(id));
-            separator = " | ";
-        }
-    }
-    text_format(
-        out,
-        ",\n    .math = SK_MATH_%s,\n    .kernel_count = %u,\n%s    .state = &sk_this_state,\n};\n",
-        modes[g->options->math], g->kernel_count, text_string(&members));
+    record_set(&g->own, FIELD(sk_module, name), datum_string(c, file_name(g->module)));
+    record_set(&g->own, FIELD(sk_module, targets), all);
+    record_set(&g->own, FIELD(sk_module, math), modes[g->options->math]);
+    record_number(&g->own, FIELD(sk_module, kernel_count), g->kernel_count);
+    for (target_id id = 0; id < TARGET_COUNT; id++)
+        if (wants(g->options, id) && targets[id].device)
+            record_set(&g->own, FIELD_AT(c, sk_module, source, descriptor_target(id)),
+                       put_device_source(g, id));
+    text_put(c->out, "\nstatic void *sk_this_state;\n");
+    record_set(&g->own, FIELD(sk_module, state),
+               datum_address("&sk_this_state", ARENA_NEW(g->passes.memory, void *)));
+    record_define(&g->own, "sk_this_module");
+}
+
+static void end_kernel(generator *g, const plan *shared, record *members) {
+    descriptor_kernel(g->module, datum_address("&sk_this_module", g->own.bytes), shared,
+                      g->kernel_count++, members);
 }
 
 static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
@@ -172,10 +188,20 @@ static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                         tiles, rows);
 }
 
-static void put_variants(generator *g, const plan *shared, target_id id, const variant *variants,
-                         uint32_t count, text *members) {
-    const ir_kernel *kernel = shared->kernel;
+static void put_spu_kernel(generator *g, const plan *shared, const variant *variants,
+                           datum *functions, uint32_t count) {
     const char *names[PLAN_MOST_VARIANTS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = functions[i].spelling;
+    spu_put_kernel(&g->spu, &g->c, shared, variants, names, count);
+    for (uint32_t i = 0; i < count; i++)
+        functions[i].spelling = names[i];
+}
+
+static void put_variants(generator *g, const plan *shared, target_id id, const variant *variants,
+                         uint32_t count, record *members) {
+    const ir_kernel *kernel = shared->kernel;
+    datum functions[PLAN_MOST_VARIANTS] = {{0}};
     for (uint32_t i = 0; i < count; i++) {
         const variant *code = &variants[i];
         const char *wanted =
@@ -183,28 +209,27 @@ static void put_variants(generator *g, const plan *shared, target_id id, const v
                                           code->tile[0], code->tile[1])
                            : arena_format(&g->memory, "%s_%s_%s", kernel->name, targets[id].name,
                                           code->most_columns ? "thin" : "general");
-        names[i] = print_function(code->staging ? &g->spu.unit : &g->c,
-                                  code->staging ? code->staging->kernel : kernel, code->code, id,
-                                  FUNCTION_BOX, wanted, describe(g, kernel, id, code));
+        functions[i] = descriptor_function(
+            code->staging ? &g->spu.unit : &g->c, code->staging ? code->staging->kernel : kernel,
+            code->code, id, FUNCTION_BOX, wanted, describe(g, kernel, id, code));
     }
     if (id == TARGET_SPU)
-        spu_put_kernel(&g->spu, &g->c, shared, variants, names, count);
+        put_spu_kernel(g, shared, variants, functions, count);
     print_open_guard(&g->c, id, g->c.out);
-    print_open_guard(&g->c, id, members);
-    descriptor_variants(&g->c, shared, id, variants, names, count, members);
+    print_open_guard(&g->c, id, &members->members);
+    descriptor_variants(shared, id, variants, functions, count, members);
     print_close_guard(&g->c, id, g->c.out);
-    print_close_guard(&g->c, id, members);
+    print_close_guard(&g->c, id, &members->members);
 }
 
-static void put_target(generator *g, const plan *shared, target_id id, text *members) {
+static void put_target(generator *g, const plan *shared, target_id id, record *members) {
     variant variants[PLAN_MOST_VARIANTS] = {{0}};
     const uint32_t count = plan_variants(&g->passes, shared, id, variants);
     if (id == TARGET_SPU)
         spu_admit(&g->spu, &g->passes, shared, variants, count);
     if (targets[id].device && !g->passes.problem)
-        entries_print(&g->c, &g->devices[id],
-                      shared->order ? &shared->order->on_device : shared->kernel, id, variants,
-                      count, members);
+        entries_print(&g->devices[id], shared->order ? &shared->order->on_device : shared->kernel,
+                      id, variants, count, members);
     else if (!g->passes.problem)
         put_variants(g, shared, id, variants, count, members);
     if (variants[0].staging)
@@ -216,7 +241,7 @@ static void put_target(generator *g, const plan *shared, target_id id, text *mem
     }
 }
 
-static void put_running(generator *g, const plan *shared, text *members) {
+static void put_running(generator *g, const plan *shared, record *members) {
     plan running = running_plan(&g->passes, shared);
     for (target_id id = TARGET_COUNT; running.kernel && id-- > 0;)
         if (wants(g->options, id) && !targets[id].device)
@@ -233,7 +258,7 @@ static bool wants_device(const generate_options *options) {
     return wants(options, TARGET_CUDA) || wants(options, TARGET_OPENCL);
 }
 
-static void put_careful_steps(generator *g, const plan *shared, text *members) {
+static void put_careful_steps(generator *g, const plan *shared, record *members) {
     const bool on_cpu = shared->scatters.needs_care_on_cpu;
     for (careful_step step = 0; step < CAREFUL_STEPS && (on_cpu || wants_device(g->options));
          step++) {
@@ -242,9 +267,11 @@ static void put_careful_steps(generator *g, const plan *shared, text *members) {
             continue;
         put_kernel(g, part, on_cpu ? USED_ALONE : USED_ON_DEVICES);
         ir_function_free(part->body);
-        text_format(members, "    .careful.steps[%u] = &%s,\n", step, print_global(&g->c, part));
+        record_set(members, FIELD_AT(&g->c, sk_kernel, careful.steps, datum_number(&g->c, step)),
+                   descriptor_of(&g->c, part));
     }
-    text_put(members, on_cpu ? "    .careful.on_cpu = true,\n" : "");
+    if (on_cpu)
+        record_set(members, FIELD(sk_kernel, careful.on_cpu), datum_truth(true));
 }
 
 static bool needs_code(const generator *g, const plan *shared, kernel_use use, target_id id) {
@@ -256,35 +283,39 @@ static bool needs_code(const generator *g, const plan *shared, kernel_use use, t
     return wants(g->options, id) && !is_replaced && (targets[id].device || use != USED_ON_DEVICES);
 }
 
-static void put_host_functions(generator *g, const plan *shared, kernel_use use, text *members) {
+static void put_host_functions(generator *g, const plan *shared, kernel_use use, record *members) {
     const ir_kernel *kernel = shared->kernel;
     ir_function *reach = use == USED_IN_PIPELINE ? plan_reach(&g->passes, shared) : NULL;
     const struct {
         const ir_function *code;
         function_role role;
-        const char *member;
+        record_field member;
         const char *comment;
     } hosts[] = {
-        {shared->check, FUNCTION_CHECK, "check", "The checks that shapes and scalars decide."},
-        {shared->fits, FUNCTION_FITS, "fits", "Whether a box is within the interior."},
-        {shared->apart, FUNCTION_FITS, "apart", "Whether instances are sure not to collide."},
-        {reach, FUNCTION_REACH, "reach", "What of its gather arrays a box reads."},
-        {shared->updates, FUNCTION_COST, "updates_each",
+        {shared->check, FUNCTION_CHECK, FIELD(sk_kernel, check),
+         "The checks that shapes and scalars decide."},
+        {shared->fits, FUNCTION_FITS, FIELD(sk_kernel, fits),
+         "Whether a box is within the interior."},
+        {shared->apart, FUNCTION_FITS, FIELD(sk_kernel, apart),
+         "Whether instances are sure not to collide."},
+        {reach, FUNCTION_REACH, FIELD(sk_kernel, reach), "What of its gather arrays a box reads."},
+        {shared->updates, FUNCTION_COST, FIELD(sk_kernel, updates_each),
          "About how many updates an instance makes."},
-        {shared->cost, FUNCTION_COST, "cost", "About how many operations an instance takes."}};
-    for (size_t i = 0; i < COUNT_OF(hosts) && !g->passes.problem; i++)
+        {shared->cost, FUNCTION_COST, FIELD(sk_kernel, cost),
+         "About how many operations an instance takes."}};
+    for (size_t i = 0; i < COUNT_OF(hosts) && !g->passes.problem; i++) {
+        const char *wanted = arena_format(&g->memory, "%s_%s", kernel->name, hosts[i].member.name);
         if (hosts[i].code)
-            text_format(
-                members, "    .%s = %s,\n", hosts[i].member,
-                print_function(&g->c, kernel, hosts[i].code, TARGET_SCALAR, hosts[i].role,
-                               arena_format(&g->memory, "%s_%s", kernel->name, hosts[i].member),
-                               hosts[i].comment));
+            record_set(members, hosts[i].member,
+                       descriptor_function(&g->c, kernel, hosts[i].code, TARGET_SCALAR,
+                                           hosts[i].role, wanted, hosts[i].comment));
+    }
     ir_function_free(reach);
 }
 
 static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
     plan shared = plan_kernel(&g->passes, kernel);
-    text members = {.owner = &g->memory};
+    record members = RECORD(&g->c, sk_kernel, RECORD_BLOCK);
     put_careful_steps(g, &shared, &members);
     text_format(g->c.out, "\n/* ======== %s ======== */\n", kernel->name);
     put_host_functions(g, &shared, use, &members);
@@ -294,8 +325,8 @@ static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
     if (use != USED_ON_DEVICES)
         put_running(g, &shared, &members);
     if (shared.order && !g->passes.problem)
-        order_print(&g->c, &g->spu, &g->passes, &shared, g->options->targets, &members);
-    descriptor_kernel(&g->c, g->module, &shared, g->kernel_count++, text_string(&members));
+        order_print(&g->spu, &g->passes, &shared, g->options->targets, &members);
+    end_kernel(g, &shared, &members);
     plan_release(&shared);
 }
 
@@ -309,9 +340,9 @@ static void put_pipeline(generator *g, const ir_kernel *pipeline) {
     }
     if (!g->passes.problem) {
         text_format(g->c.out, "\n/* ======== %s ======== */\n", pipeline->name);
-        const char *steps = pipeline_print(&g->c, pipeline, &planned);
-        descriptor_kernel(&g->c, g->module, &(plan){.kernel = pipeline}, g->kernel_count++,
-                          arena_format(&g->memory, "    .pipeline = &%s,\n", steps));
+        record members = RECORD(&g->c, sk_kernel, RECORD_BLOCK);
+        record_set(&members, FIELD(sk_kernel, pipeline), pipeline_print(&g->c, pipeline, &planned));
+        end_kernel(g, &(plan){.kernel = pipeline}, &members);
     }
     plan_release_pipeline(&planned);
 }
@@ -322,14 +353,20 @@ static void note_call(const ir_node *node, void *state) {
         g->is_called[node->detail.step->kernel - g->module->kernels] = true;
 }
 
+static bool is_asked_for(const generator *g, const ir_kernel *kernel) {
+    return !g->sink || !g->sink->only || strcmp(kernel->name, g->sink->only) == 0;
+}
+
 static void put_module(generator *g) {
     const ir_module *module = g->module;
     g->is_called = ARENA_ARRAY(&g->memory, bool, module->kernel_count);
     for (uint32_t i = 0; i < module->kernel_count; i++)
-        if (module->kernels[i].pipeline)
+        if (module->kernels[i].pipeline && is_asked_for(g, &module->kernels[i]))
             ir_walk(module->kernels[i].body->body, note_call, g);
     for (uint32_t i = 0; i < module->kernel_count && !g->passes.problem; i++) {
         const ir_kernel *kernel = &module->kernels[i];
+        if (!g->is_called[i] && !is_asked_for(g, kernel))
+            continue;
         if (kernel->pipeline)
             put_pipeline(g, kernel);
         else
@@ -339,32 +376,51 @@ static void put_module(generator *g) {
     }
 }
 
-static planner planner_for(ir_module *module, const generate_options *options) {
-    planner passes =
-        planner_start(&module->memory, options->math, options->verify, options->schedule_seed);
+static planner planner_for(arena *memory, const generate_options *options) {
+    planner passes = planner_start(memory, options->math, options->verify, options->schedule_seed);
     passes.never_counts = wants(options, TARGET_SPU);
     return passes;
 }
 
+static const char *generate(generator *g, generate_output *output) {
+    const generate_options *options = g->options;
+    start_c(g, &output->c);
+    if (!g->sink)
+        put_includes(g, &output->c);
+    if (wants(options, TARGET_CUDA))
+        start_device(g, TARGET_CUDA, &output->cuda);
+    if (wants(options, TARGET_OPENCL))
+        start_device(g, TARGET_OPENCL, &output->opencl);
+    if (wants(options, TARGET_SPU))
+        start_spu(g, &output->spu);
+    put_module(g);
+    if (wants(options, TARGET_SPU))
+        spu_finish(&g->spu, &g->c, spu_symbol(&g->memory, options->prefix, file_name(g->module)));
+    output->refused = g->spu.refused;
+    if (g->module->kernel_count)
+        end_c(g);
+    planner_release(&g->passes);
+    arena_release(&g->memory);
+    return g->passes.problem;
+}
+
 const char *generate_sources(ir_module *module, const generate_options *options,
                              generate_output *output) {
-    generator g = {.module = module, .options = options, .passes = planner_for(module, options)};
-    start_c(&g, &output->c);
-    if (wants(options, TARGET_CUDA))
-        start_device(&g, TARGET_CUDA, &output->cuda);
-    if (wants(options, TARGET_OPENCL))
-        start_device(&g, TARGET_OPENCL, &output->opencl);
-    if (wants(options, TARGET_SPU))
-        start_spu(&g, &output->spu);
-    put_module(&g);
-    if (wants(options, TARGET_SPU))
-        spu_finish(&g.spu, &g.c, spu_symbol(&g.memory, options->prefix, file_name(module)));
-    output->refused = g.spu.refused;
-    if (module->kernel_count)
-        end_c(&g);
-    planner_release(&g.passes);
-    arena_release(&g.memory);
-    return g.passes.problem;
+    generator g = {
+        .module = module, .options = options, .passes = planner_for(&module->memory, options)};
+    return generate(&g, output);
+}
+
+const char *generate_into(const ir_module *module, const generate_options *options,
+                          code_sink *sink) {
+    generate_options plain = *options;
+    plain.prefix = "";
+    generator g = {.module = module,
+                   .options = &plain,
+                   .sink = sink,
+                   .passes = planner_for(sink->memory, options)};
+    const text unused = {.owner = &g.memory};
+    return generate(&g, &(generate_output){unused, unused, unused, unused, NULL});
 }
 
 static void list(text *out, const char *title, const ir_function *code) {
@@ -393,7 +449,7 @@ static void list_pipeline(text *out, planner *passes, const ir_kernel *pipeline,
 }
 
 const char *generate_ir(ir_module *module, const generate_options *options, text *output) {
-    planner passes = planner_for(module, options);
+    planner passes = planner_for(&module->memory, options);
     for (uint32_t i = 0; i < module->kernel_count; i++) {
         if (module->kernels[i].pipeline)
             list_pipeline(output, &passes, &module->kernels[i], wants_device(options));

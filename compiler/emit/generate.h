@@ -3,6 +3,7 @@
 #define STREAMCC_EMIT_GENERATE_H
 
 #include "base/text.h"
+#include "emit/sink.h"
 #include "ir/module.h"
 #include "passes/target.h"
 
@@ -28,5 +29,10 @@ typedef struct generate_output {
 const char *generate_sources(ir_module *module, const generate_options *options,
                              generate_output *output);
 const char *generate_ir(ir_module *module, const generate_options *options, text *output);
+
+/* The same back end, which gives the tables and the host's code to a sink. Its message is in the
+ * sink's memory. The SPU is not among the targets. */
+const char *generate_into(const ir_module *module, const generate_options *options,
+                          code_sink *sink);
 
 #endif

@@ -108,8 +108,7 @@ static void put_lengths(text *out, const ir_member *member) {
         text_format(out, "[%" PRIu32 "]", member->lengths[i]);
 }
 
-/* Tells structs apart by name, by members, and by the scalars within those. */
-static uint32_t layout_hash(arena *owner, const ir_element *element) {
+uint32_t header_layout_hash(arena *owner, const ir_element *element) {
     text layout = {.owner = owner};
     text_put(&layout, element->name);
     for (uint32_t i = 0; i < element->member_count; i++) {
@@ -143,7 +142,7 @@ static void put_struct(text *out, const ir_element *element) {
     const char *name = element->name;
     const char *type = header_c_type(out->owner, element);
     const char **names = member_names(out->owner, element);
-    const uint32_t hash = layout_hash(out->owner, element);
+    const uint32_t hash = header_layout_hash(out->owner, element);
 
     text_format(out, "#ifndef SK_LAYOUT_%s\n#define SK_LAYOUT_%s 0x%08" PRIx32 "U\n", name, name,
                 hash);

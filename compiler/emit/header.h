@@ -11,6 +11,9 @@ const char *header_c_type(arena *owner, const ir_element *element);
 /* The constant that gives its sk_type: "SK_FLOAT4", "SK_TYPE_Body". */
 const char *header_type_constant(arena *owner, const ir_element *element);
 
+/* Tells structs apart by name, by members, and by the scalars within those. */
+uint32_t header_layout_hash(arena *owner, const ir_element *element);
+
 /* Appends `sk_status name(parameters)`, with no semicolon. `names` has one for each parameter. */
 void header_prototype(text *out, const ir_kernel *kernel, const char *prefix,
                       const char *const *names);

@@ -6,6 +6,8 @@
 #include "emit/literal.h"
 #include "passes/launch.h"
 
+#include <streamrt/pipeline.h>
+
 /* ---- Values ---- */
 
 /* The scalars of a value: nodes for a printer, or else bits. */
@@ -102,13 +104,16 @@ static void print_given(printer *p, const ir_node *node, const ir_given *given) 
     }
 }
 
-/* Steps are numbered by their places, with a new number wherever the line changes. */
+uint32_t print_number_step(step_places *places, const ir_node *node) {
+    places->count += node->place != places->last;
+    places->last = node->place;
+    return places->count - 1;
+}
+
 static void open_step(printer *p, const ir_node *node) {
-    p->step_place_count += node->place != p->step_place;
-    p->step_place = node->place;
     print_indent(p);
     text_format(p->out, "SK_STEP(sk_run_%s(run, %u", ir_action_name(node->detail.step->action),
-                p->step_place_count - 1);
+                print_number_step(&p->places, node));
 }
 
 void print_step(printer *p, const ir_node *node) {
@@ -159,77 +164,91 @@ void print_reach(printer *p, const ir_function *code) {
 /* ---- Tables ---- */
 
 typedef struct place_list {
-    text *out;
-    const ir_place *last;
+    record_table table;
+    step_places seen;
 } place_list;
 
-static void put_place(const ir_node *node, void *state) {
+static void add_place(const ir_node *node, void *state) {
     place_list *list = state;
-    if (!is_step(node) || node->place == list->last)
+    if (!is_step(node) || print_number_step(&list->seen, node) < list->table.count)
         return;
-    list->last = node->place;
-    text_put(list->out, "    {");
-    literal_string(list->out, node->place->file);
-    text_format(list->out, ", %u},\n", node->place->line);
+    record row = RECORD(list->table.c, sk_place, RECORD_ROW);
+    record_set(&row, FIELD(sk_place, file), datum_string(row.c, node->place->file));
+    record_number(&row, FIELD(sk_place, line), node->place->line);
+    record_add(&list->table, record_value(&row), NULL);
 }
 
-/* Opens an array of the runtime's `type`, and makes it the member `what`. */
-static void open_table(source_unit *c, const ir_kernel *pipeline, const char *type,
-                       const char *what, text *members) {
-    const char *name = descriptor_name(c, pipeline, what);
-    text_format(c->out, "\nstatic const %s %s[] = {\n", type, name);
-    text_format(members, "    .%s = %s,\n", what, name);
+static void put_slots(const ir_kernel *pipeline, record *own) {
+    record_table table = RECORD_TABLE(own->c, sk_slot_info);
+    for (uint32_t i = 0; i < pipeline->pipeline->slot_count; i++) {
+        const ir_slot *slot = &pipeline->pipeline->slots[i];
+        record row = RECORD(own->c, sk_slot_info, RECORD_ROW);
+        record_set(&row, FIELD(sk_slot_info, name), datum_string(own->c, slot->name));
+        record_set(&row, FIELD(sk_slot_info, type), descriptor_type(own->c, slot->element));
+        record_add(&table, record_value(&row), NULL);
+    }
+    descriptor_list(own, pipeline, &table, FIELD(sk_pipeline, slots),
+                    FIELD(sk_pipeline, slot_count));
 }
 
-static void put_slots(source_unit *c, const ir_kernel *pipeline, text *members) {
-    const ir_pipeline *p = pipeline->pipeline;
-    open_table(c, pipeline, "sk_slot_info", "slots", members);
-    for (uint32_t i = 0; i < p->slot_count; i++)
-        text_format(c->out, "    {\"%s\", %s},\n", p->slots[i].name,
-                    header_type_constant(c->names.memory, p->slots[i].element));
-    text_put(c->out, "};\n");
-    text_format(members, "    .slot_count = %u,\n", p->slot_count);
+static datum constant_of(source_unit *c, const ir_element *element, const uint64_t *bits) {
+    if (!bits)
+        return DATUM_NULL;
+    text spelling = {.owner = c->names.memory};
+    put_address((scalars){.out = &spelling, .bits = bits}, element);
+    char *bytes = record_start(c, element->name, element->size, RECORD_ROW).bytes;
+    for (uint32_t i = 0; i < element->field_count; i++)
+        datum_store(bytes + element->fields[i].offset, ir_kind_size(element->fields[i].kind),
+                    bits[i]);
+    return datum_address(text_string(&spelling), bytes);
 }
 
-static void put_fusion(source_unit *c, const fusion *f) {
-    text_format(c->out, "    {&%s,\n     (const sk_kernel *const[]){", print_global(c, &f->kernel));
-    for (uint32_t i = 0; i < f->stage_count; i++)
-        text_format(c->out, "%s&%s", i ? ", " : "", print_global(c, f->stages[i].kernel));
-    text_format(c->out, "},\n     %u,\n     %s,\n     (const sk_link[]){\n", f->stage_count,
-                f->recomputes ? "true" : "false");
+static datum put_links(source_unit *c, const fusion *f) {
+    record_table table = RECORD_TABLE(c, sk_link);
     for (uint32_t i = 0; i < f->link_count; i++) {
         const fusion_link *link = &f->links[i];
-        text_format(c->out, "         {%d, %d, %d, ", link->before, link->after, link->maker);
-        if (link->constant)
-            put_address((scalars){.out = c->out, .bits = link->constant},
-                        fusion_param(f, i)->element);
-        text_format(c->out, "%s}, /* %s: %s */\n", link->constant ? "" : "NULL",
-                    f->stages[link->stage].kernel->name, fusion_param(f, i)->name);
+        const ir_param *param = fusion_param(f, i);
+        record row = RECORD(c, sk_link, RECORD_ROW);
+        record_number(&row, FIELD(sk_link, before), link->before);
+        record_number(&row, FIELD(sk_link, after), link->after);
+        record_number(&row, FIELD(sk_link, maker), link->maker);
+        record_set(&row, FIELD(sk_link, constant), constant_of(c, param->element, link->constant));
+        record_add(&table, record_value(&row),
+                   arena_format(c->names.memory, "%s: %s", f->stages[link->stage].kernel->name,
+                                param->name));
     }
-    text_put(c->out, "     }},\n");
+    return record_define_table(&table, descriptor_name(c, &f->kernel, "links"));
 }
 
-const char *pipeline_print(source_unit *c, const ir_kernel *pipeline,
-                           const pipeline_plan *planned) {
-    text members = {.owner = c->names.memory};
-    text_format(&members, "    .run = %s,\n",
-                print_function(c, pipeline, planned->body, TARGET_SCALAR, FUNCTION_STEPS,
-                               arena_format(c->names.memory, "%s_steps", pipeline->name), NULL));
-    if (pipeline->pipeline->slot_count > 0)
-        put_slots(c, pipeline, &members);
-    if (ir_contains(planned->body->body, is_step)) {
-        open_table(c, pipeline, "sk_place", "places", &members);
-        ir_walk(planned->body->body, put_place, &(place_list){.out = c->out});
-        text_put(c->out, "};\n");
-    }
-    if (planned->fusions.count > 0) {
-        open_table(c, pipeline, "sk_fusion", "fusions", &members);
-        for (uint32_t i = 0; i < planned->fusions.count; i++)
-            put_fusion(c, &planned->fusions.items[i]);
-        text_put(c->out, "};\n");
-        text_format(&members, "    .fusion_count = %u,\n", planned->fusions.count);
-    }
-    const char *name = descriptor_name(c, pipeline, "pipeline");
-    text_format(c->out, "\nstatic const sk_pipeline %s = {\n%s};\n", name, text_string(&members));
-    return name;
+static datum fusion_row(source_unit *c, const fusion *f) {
+    record_table stages = RECORD_TABLE(c, const sk_kernel *);
+    for (uint32_t i = 0; i < f->stage_count; i++)
+        record_add(&stages, descriptor_of(c, f->stages[i].kernel), NULL);
+    record row = RECORD(c, sk_fusion, RECORD_ROW);
+    record_set(&row, FIELD(sk_fusion, kernel), descriptor_of(c, &f->kernel));
+    descriptor_list(&row, &f->kernel, &stages, FIELD(sk_fusion, stages),
+                    FIELD(sk_fusion, stage_count));
+    record_set(&row, FIELD(sk_fusion, recomputes), datum_truth(f->recomputes));
+    record_set(&row, FIELD(sk_fusion, links), put_links(c, f));
+    return record_value(&row);
+}
+
+datum pipeline_print(source_unit *c, const ir_kernel *pipeline, const pipeline_plan *planned) {
+    record own = RECORD(c, sk_pipeline, RECORD_BLOCK);
+    record_set(&own, FIELD(sk_pipeline, run),
+               descriptor_function(c, pipeline, planned->body, TARGET_SCALAR, FUNCTION_STEPS,
+                                   arena_format(c->names.memory, "%s_steps", pipeline->name),
+                                   NULL));
+    put_slots(pipeline, &own);
+    place_list places = {.table = RECORD_TABLE(c, sk_place)};
+    ir_walk(planned->body->body, add_place, &places);
+    if (places.table.count > 0)
+        record_set(&own, FIELD(sk_pipeline, places),
+                   record_define_table(&places.table, descriptor_name(c, pipeline, "places")));
+    record_table fusions = RECORD_TABLE(c, sk_fusion);
+    for (uint32_t i = 0; i < planned->fusions.count; i++)
+        record_add(&fusions, fusion_row(c, &planned->fusions.items[i]), NULL);
+    descriptor_list(&own, pipeline, &fusions, FIELD(sk_pipeline, fusions),
+                    FIELD(sk_pipeline, fusion_count));
+    return record_define(&own, descriptor_name(c, pipeline, "pipeline"));
 }

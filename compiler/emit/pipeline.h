@@ -2,11 +2,11 @@
 #ifndef STREAMCC_EMIT_PIPELINE_H
 #define STREAMCC_EMIT_PIPELINE_H
 
-#include "emit/printer.h"
+#include "emit/record.h"
 #include "passes/steps.h"
 
-/* Defines the sk_pipeline and returns its name. The unit must know the descriptors of the kernels
+/* Defines the sk_pipeline and gives its address. The unit must know the descriptors of the kernels
  * that it calls, and of its fusions. */
-const char *pipeline_print(source_unit *c, const ir_kernel *pipeline, const pipeline_plan *planned);
+datum pipeline_print(source_unit *c, const ir_kernel *pipeline, const pipeline_plan *planned);
 
 #endif

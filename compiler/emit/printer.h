@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "emit/names.h"
+#include "emit/sink.h"
 #include "ir/module.h"
 #include "ir/remarks.h"
 #include "passes/plan.h"
@@ -16,23 +17,15 @@ typedef struct source_unit {
     name_scope names;
     struct unit_global *globals; /* the tables and functions that it has defined */
     uint32_t global_count;
+    struct unit_kernel *kernels; /* whose descriptors it has defined */
+    uint32_t kernel_count;
+    code_sink *sink; /* unless it is null, the text is of no use */
     size_t counted_bytes;
     uint32_t counted_lines;
     const char *file_name;
     const device_entry *entry; /* that the next FUNCTION_ENTRY is */
     bool portable;             /* it has code for several architectures */
 } source_unit;
-
-typedef enum function_role {
-    FUNCTION_BOX, /* an sk_box_function */
-    FUNCTION_CHECK,
-    FUNCTION_FITS,
-    FUNCTION_COST,
-    FUNCTION_REACH,
-    FUNCTION_STEPS, /* of a pipeline */
-    FUNCTION_ENTRY, /* of a device; its parameters are its INPUT nodes, in order, then the rest */
-    FUNCTION_RARE
-} function_role;
 
 /* Appends a function, after the tables and functions that it needs. Returns its name, which is like
  * `wanted`. `comment` may be null. */
@@ -43,6 +36,15 @@ const char *print_function(source_unit *unit, const ir_kernel *kernel, const ir_
 /* In a portable unit, what stands between these two is compiled only on a target's architecture. */
 void print_open_guard(const source_unit *unit, target_id id, text *out);
 void print_close_guard(const source_unit *unit, target_id id, text *out);
+
+/* A pipeline's steps are numbered by their places, with a new number wherever the line changes. */
+typedef struct step_places {
+    const ir_place *last;
+    uint32_t count;
+} step_places;
+
+/* Takes each STEP and QUERY, in order. */
+uint32_t print_number_step(step_places *places, const ir_node *node);
 
 /* ---- What the printer's files share ---- */
 
@@ -61,8 +63,7 @@ typedef struct printer {
     const char **fold_names; /* on a device that folds */
     bool skips_to_fold;
     const char **slot_names; /* of a pipeline */
-    const ir_place *step_place;
-    uint32_t step_place_count;
+    step_places places;
     int indent;
     const ir_place *place;
     remark_mark *marks; /* for -explain=html */

@@ -1,6 +1,6 @@
 /* What is printed for scatter arrays: their statements, and their tables for the runtime. */
 #include "emit/descriptor.h"
-#include "emit/printer.h"
+#include "emit/operation.h"
 
 /* ---- Statements ---- */
 
@@ -35,12 +35,7 @@ static void print_enqueue(printer *p, const ir_node *node) {
                     node->detail.index);
         return;
     }
-    if (node->operand_count == (lanes > 1 ? 2U : 1U))
-        text_put(p->out, "sk_count");
-    else
-        text_format(p->out, "sk_update_%s", ir_kind_name(last->type.kind));
-    if (lanes > 1)
-        text_format(p->out, node->operand_count == 2 ? "_x%u" : "x%u", lanes);
+    operation_put_name(p->out, p->machine, node);
     text_format(p->out, "(&sk_tail_%u, ", node->detail.index);
 }
 
@@ -77,10 +72,6 @@ void print_scatter_statement(printer *p, const ir_node *node) {
 
 /* ---- Tables ---- */
 
-static const char *truth(bool value) {
-    return value ? "true" : "false";
-}
-
 static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
     for (uint32_t i = ir_argument_count(kernel); i < kernel->param_count; i++)
         if (kernel->params[i].origin == param)
@@ -88,41 +79,41 @@ static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
     return 0;
 }
 
-static void put_arrays(const ir_kernel *kernel, const scatter_array *arrays, text *rows) {
-    for (uint32_t i = 0; i < kernel->param_count; i++) {
-        const ir_param *param = &kernel->params[i];
-        if (param->role == IR_ROLE_SCATTER)
-            text_format(rows, "    {%u, %u, %u, %s, %s, %s},\n", i, old_values_of(kernel, i),
-                        arrays[i].claims, truth(param->update == IR_PUT), truth(arrays[i].in_order),
-                        truth(arrays[i].apart));
-    }
+static datum array_row(source_unit *c, const plan *shared, uint32_t param) {
+    const scatter_array *array = &shared->scatters.arrays[param];
+    record row = RECORD(c, sk_scatter, RECORD_ROW);
+    record_number(&row, FIELD(sk_scatter, param), param);
+    record_number(&row, FIELD(sk_scatter, old_values), old_values_of(shared->kernel, param));
+    record_number(&row, FIELD(sk_scatter, claims), array->claims);
+    record_set(&row, FIELD(sk_scatter, stores),
+               datum_truth(shared->kernel->params[param].update == IR_PUT));
+    record_set(&row, FIELD(sk_scatter, in_order), datum_truth(array->in_order));
+    record_set(&row, FIELD(sk_scatter, apart), datum_truth(array->apart));
+    return record_value(&row);
 }
 
-static void put_queues(const scatter_plan *plan, text *rows) {
-    for (uint32_t i = 0; i < plan->queue_count; i++) {
-        const scatter_queue *queue = &plan->queues[i];
-        text_format(rows, "    {%u, SK_%s, SK_FOLD_%s, %s},\n", queue->param,
-                    descriptor_scalar(queue->kind), descriptor_operator(queue->op),
-                    truth(queue->counts));
-    }
+static datum queue_row(source_unit *c, const scatter_queue *queue) {
+    record row = RECORD(c, sk_update, RECORD_ROW);
+    record_number(&row, FIELD(sk_update, param), queue->param);
+    record_set(&row, FIELD(sk_update, type), descriptor_scalar(queue->kind));
+    record_set(&row, FIELD(sk_update, op), descriptor_operator(queue->op));
+    record_set(&row, FIELD(sk_update, counts), datum_truth(queue->counts));
+    return record_value(&row);
 }
 
-static void put_table(source_unit *c, const ir_kernel *kernel, const char *what, const text *rows,
-                      text *members) {
-    if (rows->length == 0)
-        return;
-    const char *name = descriptor_name(c, kernel, arena_format(c->names.memory, "%ss", what));
-    text_format(c->out, "\nstatic const sk_%s %s[] = {\n%s};\n", what, name, text_string(rows));
-    text_format(members, "    .%ss = %s,\n    .%s_count = sizeof %s / sizeof(sk_%s),\n", what, name,
-                what, name, what);
-}
+void descriptor_scatters(const plan *shared, record *members) {
+    source_unit *c = members->c;
+    const ir_kernel *kernel = shared->kernel;
+    record_table arrays = RECORD_TABLE(c, sk_scatter);
+    for (uint32_t i = 0; i < kernel->param_count && !kernel->pipeline; i++)
+        if (kernel->params[i].role == IR_ROLE_SCATTER)
+            record_add(&arrays, array_row(c, shared, i), NULL);
+    descriptor_list(members, kernel, &arrays, FIELD(sk_kernel, scatters),
+                    FIELD(sk_kernel, scatter_count));
 
-void descriptor_scatters(source_unit *c, const plan *shared, text *members) {
-    text scatters = {.owner = c->names.memory};
-    text updates = {.owner = c->names.memory};
-    if (!shared->kernel->pipeline)
-        put_arrays(shared->kernel, shared->scatters.arrays, &scatters);
-    put_queues(&shared->scatters, &updates);
-    put_table(c, shared->kernel, "scatter", &scatters, members);
-    put_table(c, shared->kernel, "update", &updates, members);
+    record_table queues = RECORD_TABLE(c, sk_update);
+    for (uint32_t i = 0; i < shared->scatters.queue_count; i++)
+        record_add(&queues, queue_row(c, &shared->scatters.queues[i]), NULL);
+    descriptor_list(members, kernel, &queues, FIELD(sk_kernel, updates),
+                    FIELD(sk_kernel, update_count));
 }

@@ -96,15 +96,15 @@ static const char *put_entry(const spu_source *spu, source_unit *c, const plan *
         text_format(c->out, "%s%u", i ? ", " : "",
                     kernel->params[i].role == IR_ROLE_VALUE ? kernel->params[i].element->size : 0);
     text_put(c->out, "};\n");
-    text folds = {.owner = c->names.memory};
+    record folds = RECORD(c, sk_kernel, RECORD_BLOCK); /* those members have the same names */
     if (!shared->traits.writes_terms)
-        descriptor_folds(c, kernel, &folds);
+        descriptor_folds(kernel, &folds);
     text_format(c->out,
                 "\nstatic const sk_spu_entry %s = {\n    .program = &sk_this_program,\n"
                 "    .kernel = %u,\n    .param_count = %u,\n    .queue_count = %u,\n"
                 "    .value_sizes = %s,\n%s};\n",
                 entry, spu->kernel_count, kernel->param_count, shared->scatters.queue_count, sizes,
-                text_string(&folds));
+                text_string(&folds.members));
     return entry;
 }
 

@@ -37,8 +37,14 @@ ir_function *ir_function_new(const char *name) {
 }
 
 void ir_function_free(ir_function *function) {
-    if (function)
+    if (function && function->keepers-- == 0)
         arena_release(&function->memory);
+}
+
+ir_function *ir_function_keep(const ir_function *function) {
+    ir_function *kept = (ir_function *)function;
+    kept->keepers++;
+    return kept;
 }
 
 void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *state),

@@ -260,7 +260,8 @@ struct ir_function {
     const char *name;
     ir_region *body;
     uint32_t node_count;
-    bool rare; /* calls stay calls */
+    uint32_t keepers; /* see ir_function_keep */
+    bool rare;        /* calls stay calls */
 };
 
 #define IR_EACH(node, region) for (const ir_node *node = (region)->first; node; node = node->next)
@@ -311,6 +312,9 @@ static inline uint32_t ir_first_carried(const ir_node *loop) {
 
 ir_function *ir_function_new(const char *name);
 void ir_function_free(ir_function *function);
+
+/* Makes the function outlast one more ir_function_free. */
+ir_function *ir_function_keep(const ir_function *function);
 
 /* Calls `visit` on every node of a region and those within it, in order, outer nodes first. */
 void ir_walk(const ir_region *region, void (*visit)(const ir_node *node, void *state), void *state);
