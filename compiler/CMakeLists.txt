@@ -13,6 +13,7 @@ add_subdirectory(syntax)
 streamcc_stage(types streamcc_syntax streamcc_ir)
 streamcc_stage(lower streamcc_types streamcc_stdlib)
 streamcc_stage(passes streamcc_ir)
+streamcc_stage(tuning streamcc_passes streamcc_lower)
 streamcc_stage(emit streamcc_passes ${CMAKE_DL_LIBS})
 target_include_directories(streamcc_emit PUBLIC ../runtime/include)
 

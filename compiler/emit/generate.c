@@ -127,10 +127,11 @@ static void put_includes(generator *g, text *out) {
     text_put(out, has_scatter_arrays(module) ? "#include <streamrt/ops_scatter.h>\n" : "");
     if (module->kernel_count > 0 && module->kernels[module->kernel_count - 1].pipeline)
         text_put(out, "#include <streamrt/pipeline.h>\n");
-    text_put(
+    text_format(
         out,
-        "\n#include <stdio.h>\n\n#if SK_MODULE_ABI != 1\n"
-        "#error \"this file is for another version of streamrt; run streamcc again\"\n#endif\n");
+        "\n#include <stdio.h>\n\n#if SK_MODULE_ABI != %d\n"
+        "#error \"this file is for another version of streamrt; run streamcc again\"\n#endif\n",
+        SK_MODULE_ABI);
     text_put(out, module->kernel_count ? "\nstatic const sk_module sk_this_module;\n" : "");
 }
 
@@ -238,6 +239,7 @@ static void put_target(generator *g, const plan *shared, target_id id, record *m
         ir_function_free(variants[i].code);
         ir_function_free(variants[i].entry.trips);
         ir_function_free(variants[i].entry.accepts);
+        ir_function_free(variants[i].entry.fits);
     }
 }
 
@@ -379,6 +381,7 @@ static void put_module(generator *g) {
 static planner planner_for(arena *memory, const generate_options *options) {
     planner passes = planner_start(memory, options->math, options->verify, options->schedule_seed);
     passes.never_counts = wants(options, TARGET_SPU);
+    passes.choices = options->choices;
     return passes;
 }
 

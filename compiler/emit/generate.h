@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "emit/sink.h"
 #include "ir/module.h"
+#include "passes/choices.h"
 #include "passes/target.h"
 
 typedef struct generate_options {
@@ -14,6 +15,7 @@ typedef struct generate_options {
     const char *header_name; /* as the C source includes it */
     bool verify;             /* run the verifier after every pass */
     uint64_t schedule_seed;  /* for tests: unless it is 0, schedules are drawn at random */
+    choices *choices;        /* tuned schedules, or null */
 } generate_options;
 
 /* The caller gives each text its arena. Those of targets that were not asked for stay empty. */

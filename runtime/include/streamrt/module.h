@@ -11,7 +11,7 @@
 #include <streamrt.h>
 
 /* Generated code refuses to compile against another value. */
-#define SK_MODULE_ABI 1
+#define SK_MODULE_ABI 2
 
 /* ---- What a running kernel sees ---- */
 

@@ -35,7 +35,12 @@
 #include <emmintrin.h>
 #endif
 
-#define SK_FUNCTION static inline __attribute__((always_inline, unused))
+/* The JIT's bitcode has every function, under its name. */
+#ifndef SK_LINKAGE
+#define SK_LINKAGE static inline
+#endif
+
+#define SK_FUNCTION SK_LINKAGE __attribute__((always_inline, unused))
 #define SK_RARE static __attribute__((noinline, unused))
 #define SK_GLOBAL
 #define SK_CONSTANT __attribute__((unused)) static const

@@ -378,7 +378,7 @@ SK_FUNCTION void sk_prefetch(const void *address, int64_t bytes) {
  * columns; the vectors are written a square at a time. Shuffling the two halves of a square
  * together, once for each bit of a lane's number, transposes it. */
 #define SK_DEFINE_TRANSPOSE(V, R, I, T, Lane, lanes, Attribute)                                    \
-    Attribute static inline __attribute__((unused)) void sk_transpose_##V(                         \
+    Attribute SK_LINKAGE __attribute__((unused)) void sk_transpose_##V(                            \
         const T *p, sk_##I rows, int64_t stride, int count, Lane *to) {                            \
         for (int first = 0; first < count; first += (lanes)) {                                     \
             const int left = count - first;                                                        \
