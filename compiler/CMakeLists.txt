@@ -28,3 +28,9 @@ foreach(part atomic board)
   streamcc_embed(OUTPUT ${part}_prelude.c NAME emit_${part}_prelude FILES emit/prelude_${part}.h)
   target_sources(streamcc_emit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${part}_prelude.c")
 endforeach()
+
+# The page of -explain=html holds these.
+foreach(part css js)
+  streamcc_embed(OUTPUT page_${part}.c NAME emit_page_${part} FILES emit/page.${part})
+  target_sources(streamcc_emit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page_${part}.c")
+endforeach()

@@ -3,6 +3,7 @@
 
 #include "driver/outputs.h"
 #include "emit/header.h"
+#include "emit/report.h"
 #include "emit/reserved.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct job {
     const options *chosen;
     front_result front;
     text messages;
+    remarks log;
 } job;
 
 /* Takes null, or a fault that has no place in the source, and tells whether it was null. */
@@ -97,12 +99,27 @@ static bool generate_files(job *self, outputs *files) {
     return true;
 }
 
+static void add_page(job *self, outputs *files) {
+    text page = {.owner = self->owner};
+    report_page(&self->log, &page);
+    outputs_add(files, output_path(self, "html"), page);
+}
+
+static bool print_remarks(job *self) {
+    text listing = {.owner = self->owner};
+    report_text(&self->log, &listing);
+    fputs(text_string(&listing), stdout);
+    return true;
+}
+
 static bool write_files(job *self) {
     const options *chosen = self->chosen;
     outputs files = {.owner = self->owner};
     if (!check_exported_names(self) || !generate_files(self, &files))
         return false;
 
+    if (chosen->explain == EXPLAIN_HTML)
+        add_page(self, &files);
     outputs_add_input(&files, chosen->front.path);
     for (uint32_t i = 0; i < self->front.included_count; i++)
         outputs_add_input(&files, self->front.included[i]);
@@ -122,7 +139,12 @@ static bool print_ir(job *self) {
 }
 
 static bool run(job *self) {
-    if (!front_compile(&self->chosen->front, &self->messages, &self->front))
+    front_options front = self->chosen->front;
+    self->log = (remarks){.memory = self->owner,
+                          .wanted = self->chosen->generate.targets,
+                          .keeps_code = self->chosen->explain == EXPLAIN_HTML};
+    front.remarks = self->chosen->explain ? &self->log : NULL;
+    if (!front_compile(&front, &self->messages, &self->front))
         return false;
     switch (self->chosen->action) {
     case ACTION_PRINT_AST:
@@ -131,7 +153,7 @@ static bool run(job *self) {
     case ACTION_PRINT_IR:
         return print_ir(self);
     default:
-        return write_files(self);
+        return write_files(self) && (self->chosen->explain != EXPLAIN_TEXT || print_remarks(self));
     }
 }
 

@@ -15,6 +15,7 @@ enum {
     OPTION_STRICT,
     OPTION_FAST,
     OPTION_CHECK,
+    OPTION_EXPLAIN,
     OPTION_EMIT,
     OPTION_VERSION
 };
@@ -29,6 +30,7 @@ static const struct option long_options[] = {
     {"strict", no_argument, NULL, OPTION_STRICT},
     {"fast", no_argument, NULL, OPTION_FAST},
     {"check", no_argument, NULL, OPTION_CHECK},
+    {"explain", optional_argument, NULL, OPTION_EXPLAIN},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -54,6 +56,8 @@ void options_print_help(FILE *out) {
           "  -strict        give the same bits on every target\n"
           "  -fast          allow approximations, and assume finite values\n"
           "  -check         also report integer division by zero and the first NaN made\n"
+          "  -explain       also print what the compiler decided, line by line, and why\n"
+          "  -explain=html  write that to FILE.sk.html, beside the code for each target\n"
           "  -emit=ast|ir   print the syntax tree or the IR, and write no files\n"
           "  -help, -version\n"
           "\n"
@@ -139,6 +143,13 @@ static const char *set_emit(parser *self, const char *form) {
     return NULL;
 }
 
+static const char *set_explain(parser *self, const char *form) {
+    if (form && strcmp(form, "html") != 0)
+        return arena_format(self->owner, "-explain takes html or nothing, not '%s'", form);
+    self->result->explain = form ? EXPLAIN_HTML : EXPLAIN_TEXT;
+    return NULL;
+}
+
 static const char *apply(parser *self, int code, const char *value) {
     options *result = self->result;
     switch (code) {
@@ -152,6 +163,8 @@ static const char *apply(parser *self, int code, const char *value) {
         return set_math(self, MATH_STRICT);
     case OPTION_FAST:
         return set_math(self, MATH_FAST);
+    case OPTION_EXPLAIN:
+        return set_explain(self, value);
     case OPTION_EMIT:
         return set_emit(self, value);
     case 'o':
@@ -245,6 +258,8 @@ const char *options_parse(arena *owner, int count, char **arguments, options *re
     if (problem || asks_only_for_text(result))
         return problem;
 
+    if (result->explain && result->action != ACTION_COMPILE)
+        return "-explain and -emit exclude each other";
     result->front.include_dirs = self.include_dirs;
     result->front.defines = self.defines;
     result->front.want_ast = result->action == ACTION_PRINT_AST;

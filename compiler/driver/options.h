@@ -16,8 +16,11 @@ typedef enum action {
     ACTION_VERSION
 } action;
 
+typedef enum explanation { EXPLAIN_NOTHING, EXPLAIN_TEXT, EXPLAIN_HTML } explanation;
+
 typedef struct options {
     action action;
+    explanation explain;
     front_options front;
     generate_options generate; /* without its header_name */
     const char *output_folder; /* null for the current one */

@@ -11,12 +11,19 @@ void remarks_add_file(remarks *log, const char *path, const char *content) {
         ARENA_PUSH(log->memory, log->files, log->file_count, ((remark_file){path, content}));
 }
 
+uint32_t remarks_file_of(const remarks *log, const ir_place *place) {
+    uint32_t file = 0;
+    while (strcmp(log->files[file].path, place->file) != 0)
+        file++;
+    return file;
+}
+
 void remarks_add_section(const ir_kernel *kernel, const char *fused_for, uint32_t targets) {
     remarks *log = remarks_at(kernel->place);
     if (log)
         ARENA_PUSH(log->memory, log->sections, log->section_count,
                    ((remark_section){kernel->name, kernel->body, kernel->place, fused_for,
-                                     targets & log->wanted}));
+                                     kernel->param_count, targets & log->wanted}));
 }
 
 /* A pass's own copy of a kernel differs from it in its name or in its body. */
@@ -52,6 +59,8 @@ void remarks_say(const ir_place *place, remark_kind kind, const char *subject, c
     if (!remarks_are_open(place))
         return;
     remarks *log = place->remarks;
+    if (log->sections[log->section].fused_for && kind != REMARK_TILE && kind != REMARK_WHY)
+        return; /* the rest has been said of its stages */
     va_list args;
     va_start(args, format);
     const remark said = {log->section,

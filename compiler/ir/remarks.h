@@ -9,6 +9,7 @@
 /* In the order in which those of one line are shown. docs/explain.md describes each. */
 #define REMARK_KINDS(X)                                                                            \
     X(TILE, "tile")                                                                                \
+    X(WHY, "why")                                                                                  \
     X(VARIANTS, "variants")                                                                        \
     X(FUSED, "fused")                                                                              \
     X(UNFUSED, "unfused")                                                                          \
@@ -55,6 +56,7 @@ typedef struct remark_section {
     const ir_function *body;
     const ir_place *place;
     const char *fused_for; /* the pipeline whose calls the kernel stands for, or null */
+    uint32_t param_count;  /* passes may add more, which the user does not know */
     uint32_t targets;
 } remark_section;
 
@@ -107,6 +109,7 @@ static inline bool remarks_are_open(const ir_place *place) {
 }
 
 void remarks_add_file(remarks *log, const char *path, const char *content);
+uint32_t remarks_file_of(const remarks *log, const ir_place *place); /* an index into `files` */
 void remarks_add_section(const ir_kernel *kernel, const char *fused_for, uint32_t targets);
 
 /* What follows is about this kernel, on those of the targets that are wanted. With none, or for a

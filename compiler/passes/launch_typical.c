@@ -4,6 +4,7 @@
  * Which way is a guess from the form of the bound. A wrong guess costs only speed: the test of the
  * box then leaves little to the interior. */
 #include "ir/arith.h"
+#include "ir/remarks.h"
 #include "passes/launch.h"
 #include "passes/range.h"
 
@@ -137,6 +138,8 @@ static bool apply(ir_rewriter *r, const ir_node *node) {
     const outcome known = g->outcomes[node->id];
     if (known == UNKNOWN)
         return false;
+    remarks_say(node->place, REMARK_BORDER, NULL,
+                "this looks like care for an edge, so the interior goes without it");
     ir_node **x = ir_mapped_list(r, node->operands, 2);
     if (known == DIFFERENCE)
         return ir_map(r, node, ir_binary(r->b, IR_SUB, x[0], x[1]));

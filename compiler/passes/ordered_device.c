@@ -1,6 +1,7 @@
 /* The entries of a kernel that keeps an order: see ordered_tile.h. */
 #include "ir/rewrite.h"
 #include "passes/device.h"
+#include "passes/explain.h"
 #include "passes/ordered_tile.h"
 #include "passes/passes.h"
 #include "passes/weight.h"
@@ -519,6 +520,7 @@ void variants_in_order(variant_job *j) {
     ir_function *interior = with_checks(j, true);
     ir_function *general = with_checks(j, false);
     add_entry(j, order, (tile_code){interior, general}, combine);
+    explain_device(j, interior, NULL);
     if (combine && !order->kernel->scans) {
         ordered_plan later = *order;
         later.push_count = 0;

@@ -5,6 +5,7 @@
  * the tiles' carried values wait in scratch too. */
 #include "ir/rewrite.h"
 #include "passes/ahead.h"
+#include "passes/explain.h"
 #include "passes/reuse.h"
 #include "passes/tile.h"
 
@@ -153,6 +154,7 @@ static ir_node **resume(panel *p, ir_rewriter *r) {
 
 static ir_node *const *run_block(panel *p, ir_rewriter *r) {
     const ir_region *body = ir_body(p->loop);
+    p->b.place = p->loop->place;
     ir_open_for(&p->b, p->block[0], p->block[1], 1, resume(p, r), body->yield_count);
     ir_node *counter = p->b.region->arguments[0];
     p->counter = counter;
@@ -267,6 +269,8 @@ ir_function *pass_panels(const ir_function *source, const arrays *known, tile_sh
     ir_function *result = NULL;
     if (measure(&p)) {
         *scratch_bytes = p.block_length * p.step_bytes + TILES_IN_BAND * p.tile_bytes;
+        explain_staged(known->kernel, source, p.shared.values, p.shared.count,
+                       "copied once to a panel that stays in the cache, for all rows of instances");
         p.b = ir_builder_start(source->name, true);
         build_loops(&p);
         result = ir_builder_finish(&p.b, NULL, 0);

@@ -4,6 +4,7 @@
 #include "ir/verify.h"
 #include "passes/arrays.h"
 #include "passes/depend.h"
+#include "passes/explain.h"
 #include "passes/launch.h"
 #include "passes/ordered.h"
 #include "passes/passes.h"
@@ -157,6 +158,7 @@ static void plan_order(planner *p, plan *shared) {
 }
 
 plan plan_kernel(planner *p, const ir_kernel *kernel) {
+    remarks_enter(kernel, UINT32_MAX);
     plan shared = {.kernel = kernel, .general = plan_optimise(p, kernel, kernel->body)};
     shared.traits = traits_of(kernel, shared.general);
 
@@ -173,6 +175,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     if (ordered_applies(kernel, p->math))
         plan_order(p, &shared);
 
+    remarks_enter(kernel, ~(1U << TARGET_SCALAR)); /* which has no interior */
     shared.typical = find_typical(p, &shared);
     plan_find_interior(p, &shared, shared.typical.kernel);
     PLAN_RUN(p, &shared.general, pass_check_early);
@@ -180,6 +183,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     shared.cost = plan_for_host(p, launch_cost(shared.interior, weight_of));
     if (shared.scatters.queue_count > 0)
         shared.updates = plan_for_host(p, launch_cost(shared.general, scatter_updates_of));
+    explain_plan(&shared);
     return shared;
 }
 

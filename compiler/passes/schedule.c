@@ -26,42 +26,63 @@ static schedule reusing_tile(const survey *s, const target *machine) {
     const uint32_t rows = machine->loads_apart
                               ? (machine->registers - columns * s->width) / (sums + 1)
                               : machine->registers * 3 / 4 / sums;
-    return (schedule){.columns = columns,
-                      .rows = rows < 1   ? 1
-                              : rows > 6 ? 6
-                                         : rows,
-                      .packs = true};
+    return (schedule){
+        .columns = columns,
+        .rows = rows < 1   ? 1
+                : rows > 6 ? 6
+                           : rows,
+        .packs = true,
+        .why = "rows and columns of instances share reads, so each load serves many sums"};
 }
 
 /* Independent vectors hide the latency of a chain, and a spill costs less than waiting does. Lanes
  * that leave a loop apart wait for each other, so fewer of those go together. */
 static schedule for_cpu(const survey *s, const target *machine) {
+    static const char overlap[] =
+        "rows of instances read the same elements, which a tile loads once";
     if (!s->hot->owner && s->transposes)
-        return (schedule){.columns = 1, .rows = machine->lanes};
+        return (schedule){.columns = 1,
+                          .rows = machine->lanes,
+                          .why = "an array is transposed, which takes a square of instances"};
     /* A light stencil waits for its loads, and a wider tile makes more of them by shuffles. */
     if (!s->hot->owner && s->rows_overlap && s->weight <= LIGHT_STENCIL &&
         machine->lanes == IR_MOST_LANES)
-        return (schedule){.columns = 4 / s->width, .rows = s->planes_overlap ? 2 : 3};
+        return (schedule){
+            .columns = 4 / s->width, .rows = s->planes_overlap ? 2 : 3, .why = overlap};
     if (!s->hot->owner && s->rows_overlap)
-        return (schedule){.columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6};
+        return (schedule){
+            .columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6, .why = overlap};
     /* The rows of a tile share what only the column decides. */
     if (!s->hot->owner && s->knows_row && s->column_weight >= COSTLY_COLUMN &&
         2 * s->column_weight >= s->varying_weight)
-        return (schedule){.columns = 2 / s->width, .rows = 4};
+        return (schedule){.columns = 2 / s->width,
+                          .rows = 4,
+                          .why = "most of the work depends on x alone, so rows share it"};
     /* An instance that fills the registers has enough independent work of its own. */
     if (s->crowd >= machine->registers)
-        return (schedule){.columns = 1, .rows = 1};
+        return (schedule){
+            .columns = 1, .rows = 1, .why = "one vector of instances fills the registers"};
     /* A gather has many loads in flight already, and more of them only spill. */
     if (!s->hot->owner && s->weight <= WEIGHT_PER_GATHER * s->gathers[0])
-        return (schedule){.columns = 2 / s->width, .rows = 1};
+        return (schedule){.columns = 2 / s->width,
+                          .rows = 1,
+                          .why =
+                              "gathers take most of the time, and a wider tile would only spill"};
     /* A light fold would spend too much of its time on the sum across lanes that ends each run. */
     if (!s->hot->owner)
         return (schedule){.columns = (s->folds == 1 && s->weight <= LIGHT_FOLD ? 8 : 4) / s->width,
-                          .rows = 1};
+                          .rows = 1,
+                          .why = "independent vectors keep the arithmetic units busy"};
     if (reuses_columns(s))
         return reusing_tile(s, machine);
     const uint32_t room = machine->registers / (s->live ? s->live : 1);
-    return (schedule){.columns = power_within(room, (s->diverges ? 4 : 8) / s->width), .rows = 1};
+    return (schedule){
+        .columns = power_within(room, (s->diverges ? 4 : 8) / s->width),
+        .rows = 1,
+        .why = s->diverges
+                   ? "several vectors hide the loop's latency, but more would wait longer for the "
+                     "last lane"
+                   : "each iteration waits for the one before, so several vectors take turns"};
 }
 
 /* Rows that the lanes go along are transposed in blocks, which costs less than a gather but more
@@ -90,7 +111,8 @@ static schedule across_loops(const survey *s) {
     return (schedule){.columns = together ? 4 : 1,
                       .rows = 1,
                       .lanes_in_loops = true,
-                      .loop_vectors = together ? 2 / s->width : 1};
+                      .loop_vectors = together ? 2 / s->width : 1,
+                      .why = "the loop walks along memory, which suits vectors better than x does"};
 }
 
 static schedule at_random(uint64_t seed, const survey *s) {
@@ -107,6 +129,9 @@ static schedule within_budget(schedule chosen, const survey *s, uint32_t budget)
     const bool single = s->prints || s->local_bytes > LOCAL_BUDGET;
     while (chosen.columns * chosen.rows > 1 &&
            (single || chosen.columns * chosen.rows * s->weight > budget)) {
+        chosen.why = s->prints ? "printf keeps a tile to one vector"
+                     : single  ? "each instance has large local arrays"
+                               : "the code is long, so a tile has few copies of it";
         if (chosen.columns > 1)
             chosen.columns /= 2;
         else
@@ -151,7 +176,12 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
         chosen = for_cpu(&s, machine);
     chosen.lanes_in_loops &= can_cross;
     if (!seed && machine->lanes > 1 && gains_nothing_from_lanes(&s))
-        chosen = (schedule){.columns = 1, .rows = 1, .lanes_in_loops = true, .loop_vectors = 1};
+        chosen =
+            (schedule){.columns = 1,
+                       .rows = 1,
+                       .lanes_in_loops = true,
+                       .loop_vectors = 1,
+                       .why = "a search of uneven length through gathers gains nothing from lanes"};
     chosen.value_width = s.width;
     chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
     chosen = within_budget(chosen, &s, CODE_BUDGET);

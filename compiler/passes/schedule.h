@@ -17,6 +17,7 @@ typedef struct schedule {
     bool packs;            /* what the columns share in a loop is packed in panels */
     uint32_t value_width;  /* registers that a vector of the widest values takes */
     bool large;            /* the code is too long to have more copies than it needs */
+    const char *why;       /* for -explain */
 } schedule;
 
 /* Unless `seed` is 0, the schedule is drawn at random from those that are valid. `tuned` may be

@@ -107,6 +107,9 @@ static team_choice choose_team(const scheduler *c, const ir_node *loop) {
 
 /* ---- Tiles ---- */
 
+static const char sharing[] =
+    "neighbouring instances read the same elements, which a thread loads once";
+
 thread_tile scheduler_within_budget(const scheduler *c, thread_tile tile) {
     const bool single = c->s.prints || c->s.local_bytes > LOCAL_BUDGET;
     const uint32_t most = single ? 1 : TILE_BUDGET / (1 + c->s.weight);
@@ -182,9 +185,12 @@ static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
  * gathers by its position lies closest together for a tile of rows. */
 static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
     if (c->knows_y && (c->s.rows_overlap || c->s.shared[1] || c->transposes)) {
+        chosen->why =
+            c->transposes ? "an array is transposed, so a thread takes several rows" : sharing;
         choose_row_tiles(c, chosen);
         return;
     }
+    chosen->why = "several instances keep more loads in flight, and share a thread's set-up";
     const uint32_t neighbours = power_within(DEVICE_WIDEST_ACCESS / c->widest_element, 4);
     const uint32_t wanted = c->s.weight > LIGHT_WEIGHT ? 1 : BYTES_IN_FLIGHT;
     const uint32_t runs =
@@ -248,13 +254,17 @@ static void choose_sharing_tiles(const scheduler *c, device_schedule *chosen) {
 static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     const survey *s = &c->s;
     const thread_tile single = {1, 1, 1};
+    chosen->why = sharing;
     if (s->diverges) {
+        chosen->why = "instances leave the loop apart, and those in a compact patch are most alike";
         chosen->plain = tiles_of(c, single, 8);
     } else if (s->rows_overlap || (chosen->block_count && !chosen->staged.uniform.count)) {
         chosen->plain = tiles_of(c, (thread_tile){1, 1, 8}, 0);
     } else if (scheduler_work_of(s->hot->owner) > HEAVY_WORK) {
+        chosen->why = "an iteration has so much arithmetic that sharing reads would gain nothing";
         chosen->plain = in_rounds(c, single, 4);
     } else if (s->gathers[0]) {
+        chosen->why = "the loop's reads are scattered, so many threads matter more than wide tiles";
         chosen->packed = c->walks_rows ? in_rounds(c, single, 8) : chosen->packed;
         chosen->plain = c->knows_y && !c->walks_rows ? in_rounds(c, (thread_tile){1, 1, 4}, 2)
                                                      : tiles_of(c, single, 0);
@@ -264,6 +274,7 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
     } else if (s->shared[0] + s->shared[1] + s->loop_walks) {
         choose_sharing_tiles(c, chosen);
     } else {
+        chosen->why = "instances share no reads in the loop";
         chosen->plain = in_rounds(c, single, 16);
     }
 }

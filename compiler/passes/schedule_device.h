@@ -49,6 +49,7 @@ typedef struct device_schedule {
     tile_choice tallies[2]; /* for aligned rows and for any, with updates in shared memory */
     tile_choice packed;     /* for aligned rows */
     tile_choice plain;
+    const char *why; /* for -explain: of those two */
 } device_schedule;
 
 /* `instance` is the plan's interior with its position and its checks spelled out. With a seed in

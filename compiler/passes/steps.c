@@ -2,8 +2,10 @@
 #include "passes/steps.h"
 
 #include "ir/rewrite.h"
+#include "passes/explain.h"
 #include "passes/launch.h"
 #include "passes/passes.h"
+#include "passes/steps_explain.h"
 
 #include <stddef.h>
 
@@ -35,6 +37,12 @@ pipeline_plan plan_pipeline(planner *p, const ir_kernel *pipeline, bool for_devi
     PLAN_RUN(p, &f, pass_dead);
     PLAN_RUN_WITH(p, &f, steps_drop, pipeline, p->memory);
     planned.fusions = steps_choose_fusions(p, f, pipeline, for_devices);
+    for (uint32_t i = 0; i < planned.fusions.count; i++) {
+        const fusion *made = &planned.fusions.items[i];
+        remarks_add_section(&made->kernel, pipeline->name,
+                            made->recomputes ? EXPLAIN_DEVICES : UINT32_MAX);
+    }
+    steps_explain_waits(pipeline, f);
     f = plan_for_host(p, f);
     PLAN_RUN_WITH(p, &f, ir_rewrite, blame_none, NULL);
     planned.body = f;

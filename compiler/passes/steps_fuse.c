@@ -1,6 +1,8 @@
 /* Chooses the calls to fuse, by following what each slot holds along a row of steps. */
 #include "ir/rewrite.h"
+#include "passes/explain.h"
 #include "passes/steps.h"
+#include "passes/steps_explain.h"
 #include "passes/survey.h"
 #include "passes/weight.h"
 
@@ -19,6 +21,7 @@ enum { OUTSIDE = -1, BEING_WRITTEN = INT32_MIN };
 typedef struct chooser {
     planner *passes;
     arena memory;
+    const ir_kernel *source;
     const ir_pipeline *pipeline;
     bool recomputes;
     uint32_t *alike; /* by slot: a forest of those that seem to have one shape */
@@ -30,6 +33,7 @@ typedef struct chooser {
 typedef struct row {
     const ir_node **steps;
     uint32_t count;
+    uint32_t round; /* the calls in one round of a loop, if they are several rounds; else 0 */
 } row;
 
 /* A fusion as it grows. */
@@ -126,48 +130,49 @@ static bool loops_without_constants(const chooser *c, const ir_kernel *kernel) {
     return loops;
 }
 
-/* Says where an argument comes from. Returns false if a fused kernel cannot read it. */
-static bool link_argument(const chooser *c, group *g, uint32_t index, const ir_given *given) {
+/* Says where an argument comes from. */
+static obstacle link_argument(const chooser *c, group *g, uint32_t index, const ir_given *given) {
     fusion_link *link = &g->f.links[index];
     const ir_role role = fusion_param(&g->f, index)->role;
     g->reads[index] = 0;
     if (given->kind != IR_GIVEN_STREAM)
-        return true;
+        return OBSTACLE_NONE;
     const int32_t held = c->holds[root_of(c, given->slot)];
     const bool is_view = root_of(c, given->slot) != given->slot;
     if (held == BEING_WRITTEN || (is_view && held >= 0))
-        return false;
+        return OBSTACLE_VIEW;
     if (is_view || ir_role_replaces(role))
-        return true;
+        return OBSTACLE_NONE;
     g->reads[index] = held;
     if (role == IR_ROLE_SCATTER || role == IR_ROLE_VOUT)
-        return held < 0;
+        return held < 0 ? OBSTACLE_NONE : OBSTACLE_NEEDS_ALL;
     if (held < 0) {
         for (link->first = 0; g->reads[link->first] != held;)
             link->first++;
-        return true;
+        return OBSTACLE_NONE;
     }
     link->maker = held;
     g->f.recomputes |= role == IR_ROLE_GATHER;
-    return follows_domain(fusion_param(&g->f, (uint32_t)held)->role);
+    return follows_domain(fusion_param(&g->f, (uint32_t)held)->role) ? OBSTACLE_NONE
+                                                                     : OBSTACLE_NEEDS_ALL;
 }
 
 /* A loop's own schedule matters more than the traffic around it. So it keeps clear of other loops
  * and of being computed again, and one that wants tall tiles keeps clear of folds. */
-static bool is_worth_growing(const chooser *c, const group *g, bool last_loops) {
+static obstacle weigh_growth(const chooser *c, const group *g, bool last_loops) {
     if (g->f.recomputes && (!c->recomputes || g->loops > (last_loops ? 1 : 0)))
-        return false;
-    return g->f.stage_count == 1 ||
-           (g->loops <= 1 && !(g->folds && g->loops_in_rows) && g->weight <= MOST_WEIGHT);
+        return c->recomputes ? OBSTACLE_RECOMPUTES : OBSTACLE_STENCIL;
+    if (g->f.stage_count == 1)
+        return OBSTACLE_NONE;
+    if (g->loops > 1 || (g->folds && g->loops_in_rows))
+        return OBSTACLE_LOOPS;
+    return g->weight > MOST_WEIGHT ? OBSTACLE_LIMIT : OBSTACLE_NONE;
 }
 
-/* Adds a call to a copy of the group, which is spoilt if that fails. */
-static bool add_stage(const chooser *c, group *g, const ir_node *call) {
+/* Starts the next stage, with a link for each argument. */
+static obstacle link_stage(const chooser *c, group *g, const ir_node *call) {
     const ir_step *step = call->detail.step;
     fusion *f = &g->f;
-    if (g->has_ended || f->stage_count == FUSION_MOST_STAGES ||
-        f->link_count + step->given_count > FUSION_MOST_LINKS || !fusion_takes(step->kernel))
-        return false;
     fusion_stage *stage = &f->stages[f->stage_count];
     *stage = (fusion_stage){.kernel = step->kernel, .first_link = f->link_count};
     /* What follows a fold often needs its result, and had better join the calls after it. */
@@ -180,18 +185,38 @@ static bool add_stage(const chooser *c, group *g, const ir_node *call) {
                                         .maker = FUSION_NONE,
                                         .first = (int32_t)index,
                                         .constant = constant_of(c, call, &step->given[i])};
-        if (!link_argument(c, g, index, &step->given[i]))
-            return false;
+        const obstacle found = link_argument(c, g, index, &step->given[i]);
+        if (found)
+            return found;
         is_related |= f->links[index].maker != FUSION_NONE ||
                       (f->links[index].first < (int32_t)stage->first_link &&
                        follows_domain(step->kernel->params[i].role));
     }
-    const bool is_last = !fusion_goes_on_after(step->kernel);
-    if (!is_related || (is_last && (g->folds || g->loops || f->recomputes)))
-        return false;
-    stage->code = specialise(c, step->kernel, &f->links[stage->first_link]);
-    f->stage_count++;
-    g->has_ended = is_last;
+    return is_related ? OBSTACLE_NONE : g->folds ? OBSTACLE_AFTER_FOLD : OBSTACLE_UNRELATED;
+}
+
+static obstacle admit_stage(const chooser *c, group *g, const ir_node *call) {
+    const ir_step *step = call->detail.step;
+    if (g->has_ended)
+        return OBSTACLE_AFTER_LAST;
+    if (g->f.stage_count == FUSION_MOST_STAGES ||
+        g->f.link_count + step->given_count > FUSION_MOST_LINKS)
+        return OBSTACLE_LIMIT;
+    const obstacle found = fusion_takes(step->kernel) ? link_stage(c, g, call) : OBSTACLE_UNFIT;
+    g->has_ended = !fusion_goes_on_after(step->kernel);
+    return !found && g->has_ended && (g->folds || g->loops || g->f.recomputes)
+               ? OBSTACLE_MUST_BE_LAST
+               : found;
+}
+
+/* Adds a call to a copy of the group, which is spoilt if that fails. */
+static obstacle add_stage(const chooser *c, group *g, const ir_node *call) {
+    const ir_step *step = call->detail.step;
+    obstacle found = admit_stage(c, g, call);
+    if (found)
+        return found;
+    fusion_stage *stage = &g->f.stages[g->f.stage_count++];
+    stage->code = specialise(c, step->kernel, &g->f.links[stage->first_link]);
     g->shape = domain_of(c, step);
     g->weight += weight_of_region(stage->code->body);
     g->loops += has_loops(stage->code);
@@ -199,10 +224,10 @@ static bool add_stage(const chooser *c, group *g, const ir_node *call) {
     g->folds |= step->kernel->fold_count > 0;
     g->loses_loops |= !has_loops(stage->code) && has_loops(step->kernel->body) &&
                       loops_without_constants(c, step->kernel);
-    if (is_worth_growing(c, g, has_loops(stage->code)))
-        return true;
-    ir_function_free(stage->code);
-    return false;
+    found = weigh_growth(c, g, has_loops(stage->code));
+    if (found)
+        ir_function_free(stage->code);
+    return found;
 }
 
 /* ---- Following the slots ---- */
@@ -306,42 +331,64 @@ static void adopt(chooser *c, const fusion *f) {
     list->items[at] = *f;
 }
 
-/* Grows a group from the call at `start`, and adopts the longest that pays and that ends at a
- * multiple of `period` calls. Returns the step after that one. */
-static uint32_t choose_from(chooser *c, row steps, uint32_t start, uint32_t period) {
+/* The calls are chosen twice if there are devices, and the second time is for those. */
+static uint32_t targets_of(const chooser *c) {
+    return c->recomputes ? EXPLAIN_DEVICES : ~(uint32_t)EXPLAIN_DEVICES;
+}
+
+static void explain_next_call(const chooser *c, row steps, uint32_t at, obstacle why) {
+    while (at < steps.count && !is_call(steps.steps[at]))
+        at++;
+    if (at < steps.count)
+        steps_explain_obstacle(c->source, targets_of(c), steps.steps[at], why);
+}
+
+/* Grows a group from the call at `start`, and adopts the longest that pays and that ends with a
+ * round. Returns the step after that one. */
+static uint32_t choose_from(chooser *c, row steps, uint32_t start) {
+    const uint32_t period = steps.round ? steps.round : 1;
     for (uint32_t slot = 0; slot < c->pipeline->slot_count; slot++)
         c->holds[slot] = OUTSIDE - (int32_t)slot;
     group g = {0};
     fusion best = {0};
     uint32_t end = start + 1;
-    bool goes_on = true;
-    for (uint32_t at = start; goes_on && at < steps.count;) {
+    obstacle why = OBSTACLE_NONE;
+    for (uint32_t at = start; !why && at < steps.count;) {
         group longer = g;
-        if (!add_stage(c, &longer, steps.steps[at]))
+        why = add_stage(c, &longer, steps.steps[at]);
+        if (why)
             break;
         g = longer;
         follow_call(c, &g, steps.steps[at++]->detail.step);
-        for (; goes_on && at < steps.count && !is_call(steps.steps[at]); at++)
-            goes_on = follow_step(c, steps.steps[at]->detail.step);
+        for (; !why && at < steps.count && !is_call(steps.steps[at]); at++)
+            why = follow_step(c, steps.steps[at]->detail.step) ? why : OBSTACLE_STEP;
         if ((g.f.stage_count == 1 && !g.loses_loops) || g.f.stage_count % period != 0)
             continue;
         fusion candidate;
-        if (!complete(c, &g, &candidate))
+        if (!complete(c, &g, &candidate)) {
+            why = g.f.recomputes ? OBSTACLE_RECOMPUTES : OBSTACLE_LIMIT;
             break;
+        }
         fusion_release(&best);
         best = candidate;
         end = at;
     }
     for (uint32_t i = 0; i < g.f.stage_count; i++)
         ir_function_free(g.f.stages[i].code);
-    if (best.kernel.body)
+    if (best.kernel.body) {
+        steps_explain_fusion(c->source,
+                             steps.round && !best.recomputes ? UINT32_MAX : targets_of(c), &best,
+                             steps.steps + start, steps.round ? best.stage_count / period : 1);
         adopt(c, &best);
+    }
+    if (!steps.round)
+        explain_next_call(c, steps, end, why);
     return end;
 }
 
 static void choose_in_row(chooser *c, row steps) {
     for (uint32_t at = 0; at < steps.count && c->chosen.count < MOST_FUSIONS;)
-        at = is_call(steps.steps[at]) ? choose_from(c, steps, at, 1) : at + 1;
+        at = is_call(steps.steps[at]) ? choose_from(c, steps, at) : at + 1;
 }
 
 /* The steps of a loop that never waits also run on from one round into the next. */
@@ -357,7 +404,8 @@ static void choose_across_rounds(chooser *c, row steps) {
         return;
     for (uint32_t i = 0; i < MOST_ROUNDS * steps.count; i++)
         ARENA_PUSH(&c->memory, rounds.steps, rounds.count, steps.steps[i % steps.count]);
-    choose_from(c, rounds, first, calls);
+    rounds.round = calls;
+    choose_from(c, rounds, first);
 }
 
 static bool is_step_or_result(const ir_node *node) {
@@ -368,6 +416,8 @@ static bool is_step_or_result(const ir_node *node) {
 static void choose_in_region(chooser *c, const ir_region *region) {
     row steps = {0};
     bool is_broken = false;
+    bool has_called = false;
+    obstacle since_call = OBSTACLE_NONE;
     IR_EACH (node, region) {
         bool breaks = node->op == IR_QUERY && is_step_or_result(node);
         for (uint32_t i = 0; node->control && i < node->control->region_count; i++) {
@@ -376,7 +426,14 @@ static void choose_in_region(chooser *c, const ir_region *region) {
         }
         if (node->op == IR_STEP)
             ARENA_PUSH(&c->memory, steps.steps, steps.count, node);
+        if (node->op == IR_STEP && is_call(node)) {
+            steps_explain_obstacle(c->source, targets_of(c), node,
+                                   has_called ? since_call : OBSTACLE_NONE);
+            has_called = true;
+            since_call = OBSTACLE_NONE;
+        }
         if (breaks) {
+            since_call = node->op == IR_QUERY ? OBSTACLE_RESULT : OBSTACLE_CONTROL;
             choose_in_row(c, steps);
             steps = (row){0};
             is_broken = true;
@@ -389,7 +446,7 @@ static void choose_in_region(chooser *c, const ir_region *region) {
 
 fusion_list steps_choose_fusions(planner *p, const ir_function *body, const ir_kernel *pipeline,
                                  bool for_devices) {
-    chooser c = {.passes = p, .pipeline = pipeline->pipeline};
+    chooser c = {.passes = p, .source = pipeline, .pipeline = pipeline->pipeline};
     c.alike = ARENA_ARRAY(&c.memory, uint32_t, c.pipeline->slot_count);
     c.holds = ARENA_ARRAY(&c.memory, int32_t, c.pipeline->slot_count);
     for (uint32_t slot = 0; slot < c.pipeline->slot_count; slot++)

@@ -1,5 +1,6 @@
 /* Writes out loops whose course is known when compiling. */
 #include "ir/arith.h"
+#include "ir/remarks.h"
 #include "ir/rewrite.h"
 #include "passes/bounds.h"
 #include "passes/passes.h"
@@ -48,7 +49,13 @@ static uint64_t unrolled_weight(const unroller *u, const ir_node *node) {
     return total;
 }
 
+static void explain(const ir_node *loop) {
+    remarks_say(loop->place, REMARK_UNROLLED, NULL,
+                "the loop is short and its length is known, so it is written out");
+}
+
 static void unroll(ir_rewriter *r, const ir_node *loop) {
+    explain(loop);
     const ir_region *body = ir_body(loop);
     const uint32_t count = body->yield_count;
     const uint64_t trips = trips_of(r, loop);
@@ -65,6 +72,7 @@ static void unroll(ir_rewriter *r, const ir_node *loop) {
 
 /* The last iteration runs as far as the exit. */
 static void unroll_to_exit(ir_rewriter *r, const ir_node *loop, uint64_t trips) {
+    explain(loop);
     const ir_region *body = ir_body(loop);
     const uint32_t count = loop->operand_count;
     ir_node *const *sources = loop->operands;
@@ -139,7 +147,16 @@ ir_function *pass_unroll(const ir_function *source) {
     return unroll_within(source, BUDGET);
 }
 
+static const ir_place *first_place(const ir_function *code) {
+    IR_EACH (node, code->body)
+        if (node->place)
+            return node->place;
+    return NULL;
+}
+
 ir_function *pass_unroll_arrays(const ir_function *source) {
+    const ir_place *place = first_place(source);
+    const uint32_t checkpoint = remarks_checkpoint(place);
     ir_function *unrolled = unroll_within(source, HOPEFUL_BUDGET);
     ir_function *promoted = pass_promote(unrolled);
     ir_function *result = pass_dead(promoted);
@@ -148,5 +165,6 @@ ir_function *pass_unroll_arrays(const ir_function *source) {
     if (!ir_has(result->body, IR_LOCAL) && weight_of_region(result->body) <= HOPEFUL_WEIGHT)
         return result;
     ir_function_free(result);
+    remarks_take_back(place, checkpoint);
     return ir_rewrite(source, NULL, NULL);
 }

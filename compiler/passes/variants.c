@@ -1,6 +1,7 @@
 /* The passes that every variant goes through. */
 #include "passes/variants.h"
 
+#include "passes/explain.h"
 #include "passes/ordered.h"
 #include "passes/passes.h"
 #include "passes/spu.h"
@@ -54,6 +55,8 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
                      bool interior) {
     planner *p = j->p;
     const arrays known = arrays_of(j, interior);
+    if (!j->machine->device)
+        explain_control(j, f);
     PLAN_RUN_WITH(p, &f, library_inline, &p->libraries[j->id]);
     if (j->machine->lanes > 1)
         PLAN_RUN_WITH(p, &f, pass_vectorize, &known);
@@ -70,7 +73,16 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     PLAN_RUN(p, &f, pass_dead);
     j->variants[j->count] = (variant){
         .code = f, .tile = {columns, rows}, .interior = interior, .staging = j->stagings[interior]};
+    remarks_leave(j->shared->kernel);
     return &j->variants[j->count++];
+}
+
+void variant_drop(variant_job *j) {
+    ir_function_free(j->variants[--j->count].code);
+    if (j->count > 0)
+        return;
+    remarks_take_back(j->shared->kernel->place, j->first_remark);
+    remarks_enter(j->shared->kernel, 1U << j->id);
 }
 
 static uint32_t make_variants(planner *p, const plan *shared, target_id id, variant *variants) {
@@ -83,10 +95,13 @@ static uint32_t make_variants(planner *p, const plan *shared, target_id id, vari
         j.chosen.rows = 1;
         j.chosen.packs = false;
     }
+    j.first_remark = remarks_checkpoint(shared->kernel->place);
+    remarks_enter(shared->kernel, 1U << id);
     (id == TARGET_SPU     ? variants_for_spu
      : !j.machine->device ? variants_for_cpu
      : shared->order      ? variants_in_order
                           : variants_for_device)(&j);
+    explain_target(&j);
     return j.count;
 }
 

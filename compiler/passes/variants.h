@@ -13,6 +13,8 @@ typedef struct variant_job {
     schedule chosen;
     variant *variants;
     uint32_t count;
+    tile_shape first_shape;         /* on a CPU: of the first variant */
+    uint32_t first_remark;          /* a checkpoint from before it */
     const spu_staging *stagings[2]; /* on the SPU: of general code, and of the interior's */
 } variant_job;
 
@@ -25,9 +27,17 @@ ir_function *variant_instance(const variant_job *j, bool interior);
 /* Joins the neighbouring stores to scatter arrays, if there are any. */
 void variant_join(const variant_job *j, ir_function **f);
 
+/* On a CPU, says what the next variant's tile is. */
+static inline void variant_set_shape(variant_job *j, tile_shape shape) {
+    j->first_shape = j->count ? j->first_shape : shape;
+}
+
 /* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */
 variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t rows,
                      bool interior);
+
+/* Frees the last variant, to make another in its place. */
+void variant_drop(variant_job *j);
 
 /* Parts of variants_for_cpu. The last is general code that runs one instance at a time. */
 void variants_add_general(variant_job *j);

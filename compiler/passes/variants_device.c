@@ -1,5 +1,6 @@
 /* The entries for a GPU, from the one that gains most to the one that takes any launch. */
 #include "ir/rewrite.h"
+#include "passes/explain.h"
 #include "passes/passes.h"
 #include "passes/schedule_device.h"
 #include "passes/survey.h"
@@ -232,6 +233,7 @@ void variants_for_device(variant_job *j) {
     add_near_tiles(&e, chosen.tallies[0], chosen.tallies[1], true);
     add_near_tiles(&e, chosen.packed, chosen.plain, false);
     add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false}, false);
+    explain_device(j, e.interior, &chosen);
     window_release(&chosen.windows);
     ir_function_free(e.interior);
     ir_function_free(e.general);

@@ -49,6 +49,7 @@ static void add_tiles(variant_job *j) {
     ir_function *f = variant_instance(j, true);
     PLAN_RUN_WITH(j->p, &f, pass_jam, 1, rows, JAM_WITHIN_BOX);
     PLAN_RUN_WITH(j->p, &f, pass_nest, j->shared->kernel, shape);
+    variant_set_shape(j, shape);
     variant *added = variant_add(j, f, TILE_BLOCK, 1, true);
     added->leftover = added->scratch = 1;
 }
@@ -108,7 +109,7 @@ static bool keep_if_short(variant_job *j) {
         return true;
     ir_function_free(j->variants[0].staging->reach);
     while (j->count > 0)
-        ir_function_free(j->variants[--j->count].code);
+        variant_drop(j);
     return false;
 }
 
@@ -123,6 +124,7 @@ void variants_for_spu(variant_job *j) {
         if (keep_if_short(j))
             return;
         j->chosen.columns = j->chosen.rows = j->chosen.loop_vectors = 1;
+        j->chosen.why = "the code of a wider tile would not fit the local store";
     }
     j->chosen.lanes_in_loops = false;
     variants_add_single(j);

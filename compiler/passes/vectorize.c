@@ -3,6 +3,7 @@
 
 #include "passes/accumulate.h"
 #include "passes/ahead.h"
+#include "passes/explain.h"
 #include "passes/tile.h"
 #include "passes/wide.h"
 
@@ -190,6 +191,7 @@ static wide arithmetic(vectorizer *v, const ir_node *node) {
 }
 
 static void vectorize_varying(vectorizer *v, const ir_node *node) {
+    wide_explain_node(v, node);
     switch (node->op) {
     case IR_PROVEN:
         wide_map(v, node, wide_of(v, node->operands[0]));
@@ -263,6 +265,8 @@ ir_function *pass_vectorize(const ir_function *source, const arrays *known) {
     vectorizer v = {.known = known, .lanes = known->machine->lanes};
     v.sets = depend_analyse(source, &v.memory);
     v.bounds = bounds_analyse(source, known->kernel, &v.memory);
+    if (remarks_are_open(known->kernel->place))
+        v.paces = explain_paces(source, v.sets, DEPEND_LANE, &v.memory);
     v.values = ARENA_ARRAY(&v.memory, wide, source->node_count);
     v.variables = ARENA_ARRAY(&v.memory, wide_variable, source->node_count);
     ir_function *result = ir_rewrite(source, visit, &v);

@@ -29,6 +29,7 @@ typedef struct vectorizer {
     const arrays *known;
     const depend_set *sets;
     const bounds *bounds;
+    const struct pace *paces; /* null unless remarks are kept */
     wide *values;             /* by the id of a node that varies across lanes */
     wide_variable *variables; /* by the id of a LOCAL */
     uint32_t lanes;           /* of 32 bits, in a register */
@@ -139,6 +140,11 @@ wide *wide_units(vectorizer *v, const ir_element *element, const wide *fields);
 
 /* Offsets are as wide as the lanes of the type that they serve, unless they need 64 bits. */
 ir_node **wide_offsets(vectorizer *v, wide offsets, ir_type type);
+
+/* ---- wide_explain.c ---- */
+
+/* Remarks on a node that varies, if it goes one lane at a time. */
+void wide_explain_node(const vectorizer *v, const ir_node *node);
 
 /* ---- wide_put.c ---- */
 

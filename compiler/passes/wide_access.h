@@ -45,6 +45,17 @@ uint32_t access_word_bytes(const vectorizer *v, const access *a);
 /* Whether it moves whole registers of narrow scalars, which 16-bit lanes can do. */
 bool access_is_of_shorts(const vectorizer *v, const access *a);
 
+/* wide_explain.c: says which way an access has taken. */
+typedef enum access_way {
+    WAY_VECTORS,
+    WAY_RUNS,
+    WAY_ROWS,
+    WAY_NEAR,
+    WAY_REMOTE,
+    WAY_EACH_LANE
+} access_way;
+void access_explain(const vectorizer *v, const access *a, access_way way);
+
 /* wide_write.c: stores `size` old values for each instance, where those fill a stretch of a row. */
 void access_write_dense(vectorizer *v, const access *a, ir_node *const *values);
 

@@ -165,15 +165,19 @@ static void store_run(vectorizer *v, const run *r) {
     for (uint32_t part = 0; part < wide_count(v, lanes); part++) {
         ir_node **registers = registers_of(v, r, part);
         if (r->reversed) {
+            access_explain(v, &r->at, WAY_VECTORS);
             store_from(v, r, part * lanes + lanes - 1, registers);
         } else if (in_registers && r->count == lanes && has_linear_subscripts(&r->at)) {
+            access_explain(v, &r->at, WAY_RUNS);
             ir_node *addresses[IR_MOST_LANES];
             for (uint32_t lane = 0; lane < lanes; lane++)
                 addresses[lane] = address_of_lane(v, r, part * lanes + lane);
             store_registers(v, addresses, registers, lanes);
         } else if (in_registers && may_be_adjacent(v, r)) {
+            access_explain(v, &r->at, WAY_NEAR);
             store_if_adjacent(v, r, part, registers);
         } else {
+            access_explain(v, &r->at, WAY_EACH_LANE);
             store_by_lane(v, r, part, registers);
         }
     }
@@ -231,6 +235,7 @@ static int64_t step_of(const vectorizer *v, const run *r) {
 
 /* Masks leave out the scalars between the runs. */
 static void store_with_gaps(vectorizer *v, const run *given, uint32_t step) {
+    access_explain(v, &given->at, WAY_VECTORS);
     ir_node *padded[WIDEST_GAPPED];
     for (uint32_t i = 0; i < step; i++)
         padded[i] = given->values[i % given->count];

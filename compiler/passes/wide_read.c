@@ -271,33 +271,55 @@ static wide read_near(vectorizer *v, const access *a) {
     return read_fields(v, a, scattered, firsts, picks);
 }
 
+/* Returns false unless whole registers of a row hold the elements. */
+static bool read_vectors(vectorizer *v, const access *a, wide *result) {
+    const wide x = a->subscripts[0];
+    if (access_word_bytes(v, a))
+        *result = read_words(v, a, access_word_bytes(v, a));
+    else if (access_is_of_shorts(v, a))
+        *result = read_shorts(v, a);
+    else if (access_is_packed(v, a))
+        *result = read_packed(v, a);
+    else if (access_is_in_row(a) && a->size <= LARGEST_NEAR && x.base && x.stride == -1 &&
+             wide_all_active(v))
+        *result = read_backwards(v, a);
+    else
+        return false;
+    return true;
+}
+
+static bool is_near(vectorizer *v, const access *a) {
+    uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
+    return access_is_in_row(a) && a->size <= LARGEST_NEAR && a->node->op == IR_READ &&
+           !a->subscripts[0].base && a->size * ir_kind_size(a->kind) < LARGEST_COLLECTED &&
+           a->type.lanes >= FEWEST_PERMUTED && stays_near(v, a->node->operands[0], &budget);
+}
+
+static access_way read_best_way(vectorizer *v, const access *a, wide *result) {
+    const bool *remote = v->known->remote;
+    if (remote && a->node->op == IR_READ && remote[a->node->detail.param]) {
+        *result = gather_lanes(v, a, access_offsets(v, a));
+        return WAY_REMOTE;
+    }
+    /* Whole blocks of rows could reach past a window. */
+    if (!remote && access_read_runs(v, a, result))
+        return WAY_RUNS;
+    if (!remote && access_read_rows(v, a, result))
+        return WAY_ROWS;
+    if (read_vectors(v, a, result))
+        return WAY_VECTORS;
+    const bool near = is_near(v, a);
+    *result = near ? read_near(v, a) : gather(v, a);
+    return near ? WAY_NEAR : WAY_EACH_LANE;
+}
+
 wide wide_read(vectorizer *v, const ir_node *node) {
     if (v->reads_done) {
         v->reads_done--;
         return v->values[node->id];
     }
     const access a = access_of(v, node, node->detail.index, node->operand_count);
-    const wide x = a.subscripts[0];
-    uint32_t budget = LONGEST_NEAR_SUBSCRIPT;
     wide result = {0};
-    const bool *remote = v->known->remote;
-    if (remote && node->op == IR_READ && remote[node->detail.param])
-        return gather_lanes(v, &a, access_offsets(v, &a));
-    /* Whole blocks of rows could reach past a window. */
-    if (!remote && (access_read_runs(v, &a, &result) || access_read_rows(v, &a, &result)))
-        return result;
-    if (access_word_bytes(v, &a))
-        return read_words(v, &a, access_word_bytes(v, &a));
-    if (access_is_of_shorts(v, &a))
-        return read_shorts(v, &a);
-    if (access_is_packed(v, &a))
-        return read_packed(v, &a);
-    if (!access_is_in_row(&a) || a.size > LARGEST_NEAR)
-        return gather(v, &a);
-    if (x.base && x.stride == -1 && wide_all_active(v))
-        return read_backwards(v, &a);
-    if (node->op == IR_READ && !x.base && a.size * ir_kind_size(a.kind) < LARGEST_COLLECTED &&
-        a.type.lanes >= FEWEST_PERMUTED && stays_near(v, node->operands[0], &budget))
-        return read_near(v, &a);
-    return gather(v, &a);
+    access_explain(v, &a, read_best_way(v, &a, &result));
+    return result;
 }

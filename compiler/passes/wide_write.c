@@ -114,11 +114,13 @@ static bool write_units(vectorizer *v, access a, const ir_element *element,
     a.size = element->size / element->alignment;
     if (v->known->machine->big_endian || !access_is_packed(v, &a))
         return false;
+    access_explain(v, &a, WAY_VECTORS);
     write_packed(v, &a, wide_units(v, element, wides_of(v, values, element->field_count)));
     return true;
 }
 
 void access_write_dense(vectorizer *v, const access *a, ir_node *const *values) {
+    access_explain(v, a, WAY_VECTORS);
     if (access_is_of_shorts(v, a))
         write_shorts(v, a, wide_shorts(v, wide_of(v, values[0])));
     else if (access_word_bytes(v, a))
@@ -134,6 +136,7 @@ void wide_write(vectorizer *v, const ir_node *node) {
     if (!scatter_is_dense(element) && write_units(v, a, element, values))
         return;
     if (!access_is_packed(v, &a) || !scatter_is_dense(element)) {
+        access_explain(v, &a, WAY_EACH_LANE);
         for (uint32_t i = 0; i < element->field_count; i++) {
             const access field = access_of(v, node, i, IR_AXES);
             scatter(v, &field, wide_of(v, values[i]));

@@ -26,8 +26,8 @@ static const struct {
     {"a(x, u); t(u, sum);", "sk_kernel a_t_kernel", TARGET_SCALAR, 1},
     {"a(x, u); h(u, z);", "sk_kernel a_h_kernel", TARGET_SCALAR, 1},
     /* What nothing reads later is not written, and what something does is. */
-    {"a(x, u); a(u, y);", "{0, -1, -1, NULL}, /* a: x */\n         {-1, -1, -1, NULL}",
-     TARGET_SCALAR, 1},
+    {"a(x, u); a(u, y);", "{0, -1, -1, NULL}, /* a: x */\n    {-1, -1, -1, NULL}", TARGET_SCALAR,
+     1},
     {"a(x, y); t(y, sum);", "{-1, 1, -1, NULL}, /* a: r */", TARGET_SCALAR, 1},
     /* Two reductions share one pass, unless the first result is needed between them. */
     {"float m; t(x, m); t(x, sum); sum /= m;", "sk_kernel t_t_kernel", TARGET_SCALAR, 1},
