@@ -58,6 +58,8 @@ void outputs_add_make_rule(outputs *set, uint32_t target_count, const char *path
         put_make_path(&rule, set->inputs[i]);
         text_put(&rule, ":\n");
     }
+    /* Make's own rules would take a.sk for a program to link from a.sk.c, and overwrite it. */
+    text_put(&rule, "%.sk:\n%.br:\n");
     outputs_add(set, path, rule);
 }
 

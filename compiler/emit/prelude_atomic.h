@@ -24,17 +24,6 @@
 #define SK_SPACE_shared
 #endif
 
-/* For an entry with few registers, which the inlined form would spill. */
-#ifdef __OPENCL_VERSION__
-#define sk_fail_aside sk_fail
-#else
-__device__ __noinline__ void sk_fail_aside(sk_fault *fault, uint32_t tag, uint32_t site,
-                                           int64_t index, int64_t limit, int64_t x, int64_t y,
-                                           int64_t z, int64_t w) {
-    sk_fail(fault, tag, site, index, limit, x, y, z, w);
-}
-#endif
-
 #define SK_WORD_u32 uint32_t
 #define SK_WORD_u64 uint64_t
 #define sk_u32_bits_u32(a) (a)

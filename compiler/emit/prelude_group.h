@@ -104,3 +104,14 @@ SK_FUNCTION int64_t sk_group_number(void) {
         if (sk_thread_number() == 0)                                                               \
             (partials)[sk_group_number() * (fold_count) + (fold_index)].T = value;                 \
     } while (0)
+
+/* For an entry with few registers, which the inlined form would spill. */
+#ifdef __OPENCL_VERSION__
+#define sk_fail_aside sk_fail
+#else
+inline __device__ __noinline__ void sk_fail_aside(sk_fault *fault, uint32_t tag, uint32_t site,
+                                                  int64_t index, int64_t limit, int64_t x,
+                                                  int64_t y, int64_t z, int64_t w) {
+    sk_fail(fault, tag, site, index, limit, x, y, z, w);
+}
+#endif

@@ -405,9 +405,11 @@ static void place_pushes(tile *t, uint32_t stream, shared_tuples nodes) {
                                   : count_by_chain(&run, stream, nodes, &thread);
     ir_node *end = place_run(&run, start);
     ir_node *last_node = small(t, count_length(t) - 1);
-    tile_open_if(t, ir_with_int(b, IR_EQ, thread, 0));
-    tile_store(t, nodes, last_node, &start);
-    ir_close(b, NULL, 0);
+    if (!t->runs_twice) {
+        tile_open_if(t, ir_with_int(b, IR_EQ, thread, 0));
+        tile_store(t, nodes, last_node, &start);
+        ir_close(b, NULL, 0);
+    }
     tile_open_if(t, ir_binary(b, IR_AND, ir_with_int(b, IR_EQ, thread, t->threads - 1),
                               ir_binary(b, IR_EQ, ir_with_int(b, IR_ADD, t->number, 1),
                                         setting(t, TILING_TILES))));

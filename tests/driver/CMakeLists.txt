@@ -7,7 +7,8 @@ set(environment "STREAMCC=$<TARGET_FILE:streamcc>" "RUNTIME=$<TARGET_FILE:stream
                 "NVRTC_COMPILE=$<TARGET_FILE:nvrtc_compile>"
                 ${opencl_environment}:protect_shadow_gap=0)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(script usage outputs flags names linking environment packages spu nvcc nvrtc)
+foreach(script usage outputs flags names linking environment manual packages spu nvcc nvrtc
+               nvrtc_syntax)
   streamcc_add_test(driver.${script} COMMAND bash "${here}/${script}.sh" ENVIRONMENT ${environment})
 endforeach()
 streamcc_add_test(driver.subproject.fetch COMMAND bash "${here}/subproject.sh" fetch

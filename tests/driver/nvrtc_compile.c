@@ -1,5 +1,7 @@
 /* Compiles CUDA files with NVRTC, which needs no GPU. A warning is a failure. The exit status is 77
- * where NVRTC is missing. */
+ * where NVRTC is missing.
+ *
+ * usage: nvrtc_compile [NVRTC_OPTION] FILE... */
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -41,12 +43,12 @@ static char *read_file(const char *path) {
     return text;
 }
 
-static bool compiles_cleanly(const nvrtc *self, const char *path) {
+static bool compiles_cleanly(const nvrtc *self, const char *option, const char *path) {
     char *source = read_file(path);
     void *program = NULL;
     size_t size = 0;
     const bool compiled = self->create(&program, source, path, 0, NULL, NULL) == 0 &&
-                          self->compile(program, 0, NULL) == 0;
+                          self->compile(program, option != NULL, &option) == 0;
     self->log_size(program, &size);
     char *log = calloc(size + 1, 1);
     if (log && self->log(program, log) == 0)
@@ -64,7 +66,8 @@ int main(int count, char **paths) {
         return EXIT_SKIP;
     }
     bool clean = true;
-    for (int i = 1; i < count; i++)
-        clean &= compiles_cleanly(&library, paths[i]);
+    const char *const option = count > 1 && paths[1][0] == '-' ? paths[1] : NULL;
+    for (int i = option ? 2 : 1; i < count; i++)
+        clean &= compiles_cleanly(&library, option, paths[i]);
     return clean ? EXIT_SUCCESS : EXIT_FAILURE;
 }

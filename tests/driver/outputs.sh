@@ -55,3 +55,8 @@ touch -d '2 hours ago' made.sk made.sk.c
 expect 0 'stale' make
 rm -r "$folder"
 expect 0 'stale' make
+
+# Make has no rule for the kernel file itself, though a newer scale.sk.c lies beside it.
+streamcc scale.sk -MD
+touch -d '1 hour ago' scale.sk
+expect 0 'Nothing to be done' env LC_ALL=C make -f scale.sk.d scale.sk
