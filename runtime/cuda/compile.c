@@ -13,8 +13,10 @@
 #define OLDEST_MAJOR 11
 #define NEWER_MAJORS 3
 
-/* The compiler has already fused what may be fused, in the same way for every instance. */
-static const char *const fixed_options[] = {"--fmad=false", "--ftz=false", "--prec-div=true",
+/* The compiler has already fused what may be fused, in the same way for every instance. The
+ * default dialect of CUDA 11's NVRTC has no braced initialisers. */
+static const char *const fixed_options[] = {"--std=c++17",      "--fmad=false",
+                                            "--ftz=false",      "--prec-div=true",
                                             "--prec-sqrt=true", "--disable-warnings"};
 #define FIXED_OPTION_COUNT (sizeof fixed_options / sizeof fixed_options[0])
 
@@ -76,10 +78,32 @@ static sk_status explain_absence(cuda_compiler *compiler, int architecture) {
                      architecture, driver_major);
 }
 
+/* The path of the library that was loaded, or an empty one. */
+static const char *library_path(const cuda_compiler *compiler) {
+    void *address = NULL;
+    Dl_info library;
+    memcpy(&address, &compiler->api.nvrtcVersion, sizeof address);
+    return dladdr(address, &library) != 0 ? library.dli_fname : "";
+}
+
+/* NVRTC opens this by its name alone, which finds it off the library path only if it is loaded. */
+static void load_builtins(const cuda_compiler *compiler) {
+    const char *const library = library_path(compiler);
+    const char *const slash = strrchr(library, '/');
+    int major = 0;
+    int minor = 0;
+    char path[PATH_MAX];
+    compiler->api.nvrtcVersion(&major, &minor);
+    snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d",
+             slash ? (int)(slash + 1 - library) : 0, library, major, minor);
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
 sk_status cuda_compiler_open(cuda_compiler *compiler, int driver_version, int architecture) {
     compiler->driver_version = driver_version;
     for (int major = driver_version / 1000; major >= OLDEST_MAJOR; major--) {
         if (load_version(compiler, major) && choose_architecture(compiler, architecture)) {
+            load_builtins(compiler);
             return SK_OK;
         }
     }
@@ -88,13 +112,8 @@ sk_status cuda_compiler_open(cuda_compiler *compiler, int driver_version, int ar
 
 /* nvrtcVersion does not tell one patch release from another, but the library's size does. */
 static long long library_size(const cuda_compiler *compiler) {
-    void *address = NULL;
-    Dl_info library;
     struct stat status;
-    memcpy(&address, &compiler->api.nvrtcVersion, sizeof address);
-    return dladdr(address, &library) != 0 && stat(library.dli_fname, &status) == 0
-               ? (long long)status.st_size
-               : 0;
+    return stat(library_path(compiler), &status) == 0 ? (long long)status.st_size : 0;
 }
 
 void cuda_describe_compiler(const cuda_compiler *compiler, char *text, size_t capacity) {

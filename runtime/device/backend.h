@@ -52,7 +52,7 @@ typedef struct device_source {
 
 typedef struct device_function {
     void *handle;
-    int64_t max_group; /* threads of a group in all */
+    int64_t max_group; /* threads of a group in all; 0 if shared memory cannot hold one */
 } device_function;
 
 typedef struct device_grid {

@@ -67,9 +67,11 @@ sk_status buffers_take(device *owner, size_t size, void **buffer) {
         }
     }
     sk_status status = owner->backend->allocate(owner->self, rounded, buffer);
-    if (status == SK_ERROR_MEMORY && owner->spares != NULL) {
+    if (status == SK_ERROR_MEMORY) {
+        /* OpenCL frees a released buffer only when the queue is done with it. */
         trim_spares(owner, 0);
-        status = owner->backend->allocate(owner->self, rounded, buffer);
+        status = owner->backend->finish(owner->self, DEVICE_MAIN);
+        status = status == SK_OK ? owner->backend->allocate(owner->self, rounded, buffer) : status;
     }
     if (status == SK_OK) {
         return SK_OK;

@@ -148,7 +148,7 @@ sk_status choice_find_entry(device *owner, const launch *call, const sk_device_e
         }
         ERROR_TRY(
             device_find_special(owner, call->kernel, index, facts_of(call, *entry), function));
-        if (group_suits(*entry, &owner->info, *function)) {
+        if ((*function)->max_group > 0 && group_suits(*entry, &owner->info, *function)) {
             return SK_OK;
         }
     }

@@ -5,12 +5,14 @@
 #include "core/layout.h"
 #include "opencl/api.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define MOST_PLATFORMS 16
+#define MOST_DEVICES 16
 #define LONGEST_EXTENSIONS 16384
 #define MOST_DIMENSIONS 16
 
@@ -39,8 +41,7 @@ static const loader_symbol symbols[] = {OPENCL_FUNCTIONS(LOADER_SYMBOL, opencl_a
 static opencl_device first;
 
 static sk_status check(const char *function, int32_t error) {
-    if (error == OPENCL_MEM_OBJECT_ALLOCATION_FAILURE || error == OPENCL_OUT_OF_HOST_MEMORY ||
-        error == OPENCL_INVALID_BUFFER_SIZE) {
+    if (error == OPENCL_MEM_OBJECT_ALLOCATION_FAILURE || error == OPENCL_OUT_OF_HOST_MEMORY) {
         return ERROR_SET(SK_ERROR_MEMORY, "%s failed: out of memory (OpenCL error %d)", function,
                          error);
     }
@@ -58,18 +59,50 @@ static void ask(const opencl_device *opencl, uint32_t question, void *answer, si
     opencl->api.clGetDeviceInfo(opencl->id, question, capacity, answer, NULL);
 }
 
+static bool has_extension(const opencl_device *opencl, const char *name) {
+    char extensions[LONGEST_EXTENSIONS] = "";
+    ask(opencl, OPENCL_DEVICE_EXTENSIONS, extensions, sizeof extensions - 1);
+    return strstr(extensions, name) != NULL;
+}
+
+static bool says(const opencl_device *opencl, uint32_t question) {
+    uint32_t answer = 0;
+    ask(opencl, question, &answer, sizeof answer);
+    return answer != 0;
+}
+
+static bool starts_with(const opencl_device *opencl, uint32_t question, const char *start) {
+    char answer[512] = "";
+    ask(opencl, question, answer, sizeof answer);
+    return strncmp(answer, start, strlen(start)) == 0;
+}
+
+/* An older driver lacks functions that the loader would call all the same. Only the embedded
+ * profile may lack the 64-bit integers that every kernel has. */
+static bool is_usable(const opencl_device *opencl) {
+    return says(opencl, OPENCL_DEVICE_AVAILABLE) &&
+           says(opencl, OPENCL_DEVICE_COMPILER_AVAILABLE) &&
+           says(opencl, OPENCL_DEVICE_ENDIAN_LITTLE) ==
+               (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) &&
+           !starts_with(opencl, OPENCL_DEVICE_VERSION, "OpenCL 1.0") &&
+           !starts_with(opencl, OPENCL_DEVICE_VERSION, "OpenCL 1.1") &&
+           (starts_with(opencl, OPENCL_DEVICE_PROFILE, "FULL") ||
+            has_extension(opencl, "cles_khr_int64"));
+}
+
 static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type) {
+    void *ids[MOST_DEVICES];
     uint32_t count = 0;
-    if (opencl->api.clGetDeviceIDs(platform, type, 1, &opencl->id, &count) != 0 || count == 0) {
+    if (opencl->api.clGetDeviceIDs(platform, type, MOST_DEVICES, ids, &count) != 0) {
         return false;
     }
-    uint32_t has_compiler = 0;
-    ask(opencl, OPENCL_DEVICE_COMPILER_AVAILABLE, &has_compiler, sizeof has_compiler);
-    /* An older driver lacks functions that the loader would call all the same. */
-    char version[512] = "";
-    ask(opencl, OPENCL_DEVICE_VERSION, version, sizeof version);
-    return has_compiler != 0 && strncmp(version, "OpenCL 1.0", strlen("OpenCL 1.0")) != 0 &&
-           strncmp(version, "OpenCL 1.1", strlen("OpenCL 1.1")) != 0;
+    for (uint32_t index = 0; index < count && index < MOST_DEVICES; index++) {
+        opencl->id = ids[index];
+        if (is_usable(opencl)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static sk_status pick_device(opencl_device *opencl, device_info *info) {
@@ -90,13 +123,8 @@ static sk_status pick_device(opencl_device *opencl, device_info *info) {
         }
     }
     return ERROR_SET(SK_ERROR_TARGET,
-                     "no OpenCL driver has a device with a compiler, of version 1.2 or later");
-}
-
-static bool has_extension(const opencl_device *opencl, const char *name) {
-    char extensions[LONGEST_EXTENSIONS] = "";
-    ask(opencl, OPENCL_DEVICE_EXTENSIONS, extensions, sizeof extensions - 1);
-    return strstr(extensions, name) != NULL;
+                     "no OpenCL driver has an available device of version 1.2 or later, with a "
+                     "compiler, 64-bit integers and the host's byte order");
 }
 
 static void describe(const opencl_device *opencl, device_info *info) {
@@ -205,12 +233,26 @@ static sk_status finish(void *self, device_queue queue) {
 
 /* ---- Memory ---- */
 
+/* In a call that only gets memory, that is the resource which is lacking. */
+static sk_status check_allocation(const char *function, int32_t error) {
+    const sk_status status = check(function, error);
+    return error == OPENCL_OUT_OF_RESOURCES ? SK_ERROR_MEMORY : status;
+}
+
+/* Some drivers give more than their limit, so it only explains a refusal. */
+static sk_status refuse_size(const opencl_device *opencl) {
+    uint64_t largest = 0;
+    ask(opencl, OPENCL_DEVICE_MAX_MEM_ALLOC_SIZE, &largest, sizeof largest);
+    return ERROR_SET(SK_ERROR_MEMORY, "one buffer holds at most %" PRIu64 " bytes there", largest);
+}
+
 static sk_status create_buffer(const opencl_device *opencl, uint64_t flags, size_t size,
                                void **buffer) {
     int32_t error = 0;
     *buffer = opencl->api.clCreateBuffer(opencl->context, OPENCL_MEM_READ_WRITE | flags, size, NULL,
                                          &error);
-    return check("clCreateBuffer", error);
+    return error == OPENCL_INVALID_BUFFER_SIZE ? refuse_size(opencl)
+                                               : check_allocation("clCreateBuffer", error);
 }
 
 static void release(void *self, void *buffer) {
@@ -224,14 +266,15 @@ static void release(void *self, void *buffer) {
 static sk_status allocate(void *self, size_t size, void **buffer) {
     const opencl_device *const opencl = self;
     ERROR_TRY(create_buffer(opencl, 0, size, buffer));
-    const sk_status status =
-        opencl->is_cpu ? SK_OK
-                       : CALL(opencl, clEnqueueMigrateMemObjects, opencl->queues[DEVICE_MAIN], 1,
-                              buffer, OPENCL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (status != SK_OK) {
+    const int32_t error = opencl->is_cpu
+                              ? 0
+                              : opencl->api.clEnqueueMigrateMemObjects(
+                                    opencl->queues[DEVICE_MAIN], 1, buffer,
+                                    OPENCL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (error != 0) {
         release(self, *buffer);
     }
-    return status;
+    return check_allocation("clEnqueueMigrateMemObjects", error);
 }
 
 /* OpenCL has no call for this, but drivers pin the buffers that they keep on the host. */
@@ -370,6 +413,16 @@ static sk_status load(void *self, const device_source *source, const void *image
     return build(opencl, source, *program);
 }
 
+/* A driver may add shared memory of its own to what the code declares. */
+static bool fits_shared_memory(const opencl_device *opencl, void *kernel) {
+    uint64_t needed = 0;
+    uint64_t present = UINT64_MAX;
+    opencl->api.clGetKernelWorkGroupInfo(kernel, opencl->id, OPENCL_KERNEL_LOCAL_MEM_SIZE,
+                                         sizeof needed, &needed, NULL);
+    ask(opencl, OPENCL_DEVICE_LOCAL_MEM_SIZE, &present, sizeof present);
+    return needed <= present;
+}
+
 static sk_status find(void *self, void *program, const sk_device_entry *entry,
                       device_function *function) {
     const opencl_device *const opencl = self;
@@ -386,7 +439,7 @@ static sk_status find(void *self, void *program, const sk_device_entry *entry,
         return status != SK_OK ? status : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
     }
     found->kernel = kernel;
-    *function = (device_function){found, (int64_t)threads};
+    *function = (device_function){found, fits_shared_memory(opencl, kernel) ? (int64_t)threads : 0};
     return SK_OK;
 }
 

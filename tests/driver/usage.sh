@@ -48,6 +48,6 @@ expect 0 '40 80 120' ./program
 expect 1 'sse' env SK_TARGET=sse ./program
 
 # The variables that tests steer the compiler with leave the result as it is.
-STREAMCC_VERIFY=1 STREAMCC_SCHEDULE_SEED=7 streamcc scale.sk -target=sse -fast -check
+STREAMCC_VERIFY=1 STREAMCC_SCHEDULE_SEED=7 streamcc scale.sk -target=sse,neon -fast -check
 link program "$include" "$inputs/scale_main.c" scale.sk.c
 expect 0 '25 50 75' ./program

@@ -17,7 +17,8 @@ foreach(mode default strict fast)
 endforeach()
 
 # Each target runs beside scalar code, whose bits it must have under -strict.
-foreach(target sse avx2 avx512 opencl cuda)
+streamcc_cpu_targets(cpu_targets)
+foreach(target ${cpu_targets} opencl cuda)
   streamcc_add_test(math_${target} COMMAND math_accuracy -target=scalar -target=${target}
                     ENVIRONMENT OMP_NUM_THREADS=1 ${${target}_environment})
 endforeach()
@@ -26,6 +27,9 @@ streamcc_add_check_test(math_random SOURCES random.c LIBRARIES m
                         ENVIRONMENT ${opencl_environment}:protect_shadow_gap=0)
 streamcc_add_kernels(math_random SOURCES random.sk TARGETS ${all_targets})
 
-add_executable(math_speed EXCLUDE_FROM_ALL speed.c peers.c)
-target_link_libraries(math_speed PRIVATE math_reference ${CMAKE_DL_LIBS})
-streamcc_add_kernels(math_speed SOURCES speed.sk PREFIX timed_)
+# Its peers are x86's vector libraries.
+if(sse IN_LIST cpu_targets)
+  add_executable(math_speed EXCLUDE_FROM_ALL speed.c peers.c)
+  target_link_libraries(math_speed PRIVATE math_reference ${CMAKE_DL_LIBS})
+  streamcc_add_kernels(math_speed SOURCES speed.sk PREFIX timed_)
+endif()

@@ -1,5 +1,6 @@
 # The headers of operations, under each compiler and the flags that users are likely to give.
-if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+streamcc_cpu_targets(levels)
+if(levels STREQUAL scalar)
   return()
 endif()
 
@@ -11,7 +12,7 @@ target_link_libraries(ops_harness PUBLIC streamcc_ir)
 add_executable(test_ops all_headers.c scalar_cases.c vector_cases.c)
 target_include_directories(test_ops PRIVATE "${include_folder}")
 target_link_libraries(test_ops PRIVATE ops_harness)
-foreach(level scalar sse avx2 avx512)
+foreach(level scalar ${levels})
   streamcc_add_test(ops_${level} COMMAND test_ops ${level})
 endforeach()
 if(STREAMCC_SANITIZE)

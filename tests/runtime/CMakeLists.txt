@@ -51,8 +51,12 @@ target_link_libraries(runtime_mock_nvrtc PUBLIC runtime_mock_cuda)
 target_link_options(runtime_mock_nvrtc PUBLIC LINKER:--no-as-needed)
 set_target_properties(runtime_mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 set_target_properties(runtime_mock_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 42)
+add_library(runtime_mock_builtins SHARED "${CMAKE_CURRENT_BINARY_DIR}/mock_nvrtc.c")
+set_target_properties(runtime_mock_builtins PROPERTIES OUTPUT_NAME nvrtc-builtins SOVERSION 42.0)
+add_dependencies(runtime_mock_nvrtc runtime_mock_builtins)
 # In a folder of their own, so that no other test finds them.
-set_target_properties(runtime_mock_cuda runtime_mock_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY mock)
+set_target_properties(runtime_mock_cuda runtime_mock_nvrtc runtime_mock_builtins
+                      PROPERTIES LIBRARY_OUTPUT_DIRECTORY mock)
 
 streamcc_add_check_test(runtime_driver SOURCES driver.c mock_module.c probe.c
   LIBRARIES runtime_support streamrt runtime_mock_nvrtc)
@@ -67,7 +71,9 @@ streamcc_add_kernels(runtime_kernels SOURCES kernels.sk brook.br doubles.sk
   TARGETS scalar cpu opencl cuda)
 streamcc_add_kernels(runtime_kernels SOURCES strict.sk TARGETS scalar cpu opencl cuda
   OPTIONS -strict)
-streamcc_add_kernels(runtime_kernels SOURCES narrow.sk TARGETS sse)
+streamcc_cpu_targets(levels)
+list(GET levels 0 lowest)
+streamcc_add_kernels(runtime_kernels SOURCES narrow.sk TARGETS ${lowest})
 
 foreach(program calls process profile dispatch limits)
   add_executable(runtime_${program} ${program}.c)
@@ -114,7 +120,11 @@ if(HAVE_OPENCL_LAYERS)
   add_library(runtime_lesser_device MODULE lesser_device.c)
   set(layer OPENCL_LAYERS=$<TARGET_FILE:runtime_lesser_device>)
 endif()
+streamcc_add_kernels(runtime_limits SOURCES tally.sk TARGETS opencl)
 streamcc_add_test(runtime_limits COMMAND runtime_limits ENVIRONMENT ${layer} ${opencl_environment})
+# Only a GPU gets pinned transfers, and entries that are built one by one.
+streamcc_add_test(runtime_calls_as_gpu LONG COMMAND runtime_calls opencl
+  ENVIRONMENT LESSER_GPU=yes ${layer} ${opencl_environment})
 streamcc_add_check_test(runtime_cache_opencl SOURCES cache.c LIBRARIES runtime_support
   ENVIRONMENT ${layer} ${opencl_environment})
 streamcc_add_kernels(runtime_cache_opencl SOURCES cached.sk TARGETS opencl)

@@ -7,8 +7,23 @@
 
 #include <stdlib.h>
 
-static const char *const levels[] = {"scalar", "sse", "avx2", "avx512"};
 static const char *best_level;
+
+#if defined(__aarch64__)
+
+#define LOWEST "neon"
+#define FOREIGN "sse"
+static const char *const levels[] = {"scalar", "neon"};
+
+static const char *native_level(void) {
+    return "neon";
+}
+
+#else
+
+#define LOWEST "sse"
+#define FOREIGN "neon"
+static const char *const levels[] = {"scalar", "sse", "avx2", "avx512"};
 
 /* The C compiler's runtime reads CPUID too. */
 static const char *native_level(void) {
@@ -17,6 +32,17 @@ static const char *native_level(void) {
     }
     return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") ? "avx512"
                                                                                     : "avx2";
+}
+
+#endif
+
+static sk_target_info describe(const char *name) {
+    sk_target_info info;
+    size_t index = 0;
+    do {
+        ck_assert(sk_describe_target(index++, &info));
+    } while (strcmp(info.name, name) != 0);
+    return info;
 }
 
 static sk_status run_kernels(void) {
@@ -43,9 +69,7 @@ END_TEST
 START_TEST(levels_up_to_the_best_run_and_the_rest_are_refused) {
     bool available = true;
     for (int index = 0; index < COUNT_OF(levels); index++) {
-        sk_target_info info;
-        ck_assert(sk_describe_target((size_t)index, &info));
-        ck_assert_str_eq(info.name, levels[index]);
+        const sk_target_info info = describe(levels[index]);
         ck_assert_int_eq(info.available, available);
         if (available) {
             EXPECT_OK(sk_use_target(levels[index]));
@@ -56,6 +80,7 @@ START_TEST(levels_up_to_the_best_run_and_the_rest_are_refused) {
         ck_assert_str_eq(sk_target(), available ? levels[index] : best_level);
         available = available && strcmp(levels[index], best_level) != 0;
     }
+    EXPECT_ERROR(sk_use_target(FOREIGN), SK_ERROR_TARGET, "the processor is not");
 }
 END_TEST
 
@@ -63,18 +88,18 @@ START_TEST(an_unknown_name_is_an_error) {
     setenv("SK_TARGET", "avx3", true);
     EXPECT_ERROR(run_kernels(), SK_ERROR_TARGET, "unknown target 'avx3' in SK_TARGET");
     EXPECT_ERROR(sk_use_target("gpu"), SK_ERROR_TARGET, "unknown target 'gpu'");
-    EXPECT_OK(sk_use_target("sse"));
+    EXPECT_OK(sk_use_target(LOWEST));
     EXPECT_OK(run_kernels());
 }
 END_TEST
 
 START_TEST(a_module_must_have_the_picked_target) {
     sk_stream *const stream = support_new(SK_INT, sk_shape1(4));
-    EXPECT_OK(sse_only(stream));
-    ck_assert_str_eq(sk_target(), "sse");
+    EXPECT_OK(lowest_only(stream));
+    ck_assert_str_eq(sk_target(), LOWEST);
     EXPECT_OK(sk_use_target("scalar"));
-    EXPECT_ERROR(sse_only(stream), SK_ERROR_TARGET,
-                 "narrow.sk has no code for the target scalar: it was compiled for sse");
+    EXPECT_ERROR(lowest_only(stream), SK_ERROR_TARGET,
+                 "narrow.sk has no code for the target scalar: it was compiled for " LOWEST);
 }
 END_TEST
 

@@ -4,6 +4,7 @@
 #include "mock_module.h"
 #include "support.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { COUNT = 1000, LARGE = 5000000 };
@@ -56,6 +57,13 @@ END_TEST
 START_TEST(a_device_older_than_nvrtc_is_named) {
     mock.compiler_architecture = 20;
     expect_no_cuda("found no libnvrtc for sm_10");
+}
+END_TEST
+
+START_TEST(the_built_ins_beside_nvrtc_are_loaded_for_it) {
+    ck_assert_ptr_null(dlopen("libnvrtc-builtins.so.42.0", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT_OK(sk_use_target("cuda"));
+    ck_assert_ptr_nonnull(dlopen("libnvrtc-builtins.so.42.0", RTLD_LAZY | RTLD_NOLOAD));
 }
 END_TEST
 
@@ -256,6 +264,7 @@ int main(void) {
                         3 * COUNT_OF(failures));
     tcase_add_loop_test(tests, a_kernel_that_crashes_fails_the_wait_and_spares_wrapped_memory, 0,
                         2);
+    tcase_add_test(tests, the_built_ins_beside_nvrtc_are_loaded_for_it);
     tcase_add_test(tests, only_the_entry_that_runs_is_compiled);
     tcase_add_test(tests, buffers_come_from_a_pool_that_makes_way);
     tcase_add_loop_test(tests, wrapped_data_may_be_larger_than_the_device, 0, 2);

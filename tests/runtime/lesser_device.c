@@ -2,7 +2,11 @@
  * the environment say:
  *   LESSER_GROUP    the most threads in a group
  *   LESSER_MEMORY   the most bytes in all buffers together
- *   LESSER_LACKS    "doubles", "division" or "subnormals"
+ *   LESSER_FULL     minus the error for a buffer past that; a released one counts until clFinish
+ *   LESSER_BUFFER   the most bytes in one buffer
+ *   LESSER_SHARED   the bytes of shared memory
+ *   LESSER_LACKS    "doubles", "division", "subnormals", "availability", "longs" or "byte order"
+ *   LESSER_GPU      if it is set, a CPU passes for a GPU
  *   LESSER_NAME     the first letter of the device's name
  * It sets LESSER_LOADED, and LESSER_COMPILED once it has been given source. */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -15,6 +19,7 @@
 
 static const cl_icd_dispatch *real;
 static size_t bytes_in_use;
+static size_t bytes_released;
 
 static size_t limit_of(const char *variable) {
     const char *const text = getenv(variable);
@@ -24,6 +29,13 @@ static size_t limit_of(const char *variable) {
 static bool lacks(const char *feature) {
     const char *const text = getenv("LESSER_LACKS");
     return text && strcmp(text, feature) == 0;
+}
+
+static cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint capacity,
+                          cl_device_id *devices, cl_uint *count) {
+    const bool poses = type == CL_DEVICE_TYPE_GPU && getenv("LESSER_GPU");
+    return real->clGetDeviceIDs(platform, poses ? CL_DEVICE_TYPE_CPU : type, capacity, devices,
+                                count);
 }
 
 static cl_int get_device_info(cl_device_id device, cl_device_info question, size_t capacity,
@@ -39,6 +51,15 @@ static cl_int get_device_info(cl_device_id device, cl_device_info question, size
         *config &= ~(cl_device_fp_config)CL_FP_DENORM;
     } else if (config && question == CL_DEVICE_GLOBAL_MEM_SIZE && getenv("LESSER_MEMORY")) {
         *(cl_ulong *)answer = limit_of("LESSER_MEMORY");
+    } else if (config && question == CL_DEVICE_MAX_MEM_ALLOC_SIZE && getenv("LESSER_BUFFER")) {
+        *(cl_ulong *)answer = limit_of("LESSER_BUFFER");
+    } else if (config && question == CL_DEVICE_LOCAL_MEM_SIZE && getenv("LESSER_SHARED")) {
+        *(cl_ulong *)answer = limit_of("LESSER_SHARED");
+    } else if (config && ((question == CL_DEVICE_AVAILABLE && lacks("availability")) ||
+                          (question == CL_DEVICE_ENDIAN_LITTLE && lacks("byte order")))) {
+        *(cl_bool *)answer = !*(cl_bool *)answer;
+    } else if (config && question == CL_DEVICE_PROFILE && lacks("longs")) {
+        strncpy(answer, "EMBEDDED_PROFILE", capacity);
     } else if (config && question == CL_DEVICE_NAME && name != NULL) {
         *(char *)answer = name[0];
     }
@@ -75,6 +96,12 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint r
     for (cl_uint dimension = 0; local && dimension < rank; dimension++) {
         threads *= local[dimension];
     }
+    cl_ulong shared = 0;
+    real->clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof shared, &shared,
+                                   NULL);
+    if (shared > limit_of("LESSER_SHARED")) {
+        return CL_OUT_OF_RESOURCES;
+    }
     return threads > limit_of("LESSER_GROUP")
                ? CL_INVALID_WORK_GROUP_SIZE
                : real->clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, local,
@@ -83,8 +110,13 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint r
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *error) {
+    if (size > limit_of("LESSER_BUFFER")) {
+        *error = CL_INVALID_BUFFER_SIZE;
+        return NULL;
+    }
     if (bytes_in_use + size > limit_of("LESSER_MEMORY")) {
-        *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        *error = getenv("LESSER_FULL") ? -(cl_int)limit_of("LESSER_FULL")
+                                       : CL_MEM_OBJECT_ALLOCATION_FAILURE;
         return NULL;
     }
     bytes_in_use += size;
@@ -94,8 +126,14 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 static cl_int release_buffer(cl_mem buffer) {
     size_t size = 0;
     real->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-    bytes_in_use -= size;
+    bytes_released += size;
     return real->clReleaseMemObject(buffer);
+}
+
+static cl_int finish(cl_command_queue queue) {
+    bytes_in_use -= bytes_released;
+    bytes_released = 0;
+    return real->clFinish(queue);
 }
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
@@ -116,7 +154,9 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *p
 /* The loader sends the calls whose entries are null straight to the driver. */
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                    cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret) {
-    static const cl_icd_dispatch layer = {.clGetDeviceInfo = get_device_info,
+    static const cl_icd_dispatch layer = {.clGetDeviceIDs = get_devices,
+                                          .clFinish = finish,
+                                          .clGetDeviceInfo = get_device_info,
                                           .clCreateProgramWithSource = create_program,
                                           .clGetKernelWorkGroupInfo = get_group_info,
                                           .clEnqueueNDRangeKernel = enqueue_kernel,

@@ -5,6 +5,7 @@
 #include "doubles.sk.h"
 #include "kernels.sk.h"
 #include "strict.sk.h"
+#include "tally.sk.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,31 @@ START_TEST(small_groups_work) {
     EXPECT_OK(total(stream, &sum));
     ck_assert_mem_eq(support_download(stream), support_ramp(33 * 257), sizeof(int[33][257]));
     ck_assert_int_eq(sum, 33 * 257 * (33 * 257 - 1) / 2);
+}
+END_TEST
+
+START_TEST(a_schedule_that_needs_more_shared_memory_is_passed_over) {
+    setenv("LESSER_GPU", "yes", true);
+    open_lesser_device("LESSER_SHARED", _i ? "32767" : "65536");
+    sk_stream *const bins = support_new(SK_INT, sk_shape1(4));
+    EXPECT_OK(tally(support_new_ramp(sk_shape1(4000000)), bins));
+    ck_assert_mem_eq(support_download(bins), ((int[]){1000000, 1000000, 1000000, 1000000}),
+                     sizeof(int[4]));
+}
+END_TEST
+
+START_TEST(a_device_that_can_run_no_kernel_is_passed_over) {
+    static const char *const lacks[] = {"availability", "longs", "byte order"};
+    setenv("LESSER_LACKS", lacks[_i], true);
+    EXPECT_ERROR(sk_use_target("opencl"), SK_ERROR_TARGET,
+                 "no OpenCL driver has an available device");
+}
+END_TEST
+
+START_TEST(the_limit_on_one_buffer_is_named) {
+    open_lesser_device("LESSER_BUFFER", "65536");
+    EXPECT_ERROR(bump(1, support_new(SK_INT, sk_shape1(20000))), SK_ERROR_MEMORY,
+                 "one buffer holds at most 65536 bytes");
 }
 END_TEST
 
@@ -76,7 +102,9 @@ START_TEST(a_full_device_leaves_the_streams_intact) {
 }
 END_TEST
 
+/* A driver may say either CL_MEM_OBJECT_ALLOCATION_FAILURE or CL_OUT_OF_RESOURCES. */
 START_TEST(spare_buffers_make_way) {
+    setenv("LESSER_FULL", _i ? "5" : "4", true);
     open_lesser_device("LESSER_MEMORY", "1048576");
     sk_stream *const small = sk_stream_new(SK_INT, sk_shape1(20000));
     EXPECT_OK(bump(1, small));
@@ -108,7 +136,10 @@ int main(void) {
     tcase_add_test(tests, strict_needs_correct_division);
     tcase_add_test(tests, only_fast_code_runs_without_subnormals);
     tcase_add_test(tests, a_full_device_leaves_the_streams_intact);
-    tcase_add_test(tests, spare_buffers_make_way);
+    tcase_add_loop_test(tests, spare_buffers_make_way, 0, 2);
+    tcase_add_test(tests, the_limit_on_one_buffer_is_named);
+    tcase_add_loop_test(tests, a_device_that_can_run_no_kernel_is_passed_over, 0, 3);
+    tcase_add_loop_test(tests, a_schedule_that_needs_more_shared_memory_is_passed_over, 0, 2);
     tcase_add_loop_test(tests, wrapped_data_may_be_larger_than_the_device, 0, 2);
     return support_run("limits", tests, CK_FORK);
 }

@@ -12,7 +12,13 @@
 CUDA_DRIVER_FUNCTIONS(DECLARE, none)
 CUDA_COMPILER_FUNCTIONS(DECLARE, none)
 
-enum { INVALID_VALUE = 1, INVALID_IMAGE = 200, INVALID_CONTEXT = 201, MOST_BUFFERS = 64 };
+enum {
+    INVALID_VALUE = 1,
+    COMPILATION_FAILED = 6,
+    INVALID_IMAGE = 200,
+    INVALID_CONTEXT = 201,
+    MOST_BUFFERS = 64
+};
 
 mock_state mock = {.driver_version = 42000,
                    .architecture = 10,
@@ -318,10 +324,15 @@ int nvrtcDestroyProgram(void **program) {
     return 0;
 }
 
+/* As in CUDA 11, the default dialect is too old for generated code. */
 int nvrtcCompileProgram(void *program, int count, const char *const *options) {
-    (void)program, (void)count, (void)options;
+    (void)program;
+    bool names_dialect = false;
+    for (int index = 0; index < count; index++) {
+        names_dialect |= strncmp(options[index], "--std=", strlen("--std=")) == 0;
+    }
     mock.compile_count++;
-    return planned_error(__func__);
+    return names_dialect ? planned_error(__func__) : COMPILATION_FAILED;
 }
 
 #define HAND_OUT(what, text)                                                                       \

@@ -1,5 +1,6 @@
 /* NVRTC takes less than nvcc does, and needs no GPU. This gives it whole modules, as the runtime
  * would, for the two generations that have instructions of their own there.
+ * To try the toolkit of an older major version, set CUDA_HOME to it and NVRTC_MAJOR to that number.
  * usage: runtime_nvrtc FILE.cu... */
 #include "core/error.h"
 #include "cuda/compile.h"
@@ -7,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EXIT_SKIPPED = 77, NEWEST_DRIVER = 20000 };
+enum { EXIT_SKIPPED = 77, NEWEST_MAJOR = 20 };
 
 /* Null on a failure. */
 static char *read_text(const char *path) {
@@ -41,10 +42,12 @@ static bool compiles(const cuda_compiler *compiler, const char *path) {
 
 int main(int count, char **paths) {
     static const int architectures[] = {80, 90};
+    const char *const major = getenv("NVRTC_MAJOR");
+    const int driver = 1000 * (major ? (int)strtol(major, NULL, 10) : NEWEST_MAJOR);
     bool all_compiled = count > 1;
     for (size_t i = 0; i < sizeof architectures / sizeof architectures[0]; i++) {
         cuda_compiler compiler;
-        if (cuda_compiler_open(&compiler, NEWEST_DRIVER, architectures[i]) != SK_OK) {
+        if (cuda_compiler_open(&compiler, driver, architectures[i]) != SK_OK) {
             puts("skipped: needs NVRTC");
             return EXIT_SKIPPED;
         }
