@@ -274,8 +274,9 @@ static ir_node *of_constant(ir_builder *b, const ir_node *model) {
                    ? ir_const(b, model->type, model->detail.table->bits[bits])
                    : NULL;
     case IR_SUBSCRIPT: {
-        const ir_node *inside = ir_binary(b, IR_INSIDE, x, model->operands[1]);
-        return is_int(inside, 1) ? ir_convert(b, IR_I32, x) : NULL;
+        ir_node *limit = model->operands[1];
+        const bool is_inside = ir_is_const(limit) && is_int(ir_binary(b, IR_INSIDE, x, limit), 1);
+        return is_inside ? ir_convert(b, IR_I32, x) : NULL;
     }
     case IR_ASSERT:
         return bits ? x : NULL;

@@ -307,11 +307,20 @@ static float estimate_waste(const chain *self, float bytes_per_cycle) {
     return waste / (float)self->length;
 }
 
+/* A long loop keeps to the same few arrays. Where they fit the shared cache with room to spare, the
+ * arithmetic hides their traffic. */
+static float traffic_speed(const chain *self) {
+    const int64_t bytes = count_bytes(self->stages);
+    if (self->length == CHAIN_MOST_STAGES && bytes <= cache_last_size() / 2) {
+        return INFINITY;
+    }
+    return bytes < cache_last_size() ? SHARED_CACHE_BYTES_PER_CYCLE : MEMORY_BYTES_PER_CYCLE;
+}
+
 /* A chain of all the calls that could join it leaves no temporary, which is worth some time. */
 static uint32_t choose_length(chain *self, sk_run *run) {
     const uint32_t most = self->length;
-    const float speed = count_bytes(self->stages) < cache_last_size() ? SHARED_CACHE_BYTES_PER_CYCLE
-                                                                      : MEMORY_BYTES_PER_CYCLE;
+    const float speed = traffic_speed(self);
     float allowance = 0;
     for (uint32_t index = 0; most < CHAIN_MOST_STAGES && index < most; index++) {
         const chain_stage *const stage = &self->stages[index];
