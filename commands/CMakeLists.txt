@@ -13,7 +13,7 @@ add_library(streamcc_commands STATIC ${sources} ../compiler/driver/options.c
 target_include_directories(streamcc_commands PUBLIC .)
 target_compile_definitions(streamcc_commands PUBLIC _GNU_SOURCE)
 target_link_libraries(streamcc_commands PUBLIC $<TARGET_NAME_IF_EXISTS:streamcc_jit> streamcc_emit
-                                               streamcc_lower streamrt OpenMP::OpenMP_C)
+                                               streamcc_tuning streamrt OpenMP::OpenMP_C)
 
 add_executable(streamcc-commands main.c)
 target_link_libraries(streamcc-commands PRIVATE streamcc_commands)

@@ -106,10 +106,7 @@ static bool is_missing(const argument *item) {
     return !param->inout || (argument_role(param) == IR_ROLE_INOUT && !item->given.place);
 }
 
-static bool take_settings(arguments *self, const request *asked) {
-    for (uint32_t i = 0; i < asked->binding_count; i++)
-        if (!take_setting(self, &asked->bindings[i]))
-            return false;
+static bool has_all_inputs(const arguments *self) {
     text names = {.owner = self->owner};
     text example = {.owner = self->owner};
     for (const argument *item = self->items; item < self->items + self->count; item++) {
@@ -230,11 +227,8 @@ static bool fill(const binder *self, argument *item, sk_shape shape) {
 static int bind_contents(binder *self) {
     arguments *result = self->result;
     sk_shape *shapes = ARENA_ARRAY(result->owner, sk_shape, result->count);
-    for (uint32_t i = 0; i < result->count; i++) {
-        if (!load(self, &result->items[i]))
-            return EXIT_FAILURE;
+    for (uint32_t i = 0; i < result->count; i++)
         shapes[i] = own_shape(&result->items[i]);
-    }
     if (!shapes_complete(result, self->asked->shape, self->matrix_rows, shapes))
         return EXIT_USAGE;
     for (uint32_t i = 0; i < result->count; i++)
@@ -243,19 +237,34 @@ static int bind_contents(binder *self) {
     return EXIT_SUCCESS;
 }
 
-int arguments_bind(const request *asked, const ir_kernel *kernel, arguments *result) {
+static int bind_given(const request *asked, const ir_kernel *kernel, arguments *result,
+                      bool completes) {
     const uint32_t count = ir_argument_count(kernel);
     *result =
         (arguments){asked->owner, kernel, ARENA_ARRAY(asked->owner, argument, count), count, {0}};
     for (uint32_t i = 0; i < count; i++)
         result->items[i] =
             (argument){.param = &kernel->params[i], .contents.element = kernel->params[i].element};
-    if (!take_settings(result, asked))
+    for (uint32_t i = 0; i < asked->binding_count; i++)
+        if (!take_setting(result, &asked->bindings[i]))
+            return EXIT_USAGE;
+    if (completes && !has_all_inputs(result))
         return EXIT_USAGE;
     binder self = {.result = result, .asked = asked};
-    const int status = bind_contents(&self);
+    bool loaded = true;
+    for (uint32_t i = 0; i < count && loaded; i++)
+        loaded = load(&self, &result->items[i]);
+    const int status = !loaded ? EXIT_FAILURE : completes ? bind_contents(&self) : EXIT_SUCCESS;
     market_release(self.matrices);
     return status;
+}
+
+int arguments_bind(const request *asked, const ir_kernel *kernel, arguments *result) {
+    return bind_given(asked, kernel, result, true);
+}
+
+int arguments_load(const request *asked, const ir_kernel *kernel, arguments *result) {
+    return bind_given(asked, kernel, result, false);
 }
 
 bool arguments_copy(arguments *to, const arguments *from) {

@@ -26,6 +26,9 @@ typedef struct arguments {
  * arguments_release either way. */
 int arguments_bind(const request *asked, const ir_kernel *kernel, arguments *result);
 
+/* The first part of that: it reads the files and lists that are given, and misses nothing. */
+int arguments_load(const request *asked, const ir_kernel *kernel, arguments *result);
+
 /* False after a message. Release the copy either way. */
 bool arguments_copy(arguments *to, const arguments *from);
 void arguments_release(arguments *self);

@@ -49,6 +49,26 @@ static number make_random(const recipe *self, const ir_field *field, size_t inde
     return rounds_to_high ? self->first : value;
 }
 
+/* Each lies between two even steps, and may equal the one before. */
+static number make_sorted(const recipe *self, const ir_field *field, size_t index) {
+    const size_t count = shape_count(self->result->shape) * self->result->element->field_count;
+    const number place = index == 0 ? 0 : (number)index + random_fraction(self->seed, index);
+    const number value = self->first + (self->second - self->first) * place / count;
+    return ir_is_real(field->kind) ? value : floorl(value);
+}
+
+/* Large reals are left out, since whether their sum overflows depends on its order. */
+static number make_extreme(const recipe *self, const ir_field *field, size_t index) {
+    const uint64_t pick = random_bits(~self->seed, index) % 64;
+    const number least = number_least(field);
+    const number integers[] = {least, least + 1, number_greatest(field), 0, 1, least < 0 ? -1 : 0};
+    if (!ir_is_real(field->kind))
+        return integers[pick % COUNT_OF(integers)];
+    const number tiny = field->kind == IR_F32 ? 0x1p-140L : 0x1p-1060L;
+    const number reals[] = {NAN, INFINITY, -INFINITY, 0, -0.0, 1, -1, tiny};
+    return pick < COUNT_OF(reals) ? reals[pick] : 200 * random_fraction(self->seed, index) - 100;
+}
+
 static number make_normal(const recipe *self, const ir_field *field, size_t index) {
     const double radius = sqrt(-2 * log(1 - random_fraction(self->seed, 2 * index)));
     const double angle = 2 * M_PI * random_fraction(self->seed, 2 * index + 1);
@@ -74,6 +94,8 @@ static const struct generator {
     {"ramp", make_ramp, 0, 1, 1, "ramp, ramp:START or ramp:START:STEP"},
     {"random", make_random, 0, 1, 2, "random or random:LOW:HIGH, with LOW below HIGH"},
     {"normal", make_normal, 0, 1, 2, "normal or normal:MEAN:DEVIATION"},
+    {"sorted", make_sorted, 0, 100, 2, "sorted or sorted:LOW:HIGH, with LOW below HIGH"},
+    {"extreme", make_extreme, 0, 0, 3, "extreme or extreme@SHAPE"},
     {"zeros", make_ramp, 0, 0, 3, "zeros or zeros@SHAPE"},
     {"ones", make_ramp, 1, 0, 3, "ones or ones@SHAPE"},
     {"identity", make_identity, 0, 0, 3, "identity or identity@SHAPE"},
@@ -96,7 +118,7 @@ static bool read_arguments(const struct generator *kind, const char *part, recip
     return (second ? 2 : 1) >= kind->fewest_arguments && number_parse(part, length, &self->first) &&
            (!second || number_parse(second, strlen(second), &self->second)) &&
            isfinite(self->first) && isfinite(self->second) &&
-           (kind->make != make_random || self->first < self->second);
+           ((kind->make != make_random && kind->make != make_sorted) || self->first < self->second);
 }
 
 /* Gives the index of the first number that its field cannot hold, or SIZE_MAX. */

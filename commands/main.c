@@ -17,15 +17,28 @@ static const command *find_command(const char *name) {
     return NULL;
 }
 
-static int compile_and_perform(const request *asked) {
+/* With no -target, a command may use any. */
+static void take_tuning(request *asked, text *messages) {
+    if (!asked->untuned)
+        asked->tuning = tuning_file_read(asked->owner, asked->front.path);
+    asked->generate.choices = tuning_select(&asked->tuning, asked->compiled,
+                                            asked->targets_given ? asked->generate.targets : ~0U,
+                                            asked->generate.math, messages);
+}
+
+static int compile_and_perform(request *asked) {
     text messages = {.owner = asked->owner};
     front_result front = {0};
     bool ready = front_compile(&asked->front, &messages, &front);
+    asked->compiled = &front;
+    if (ready)
+        take_tuning(asked, &messages);
     fputs(text_string(&messages), stderr);
     if (ready && front.module.kernel_count == 0)
         ready = MESSAGE_ERROR(asked->front.path, "it has no kernel that the host can call");
     const int status = ready ? asked->command->perform(asked, &front.module) : EXIT_FAILURE;
     front_release(&front);
+    asked->compiled = NULL;
     return status;
 }
 

@@ -13,7 +13,7 @@
 const char request_shared_help[] =
     "  -shape=SHAPE   of the outputs and generated inputs, as 1000 or ROWSxCOLUMNS\n"
     "  -seed=N        for random inputs (default: 0)\n"
-    "  -I DIR, -D NAME[=V], -strict, -fast, -check   as when compiling\n"
+    "  -I DIR, -D NAME[=V], -strict, -fast, -check, -untuned   as when compiling\n"
     "\n"
     "A parameter is bound by name=SOURCE, or name=SOURCE@SHAPE:\n"
     "  a=2.5  v=1,2,3                  a number; a vector, a struct or a short stream\n"
@@ -21,15 +21,17 @@ const char request_shared_help[] =
     "  x=ramp@8  x=ramp:START:STEP     0, 1, 2 ...\n"
     "  x=random  x=random:LOW:HIGH     reals from 0 to 1, or integers from 0 to 99\n"
     "  x=normal  x=normal:MEAN:SD      and zeros, ones, identity\n"
+    "  x=sorted:LOW:HIGH  x=extreme    rising at random; with NaN, infinities, limits\n"
     "  x=a.npy  x=a.csv  x=a.png       a file; x=a.csv:price takes one column\n"
     "  A=a.mtx  v=a.mtx:values         Matrix Market, dense or as values, columns, row_start\n";
 
-static const command_option compiler_options[] = {
-    {"target", true}, {"I", true},      {"D", true}, {"strict", false},
-    {"fast", false},  {"check", false}, {0}};
+static const command_option compiler_options[] = {{"target", true, NULL},   {"I", true, NULL},
+                                                  {"D", true, NULL},        {"strict", false, NULL},
+                                                  {"fast", false, NULL},    {"check", false, NULL},
+                                                  {"untuned", false, NULL}, {0}};
 
 static const command_option shared_options[] = {
-    {"shape", true}, {"seed", true}, {"help", false}, {"h", false}, {0}};
+    {"shape", true, NULL}, {"seed", true, NULL}, {"help", false, NULL}, {"h", false, NULL}, {0}};
 
 typedef struct parser {
     request *result;
@@ -68,6 +70,11 @@ static const char *apply_shared(request *result, const char *name, const char *v
     return NULL;
 }
 
+static bool takes_next(const parser *self, const command_option *option) {
+    const char *dot = *self->next && **self->next != '-' ? strrchr(*self->next, '.') : NULL;
+    return option->ending ? dot && strcmp(dot, option->ending) == 0 : option->takes_value;
+}
+
 static const char *read_option(parser *self, const char *argument) {
     request *result = self->result;
     const char *word = argument + (argument[1] == '-' ? 2 : 1);
@@ -83,7 +90,7 @@ static const char *read_option(parser *self, const char *argument) {
     const char *equals = strchr(word, '=');
     if (!option || (equals && !option->takes_value))
         return arena_format(result->owner, "unknown option '%s'", argument);
-    const char *value = equals ? equals + 1 : option->takes_value ? *self->next++ : "";
+    const char *value = equals ? equals + 1 : takes_next(self, option) ? *self->next++ : "";
     if (!value)
         return arena_format(result->owner, "option '%s' needs a value", argument);
     if (own) {
@@ -129,6 +136,7 @@ static const char *ask_compiler(parser *self) {
     result->front = chosen.front;
     result->front.path = self->path;
     result->generate = chosen.generate;
+    result->untuned = chosen.untuned;
     return problem;
 }
 

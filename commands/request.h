@@ -5,7 +5,7 @@
 #define STREAMCC_COMMANDS_REQUEST_H
 
 #include "emit/generate.h"
-#include "lower/front.h"
+#include "tuning/tuning.h"
 
 #include <streamrt.h>
 
@@ -15,6 +15,7 @@ typedef struct request request;
 typedef struct command_option {
     const char *name; /* without its dash */
     bool takes_value;
+    const char *ending; /* unless it is null, the value is a file of this kind, or is left out */
 } command_option;
 
 typedef struct command {
@@ -39,6 +40,10 @@ struct request {
     front_options front;
     generate_options generate;
     bool targets_given; /* if not, generate.targets is the CPU's set */
+    bool untuned;
+    /* Once the file is compiled. What holds of its tuning is then in generate.choices. */
+    const front_result *compiled;
+    tuning_file tuning;
     const char **kernels;
     uint32_t kernel_count;
     setting *bindings;

@@ -5,6 +5,7 @@
 #include "emit/header.h"
 #include "emit/report.h"
 #include "emit/reserved.h"
+#include "tuning/tuning.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ typedef struct job {
     front_result front;
     text messages;
     remarks log;
+    tuning_file tuning;
+    generate_options generate; /* with the tuned choices */
 } job;
 
 /* Takes null, or a fault that has no place in the source, and tells whether it was null. */
@@ -72,7 +75,7 @@ static void report(job *self, const ir_place *kernel, const char *problem) {
 static bool generate_files(job *self, outputs *files) {
     text header = {.owner = self->owner};
     generate_output sources = {header, header, header, header, NULL};
-    generate_options settings = self->chosen->generate;
+    generate_options settings = self->generate;
     header_write(&header, &self->front.module, settings.prefix);
 
     settings.header_name = output_name(self, "h");
@@ -123,6 +126,8 @@ static bool write_files(job *self) {
     outputs_add_input(&files, chosen->front.path);
     for (uint32_t i = 0; i < self->front.included_count; i++)
         outputs_add_input(&files, self->front.included[i]);
+    if (self->tuning.exists)
+        outputs_add_input(&files, self->tuning.path);
     /* Only the C file and the header: ninja refuses a rule for outputs that it was not told of. */
     if (chosen->write_dependencies)
         outputs_add_make_rule(
@@ -132,10 +137,19 @@ static bool write_files(job *self) {
 
 static bool print_ir(job *self) {
     text listing = {.owner = self->owner};
-    if (!succeeded(self, generate_ir(&self->front.module, &self->chosen->generate, &listing)))
+    if (!succeeded(self, generate_ir(&self->front.module, &self->generate, &listing)))
         return false;
     fputs(text_string(&listing), stdout);
     return true;
+}
+
+static void take_tuning(job *self) {
+    generate_options *generate = &self->generate;
+    *generate = self->chosen->generate;
+    if (!self->chosen->untuned)
+        self->tuning = tuning_file_read(self->owner, self->chosen->front.path);
+    generate->choices = tuning_select(&self->tuning, &self->front, generate->targets,
+                                      generate->math, &self->messages);
 }
 
 static bool run(job *self) {
@@ -146,6 +160,7 @@ static bool run(job *self) {
     front.remarks = self->chosen->explain ? &self->log : NULL;
     if (!front_compile(&front, &self->messages, &self->front))
         return false;
+    take_tuning(self);
     switch (self->chosen->action) {
     case ACTION_PRINT_AST:
         fputs(self->front.ast, stdout);

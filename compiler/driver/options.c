@@ -15,6 +15,7 @@ enum {
     OPTION_STRICT,
     OPTION_FAST,
     OPTION_CHECK,
+    OPTION_UNTUNED,
     OPTION_EXPLAIN,
     OPTION_EMIT,
     OPTION_VERSION
@@ -30,6 +31,7 @@ static const struct option long_options[] = {
     {"strict", no_argument, NULL, OPTION_STRICT},
     {"fast", no_argument, NULL, OPTION_FAST},
     {"check", no_argument, NULL, OPTION_CHECK},
+    {"untuned", no_argument, NULL, OPTION_UNTUNED},
     {"explain", optional_argument, NULL, OPTION_EXPLAIN},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"help", no_argument, NULL, 'h'},
@@ -56,6 +58,7 @@ void options_print_help(FILE *out) {
           "  -strict        give the same bits on every target\n"
           "  -fast          allow approximations, and assume finite values\n"
           "  -check         also report integer division by zero and the first NaN made\n"
+          "  -untuned       ignore FILE.sk.tune, which 'streamcc tune' writes\n"
           "  -explain       also print what the compiler decided, line by line, and why\n"
           "  -explain=html  write that to FILE.sk.html, beside the code for each target\n"
           "  -emit=ast|ir   print the syntax tree or the IR, and write no files\n"
@@ -179,6 +182,9 @@ static const char *apply(parser *self, int code, const char *value) {
         return NULL;
     case OPTION_CHECK:
         result->front.check = true;
+        return NULL;
+    case OPTION_UNTUNED:
+        result->untuned = true;
         return NULL;
     case 'I':
         ARENA_PUSH(self->owner, self->include_dirs, result->front.include_dir_count, value);

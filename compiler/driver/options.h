@@ -24,6 +24,7 @@ typedef struct options {
     front_options front;
     generate_options generate; /* without its header_name */
     const char *output_folder; /* null for the current one */
+    bool untuned;
     bool write_dependencies;
     const char *dependency_path; /* null for the default */
 } options;

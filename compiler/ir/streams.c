@@ -223,7 +223,7 @@ static bool find_domain(const action *a, int64_t *domain) {
     return true;
 }
 
-static bool suits_domain(const ir_param *param, const int64_t *extent, const int64_t *domain) {
+bool ir_suits_domain(const ir_param *param, const int64_t *extent, const int64_t *domain) {
     bool suits = true;
     for (uint32_t axis = 0; axis < IR_AXES; axis++) {
         const bool same = extent[axis] == domain[axis];
@@ -257,7 +257,7 @@ static ir_outcome call(action *a) {
             write_value(a, i, arrays[i].data);
         } else if (param->role != IR_ROLE_DOMAIN) {
             arrays[i] = copy_out(&a->scratch, stream_at(a, argument), param->element->size);
-            is_sound &= suits_domain(param, arrays[i].extent, launch.domain);
+            is_sound &= ir_suits_domain(param, arrays[i].extent, launch.domain);
         }
         for (uint32_t other = 0; !param->hidden && is_written(a, i) && other < i; other++)
             is_sound &= !is_written(a, other) || !overlap(a, stream_at(a, i), stream_at(a, other));

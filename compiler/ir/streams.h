@@ -13,4 +13,7 @@ ir_streams *ir_streams_start(const ir_kernel *pipeline, const ir_launch *launch,
 ir_outcome ir_streams_step(ir_streams *streams, const ir_node *node, const uint64_t *operands,
                            uint64_t *answer);
 
+/* Whether an argument of these extents may be passed in a launch. */
+bool ir_suits_domain(const ir_param *param, const int64_t *extent, const int64_t *domain);
+
 #endif
