@@ -19,7 +19,12 @@ function(add_language_tests name optimisation)
   streamcc_add_test(${name}_build COMMAND ${run} --only build --targets ${targets})
   set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)
   foreach(target IN LISTS STREAMCC_LANG_TARGETS)
-    streamcc_add_test(${name}_${target} COMMAND ${run} --only run --targets ${target} --jobs 1
+    set(length "")
+    if(name STREQUAL lang_large AND target MATCHES "scalar|sse|opencl")
+      set(length LONG)
+    endif()
+    streamcc_add_test(${name}_${target} ${length}
+                      COMMAND ${run} --only run --targets ${target} --jobs 1
                       ENVIRONMENT ${${target}_environment})
     set_tests_properties(${name}_${target} PROPERTIES FIXTURES_REQUIRED ${name})
   endforeach()

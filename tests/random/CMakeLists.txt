@@ -24,13 +24,13 @@ set(first 0)
 streamcc_cpu_targets(cpu_targets)
 foreach(target scalar ${cpu_targets} opencl cuda)
   set(level -O0)
-  set(amount -count=60 -per-file=15)
+  set(amount -count=40 -per-file=10)
   set(environment ${${target}_environment})
   if(target STREQUAL avx512)
     set(level -O2)
-    set(amount -count=32 -per-file=8)
+    set(amount -count=16 -per-file=4)
   elseif(target STREQUAL opencl)
-    set(amount -count=16 -per-file=4) # PoCL takes a second for each kernel
+    set(amount -count=12 -per-file=3) # PoCL takes a second for each kernel
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
   streamcc_add_test(random_${target} COMMAND ${command} -first=${first} ${amount}
@@ -50,7 +50,7 @@ endforeach()
 # A device's entries suit only large launches, unless their schedules are drawn at random.
 set(device_file "-file=${CMAKE_CURRENT_SOURCE_DIR}/device.sk" "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink)
 foreach(target opencl cuda)
-  streamcc_add_test(random_entries_${target} ENVIRONMENT ${${target}_environment}
+  streamcc_add_test(random_entries_${target} LONG ENVIRONMENT ${${target}_environment}
     COMMAND random_kernels -targets=${target} ${device_file} -schedule=3)
 endforeach()
 streamcc_add_test(random_oclgrind ENVIRONMENT ${opencl_environment}

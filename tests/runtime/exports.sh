@@ -7,7 +7,8 @@ nm=$1 root=$2
 functions_of() {
     sed -n 's/^SK_API [^(]*[ *]\(sk_[a-z_]*\)(.*/\1/p' "$@" | sort
 }
-declared=$(functions_of "$root"/runtime/include/streamrt.h "$root"/runtime/include/streamrt/*.h)
+declared=$(functions_of "$root"/runtime/include/streamrt.h "$root"/runtime/include/streamrt/*.h \
+    "$root"/runtime/include/streamrt/spu/*.h)
 
 check() {
     exported=$("$nm" --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort)
