@@ -78,14 +78,20 @@ void descriptor_list(record *owner, const ir_kernel *kernel, const record_table 
 /* ---- Tables ---- */
 
 static datum variant_row(source_unit *c, const variant *code, datum function) {
-    record row = RECORD(c, sk_variant, RECORD_ROW);
+    const struct {
+        record_field field;
+        uint32_t value;
+    } limits[] = {{FIELD(sk_variant, leftover), code->leftover},
+                  {FIELD(sk_variant, least_rows), code->least_rows},
+                  {FIELD(sk_variant, most_columns), code->most_columns},
+                  {FIELD(sk_variant, scratch), code->scratch}};
+    record row = RECORD(c, sk_variant, RECORD_NAMED_ROW);
     record_set(&row, FIELD(sk_variant, run), function);
     record_set(&row, FIELD(sk_variant, tile), datum_tile(c, code->tile));
     record_set(&row, FIELD(sk_variant, interior), datum_truth(code->interior));
-    record_number(&row, FIELD(sk_variant, leftover), code->leftover);
-    record_number(&row, FIELD(sk_variant, least_rows), code->least_rows);
-    record_number(&row, FIELD(sk_variant, most_columns), code->most_columns);
-    record_number(&row, FIELD(sk_variant, scratch), code->scratch);
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i].value)
+            record_number(&row, limits[i].field, limits[i].value);
     return record_value(&row);
 }
 

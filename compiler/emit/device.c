@@ -106,10 +106,12 @@ static void put_offset(printer *p, const ir_node *data, text *moves) {
 /* A gather array overlaps nothing that is written; an input stream may be an output as well. */
 static void put_parameters(printer *p, const ir_function *code) {
     text moves = {.owner = &p->memory};
-    IR_EACH (node, code->body) {
-        if (!print_is_parameter(node))
-            continue;
-        text_put(p->out, "\n    ");
+    const ir_node **all = print_parameters(code, &p->memory);
+    for (size_t i = 0; all[i]; i++) {
+        const ir_node *node = all[i];
+        const bool goes_on = i > 0 && node->detail.index % IR_AXES > 0 &&
+                             print_parameter_group(all[i - 1]) == print_parameter_group(node);
+        text_put(p->out, goes_on ? " " : "\n    ");
         print_type(p, ir_with_kind(node->type, print_stored_kind(p->kernel, node)));
         if (node->type.space != IR_VALUE &&
             p->kernel->params[node->detail.param].role == IR_ROLE_GATHER)

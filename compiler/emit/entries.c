@@ -34,10 +34,10 @@ static const char *print_code(source_unit *device, const ir_kernel *kernel, targ
                            ? "aligned"
                            : layouts[entry->layout].word;
     const char *comment =
-        arena_format(memory, "%s on %s: %s %u x %u%s.", kernel->name, targets[id].name,
+        arena_format(memory, "%s on %s: %s %u x %u instances%s.", kernel->name, targets[id].name,
                      layouts[entry->layout].comment, code->tile[0], code->tile[1],
-                     !entry->near        ? ", of any launch"
-                     : entry->alignments ? ", of aligned rows"
+                     !entry->near        ? ", in any launch"
+                     : entry->alignments ? ", where rows are aligned"
                                          : "");
     device->entry = entry;
     return print_function(device, kernel, code->code, id, FUNCTION_ENTRY,
@@ -81,9 +81,8 @@ static datum input_kind(ir_input kind) {
 static record_table inputs_of(source_unit *c, const ir_kernel *kernel, target_id id,
                               const variant *code) {
     record_table table = RECORD_TABLE(c, sk_input);
-    IR_EACH (node, code->code->body) {
-        if (!print_is_parameter(node))
-            continue;
+    for (const ir_node **next = print_parameters(code->code, c->names.memory); *next; next++) {
+        const ir_node *node = *next;
         const ir_detail detail = node->detail;
         const bool is_data = detail.kind == IR_INPUT_DATA;
         add_input(&table, input_kind(detail.kind),

@@ -172,7 +172,15 @@ static void put_operand(printer *p, const ir_node *user, uint32_t side) {
 }
 
 static void put_infix(printer *p, const ir_node *node, const char *symbol) {
+    const ir_node *last = node->operands[1];
     put_operand(p, node, 0);
+    if (*symbol == '+' && is_negative(last) && ir_is_signed(last->type.kind) &&
+        last->type.lanes == 1 && ir_const_int(last) > INT32_MIN &&
+        !ir_is_const(node->operands[0])) {
+        text_put(p->out, " - ");
+        put_scalar(p, IR_I32, (uint64_t)-ir_const_int(last));
+        return;
+    }
     text_put(p->out, " ");
     text_put(p->out, symbol);
     text_put(p->out, " ");

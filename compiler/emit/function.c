@@ -166,8 +166,10 @@ static void keep_code(printer *p, const char *name, size_t start) {
         return;
     remark_mark *marks = ARENA_ARRAY(log->memory, remark_mark, p->mark_count);
     for (uint32_t i = 0; i < p->mark_count; i++)
-        marks[i] = (remark_mark){p->marks[i].offset - start,
-                                 arena_copy(log->memory, p->marks[i].place, 1, sizeof(ir_place))};
+        marks[i] = (remark_mark){
+            p->marks[i].offset - start,
+            p->marks[i].place ? arena_copy(log->memory, p->marks[i].place, 1, sizeof(ir_place))
+                              : NULL};
     const bool is_for_all = p->id == TARGET_SCALAR && p->role != FUNCTION_BOX;
     const remark_code code = {
         arena_format(log->memory, "%s", p->kernel->name),

@@ -3,6 +3,8 @@
 #include "emit/printer.h"
 #include "ir/print.h"
 
+#include <stdlib.h>
+
 static const ir_field *field_of(const ir_kernel *kernel, const ir_node *input) {
     return &kernel->params[input->detail.param].element->fields[input->detail.index];
 }
@@ -13,6 +15,41 @@ ir_kind print_stored_kind(const ir_kernel *kernel, const ir_node *input) {
 
 bool print_is_parameter(const ir_node *node) {
     return node->op == IR_INPUT && node->detail.kind <= IR_INPUT_CUT;
+}
+
+static bool is_of_parameter(const ir_node *input) {
+    const ir_input kind = input->detail.kind;
+    return kind == IR_INPUT_VALUE || kind == IR_INPUT_DATA || kind == IR_INPUT_EXTENT ||
+           kind == IR_INPUT_STRIDE;
+}
+
+uint32_t print_parameter_group(const ir_node *input) {
+    const uint32_t kind = input->detail.kind == IR_INPUT_DATA ? 0 : input->detail.kind + 1U;
+    return (is_of_parameter(input) ? input->detail.param : (uint32_t)UINT16_MAX + 1) << 8 | kind;
+}
+
+static int by_parameter(const void *left, const void *right) {
+    const ir_node *x = *(const ir_node *const *)left;
+    const ir_node *y = *(const ir_node *const *)right;
+    const uint32_t keys[][2] = {{print_parameter_group(x), print_parameter_group(y)},
+                                {x->detail.param, y->detail.param},
+                                {x->detail.index, y->detail.index},
+                                {x->id, y->id}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+const ir_node **print_parameters(const ir_function *code, arena *memory) {
+    const ir_node **all = NULL;
+    uint32_t count = 0;
+    IR_EACH (node, code->body)
+        if (print_is_parameter(node))
+            ARENA_PUSH(memory, all, count, node);
+    ARENA_PUSH(memory, all, count, NULL);
+    qsort((void *)all, count - 1, sizeof(const ir_node *), by_parameter);
+    return all;
 }
 
 const char *print_input_name(printer *p, const ir_node *input) {

@@ -65,7 +65,8 @@ static void index_lines(page *p) {
     for (uint32_t i = 0; i < log->code_count; i++) {
         for (uint32_t k = 0; k < log->codes[i].mark_count; k++) {
             const ir_place *place = log->codes[i].marks[k].place;
-            p->has_code[remarks_file_of(log, place)][place->line] = true;
+            if (place)
+                p->has_code[remarks_file_of(log, place)][place->line] = true;
         }
     }
 }
@@ -132,6 +133,10 @@ static void put_stretch(page *p, const remark_code *code, uint32_t index) {
     const char *start = code->text + mark.offset;
     const char *end = index + 1 < code->mark_count ? code->text + code->marks[index + 1].offset
                                                    : start + strlen(start);
+    if (!mark.place) {
+        put_escaped(p->out, start, (size_t)(end - start));
+        return;
+    }
     const char *comment = start + strspn(start, " ");
     const char *rest = strchr(start, '\n');
     const uint32_t file = remarks_file_of(p->log, mark.place);

@@ -73,6 +73,10 @@ typedef struct printer {
 /* inlining.c: decides which nodes become part of their user's expression. */
 void print_choose_inlined(printer *p, const ir_function *code);
 
+/* naming.c. The name may be null. What only prepares, as an address does, quotes no source. */
+const char *print_wanted_name(printer *p, const ir_node *node);
+bool print_only_prepares(const ir_node *node);
+
 /* expression.c */
 const char *print_kind_name(ir_kind kind);
 void print_type(printer *p, ir_type type); /* ends in a space or a star */
@@ -110,6 +114,9 @@ void print_reach(printer *p, const ir_function *code);
 const char *print_input_name(printer *p, const ir_node *input);
 void print_input(printer *p, const ir_node *input);
 bool print_is_parameter(const ir_node *node); /* of a device's entry */
+/* Those, with the kernel's own first, and then null. Each group has a line of the entry's head. */
+const ir_node **print_parameters(const ir_function *code, arena *memory);
+uint32_t print_parameter_group(const ir_node *input);
 ir_kind print_stored_kind(const ir_kernel *kernel, const ir_node *input);
 
 /* function.c: the name of a table, a function or a kernel, or null if the unit has not defined it.

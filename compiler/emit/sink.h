@@ -12,7 +12,7 @@ typedef enum function_role {
     FUNCTION_COST,
     FUNCTION_REACH,
     FUNCTION_STEPS, /* of a pipeline */
-    FUNCTION_ENTRY, /* of a device; its parameters are its INPUT nodes, in order, then the rest */
+    FUNCTION_ENTRY, /* of a device; it takes its print_parameters, then the rest */
     FUNCTION_RARE
 } function_role;
 

@@ -23,12 +23,19 @@ void print_line(printer *p, const char *format, ...) {
 }
 
 const char *print_claim(printer *p, const ir_node *node) {
-    const char *wanted = node->op == IR_INPUT ? print_input_name(p, node) : node->name;
-    return p->names[node->id] = names_claim(&p->scope, wanted);
+    return p->names[node->id] = names_claim(&p->scope, print_wanted_name(p, node));
 }
 
 static bool is_same_line(const ir_place *x, const ir_place *y) {
     return x && x->text == y->text;
+}
+
+/* Streams are read and written on the kernel's first line. Unless more is there, that says all. */
+static bool is_heading(const printer *p, const ir_place *place) {
+    const char *brace = strchr(place->text, '{');
+    return place == p->kernel->place &&
+           (brace ? brace[1] == '\0' : strchr(place->text, '(') != NULL) &&
+           strstr(place->text, "void ");
 }
 
 static void quote_place(printer *p, const ir_place *place) {
@@ -39,23 +46,31 @@ static void quote_place(printer *p, const ir_place *place) {
     text_format(p->out, "/* %u: ", place->line);
     if (place->within)
         text_format(p->out, "inside %.*s()", library_stem_length(place->within), place->within);
+    else if (is_heading(p, place))
+        text_put(p->out, "the kernel's parameters");
     else
         literal_comment(p->out, place->text);
     text_put(p->out, " */\n");
+    p->place = place;
 }
 
 /* The scalar target points the debugger at the kernel's source; the others quote it. */
-static void show_place(printer *p, const ir_place *place) {
+static void show_place(printer *p, const ir_node *node) {
     const bool directive = p->id == TARGET_SCALAR && p->role == FUNCTION_BOX;
-    if (!place || p->role == FUNCTION_RARE)
+    const ir_place *place = node->place;
+    if (!place && p->place && ir_class_of(node) == IR_CLASS_CONTROL) {
+        ARENA_PUSH(&p->memory, p->marks, p->mark_count, ((remark_mark){p->out->length, NULL}));
+        p->place = NULL;
+    }
+    if (!place || p->role == FUNCTION_RARE || node->op == IR_INPUT)
         return;
-    quote_place(p, place);
+    if (!print_only_prepares(node))
+        quote_place(p, place);
     if (directive) {
         text_format(p->out, "#line %u ", place->line);
         literal_string(p->out, place->file);
         text_put(p->out, "\n");
     }
-    p->place = place;
 }
 
 /* Writes "T name", for a constant or a variable. */
@@ -115,7 +130,11 @@ static void assign(printer *p, const ir_node *control, ir_node *const *values) {
     for (uint32_t i = 0; i < count; i++) {
         if (!reads_earlier(p, values[i], control, i))
             continue;
-        staged[i] = names_claim(&p->scope, NULL);
+        if (p->inlined[values[i]->id])
+            show_place(p, values[i]);
+        staged[i] =
+            names_claim(&p->scope, arena_format(&p->memory, "new_%s",
+                                                p->names[control->control->results[i]->id]));
         declare(p, values[i]->type, staged[i], true);
         end_with(p, values[i]);
     }
@@ -124,6 +143,8 @@ static void assign(printer *p, const ir_node *control, ir_node *const *values) {
         if (staged[i]) {
             print_line(p, "%s = %s;", variable, staged[i]);
         } else if (p->names[values[i]->id] != variable) {
+            if (p->inlined[values[i]->id])
+                show_place(p, values[i]);
             print_indent(p);
             text_put(p->out, variable);
             end_with(p, values[i]);
@@ -365,8 +386,7 @@ void print_region(printer *p, const ir_region *region) {
     IR_EACH (node, region) {
         if (p->inlined[node->id] || p->names[node->id])
             continue;
-        if (node->op != IR_INPUT)
-            show_place(p, node->place);
+        show_place(p, node);
         (printers[node->op] ? printers[node->op] : print_constant)(p, node);
     }
 }

@@ -65,7 +65,7 @@ typedef struct remark_file {
     const char *text; /* each line ends in '\n' */
 } remark_file;
 
-/* From this offset on, a printed function does the work of a line. */
+/* From this offset on, a printed function does the work of a line, or with null, of none. */
 typedef struct remark_mark {
     size_t offset;
     const ir_place *place;

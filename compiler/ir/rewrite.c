@@ -39,7 +39,7 @@ void ir_map_list(ir_rewriter *r, ir_node *const *old, ir_node *const *values, ui
 }
 
 void ir_rewrite_node(ir_rewriter *r, const ir_node *node) {
-    r->b->place = node->place ? node->place : r->b->place;
+    r->b->place = node->place;
     if (!r->visit || !r->visit(r, node))
         ir_copy_node(r, node);
 }

@@ -57,7 +57,7 @@ static bool only_checks(const ir_node *branch) {
 static void note_broadcast(const observer *o, const ir_node *node) {
     const variant_job *j = o->j;
     if ((node->op == IR_READ || node->op == IR_LOOKUP) && !(o->sets[node->id] & DEPEND_LANE) &&
-        (j->first_shape.vectorized || is_in_lanes(node)))
+        (j->shape.vectorized || is_in_lanes(node)))
         remarks_say(node->place, REMARK_BROADCAST, explain_array_name(j->shared->kernel, node),
                     "all lanes read the same element, so one load serves them");
 }
@@ -69,8 +69,7 @@ static void note_code(const ir_node *node, void *state) {
     else if (node->op == IR_IF && !only_checks(node))
         explain_note_add(&o->notes, node->place, NULL, BRANCH | course_of(o, node));
     else if (node->op == IR_FOR && node->detail.kind)
-        explain_note_add(&o->notes, node->place, NULL,
-                         o->j->first_shape.vectorized ? 0 : LOOP_IS_SPLIT);
+        explain_note_add(&o->notes, node->place, NULL, o->j->shape.vectorized ? 0 : LOOP_IS_SPLIT);
     else if (ir_is_loop(node))
         explain_note_add(&o->notes, node->place, NULL, course_of(o, node));
     else if (!o->j->machine->device)

@@ -9,7 +9,7 @@ static bool is_vector(const ir_node *node) {
 
 static void say_tile(const variant_job *j) {
     const ir_place *place = j->shared->kernel->place;
-    const tile_shape shape = j->first_shape;
+    const tile_shape shape = j->variants[0].shape;
     const bool has_vectors = ir_contains(j->variants[0].code->body, is_vector);
     if (shape.components > 1)
         remarks_say(place, REMARK_TILE, NULL, "%u components at a time, in vectors of %u lanes",
@@ -25,7 +25,7 @@ static void say_tile(const variant_job *j) {
 
 static void say_why(const variant_job *j) {
     const ir_kernel *kernel = j->shared->kernel;
-    const char *why = j->first_shape.components > 1
+    const char *why = j->variants[0].shape.components > 1
                           ? "all components are treated alike, so they run as one stream of scalars"
                       : ir_kernel_pushes(kernel) ? "pushes must keep the order of the instances"
                       : !j->variants[0].interior ? "the code is too long to have a faster copy"

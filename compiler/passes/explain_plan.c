@@ -202,7 +202,7 @@ static void say_fold(const variant_job *j, const ir_node *node) {
         : j->shared->order
             ? "the terms are joined in order, by a tree that is the same on all targets"
         : j->machine->device ? "each thread keeps a partial result, and groups join those in a tree"
-        : j->first_shape.vectorized
+        : j->variants[0].shape.vectorized
             ? "each lane keeps a partial result, and a tree joins those"
             : "runs of instances keep partial results, and a tree joins those";
     remarks_say(kernel->place, REMARK_REDUCE, kernel->params[fold->param].name, "%s", words);

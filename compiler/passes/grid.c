@@ -52,7 +52,10 @@ void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
     ir_else(b, IR_LIST(plane, ir_int(b, IR_U32, 0)));
     ir_node **zw = ir_close_if(
         b, IR_LIST(ir_binary(b, IR_REM, plane, depth), ir_binary(b, IR_DIV, plane, depth)));
+    ir_suggest_name(plane, "plane");
+    ir_suggest_name(depth, "box_depth");
     for (uint32_t axis = 2; axis < IR_AXES; axis++) {
+        ir_suggest_name(zw[axis - 2], axis == 2 ? "plane_z" : "plane_w");
         position[axis] =
             grid_zero_if(b, IR_FACT_ONE_PLANE,
                          ir_exact(b, IR_ADD, grid_input(b, kind, IR_INPUT_BOX_LO, axis),
@@ -116,7 +119,10 @@ static ir_node *tile_is_interior(thread *t) {
     for (uint32_t axis = 0; axis < 2 && t->code.overhangs; axis++)
         last[axis] = ir_binary(b, IR_MIN, last[axis],
                                ir_with_int(b, IR_SUB, input(t, IR_INPUT_BOX_HI, axis), 1));
-    return ir_binary(b, IR_AND, in_box, grid_is_interior(b, t->corner, last));
+    ir_node *is_whole = ir_binary(b, IR_AND, in_box, grid_is_interior(b, t->corner, last));
+    ir_suggest_name(in_box, "tile_is_in_box");
+    ir_suggest_name(is_whole, "tile_is_in_interior");
+    return is_whole;
 }
 
 static void open_fence(thread *t, ir_node *condition) {
@@ -146,6 +152,7 @@ static void run_border(thread *t, ir_node *const *sums) {
     ir_builder *b = &t->b;
     ir_node *run = count_up(t, t->tile.runs, "tile_run");
     ir_node *x = column_at(t, run, count_up(t, t->tile.neighbours, "tile_column"));
+    ir_suggest_name(x, "own_x");
     open_fence(t, is_before(t, x, IR_INPUT_BOX_HI, 0));
     if (t->code.column) {
         open_fence(t, is_before(t, last_row(t), IR_INPUT_BOX_HI, 1));
@@ -153,6 +160,7 @@ static void run_border(thread *t, ir_node *const *sums) {
         ir_else(b, NULL, 0);
     }
     ir_node *y = ir_exact(b, IR_ADD, t->corner[1], count_up(t, t->tile.rows, "tile_row"));
+    ir_suggest_name(y, "own_y");
     open_fence(t, is_before(t, y, IR_INPUT_BOX_HI, 1));
     run_at(t, t->code.single, x, y, sums);
 }

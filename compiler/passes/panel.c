@@ -208,6 +208,7 @@ static void open_blocks(panel *p) {
     ir_node *bounds[2];
     reuse_build(b, p->source, p->loop, (const ir_node *const *)p->loop->operands, 2, p->position,
                 NULL, bounds);
+    b->place = NULL;
     ir_node *start = ir_convert(b, IR_I64, bounds[0]);
     ir_node *stop = ir_convert(b, IR_I64, bounds[1]);
     ir_node *past_start = ir_exact(b, IR_ADD, start, ir_int(b, IR_I64, 1));
@@ -216,6 +217,9 @@ static void open_blocks(panel *p) {
     p->block[1] = ir_binary(b, IR_MIN, p->block[1], stop);
     p->is_first = ir_binary(b, IR_EQ, p->block[0], start);
     p->is_last = ir_binary(b, IR_LE, stop, p->block[1]);
+    ir_suggest_name(p->block[1], "block_end");
+    ir_suggest_name(p->is_first, "is_first_block");
+    ir_suggest_name(p->is_last, "is_last_block");
 }
 
 static void build_loops(panel *p) {
@@ -227,8 +231,11 @@ static void build_loops(panel *p) {
     }
     open_axis(p, 1, TILES_IN_BAND * p->shape.rows, "band", band);
     open_axis(p, 0, p->shape.columns, "panel", p->columns);
+    ir_suggest_name(band[1], "band_end");
+    ir_suggest_name(p->columns[1], "panel_end");
     open_blocks(p);
     pack(p);
+    b->place = NULL;
     p->position[1] = tile_open_loop(b, band[0], band[1], p->shape.rows, "at_y");
     p->tile = ir_with_int(b, IR_DIV, ir_exact(b, IR_SUB, p->position[1], band[0]), p->shape.rows);
     if (p->spacing == JAM_NEIGHBOURS) {

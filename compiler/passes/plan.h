@@ -93,6 +93,7 @@ typedef struct spu_staging spu_staging;
 typedef struct variant {
     ir_function *code;
     uint32_t tile[2];
+    tile_shape shape; /* on a CPU: the instances that it runs side by side */
     bool interior;
     uint32_t leftover;
     uint32_t least_rows;

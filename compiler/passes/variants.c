@@ -71,8 +71,11 @@ variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t 
     if (known.remote)
         PLAN_RUN_WITH(p, &f, pass_remote, known.remote);
     PLAN_RUN(p, &f, pass_dead);
-    j->variants[j->count] = (variant){
-        .code = f, .tile = {columns, rows}, .interior = interior, .staging = j->stagings[interior]};
+    j->variants[j->count] = (variant){.code = f,
+                                      .tile = {columns, rows},
+                                      .shape = j->shape,
+                                      .interior = interior,
+                                      .staging = j->stagings[interior]};
     remarks_leave(j->shared->kernel);
     return &j->variants[j->count++];
 }

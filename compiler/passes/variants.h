@@ -13,8 +13,8 @@ typedef struct variant_job {
     schedule chosen;
     variant *variants;
     uint32_t count;
-    tile_shape first_shape;         /* on a CPU: of the first variant */
-    uint32_t first_remark;          /* a checkpoint from before it */
+    tile_shape shape;               /* on a CPU: of the variant that is being made */
+    uint32_t first_remark;          /* a checkpoint from before the first variant */
     const spu_staging *stagings[2]; /* on the SPU: of general code, and of the interior's */
 } variant_job;
 
@@ -26,11 +26,6 @@ ir_function *variant_instance(const variant_job *j, bool interior);
 
 /* Joins the neighbouring stores to scatter arrays, if there are any. */
 void variant_join(const variant_job *j, ir_function **f);
-
-/* On a CPU, says what the next variant's tile is. */
-static inline void variant_set_shape(variant_job *j, tile_shape shape) {
-    j->first_shape = j->count ? j->first_shape : shape;
-}
 
 /* Takes a function that has its loops, makes it ready to print, and adds it to the variants. */
 variant *variant_add(variant_job *j, ir_function *f, uint32_t columns, uint32_t rows,

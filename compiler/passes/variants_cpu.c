@@ -13,7 +13,7 @@ enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4, THIN
 
 static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape shape,
                          bool interior) {
-    variant_set_shape(j, shape);
+    j->shape = shape;
     ir_function *f = NULL;
     if (!shape.vectorized && ir_kernel_pushes(j->shared->kernel)) {
         const arrays known = {.kernel = j->shared->kernel, .machine = j->machine};
@@ -75,7 +75,7 @@ static bool add_panels(variant_job *j, const ir_function *instance) {
             return false;
         }
         plan_replace(j->p, &f, panels, "pass_panels");
-        variant_set_shape(j, shape);
+        j->shape = shape;
         variant *added = variant_add(j, f, shape.columns, 1, true);
         added->leftover = shape.columns - unit + 1;
         added->least_rows = spacing == JAM_NEIGHBOURS && shape.rows > LEAST_PANEL_ROWS

@@ -49,7 +49,7 @@ static void add_tiles(variant_job *j) {
     ir_function *f = variant_instance(j, true);
     PLAN_RUN_WITH(j->p, &f, pass_jam, 1, rows, JAM_WITHIN_BOX);
     PLAN_RUN_WITH(j->p, &f, pass_nest, j->shared->kernel, shape);
-    variant_set_shape(j, shape);
+    j->shape = shape;
     variant *added = variant_add(j, f, TILE_BLOCK, 1, true);
     added->leftover = added->scratch = 1;
 }
