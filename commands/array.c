@@ -84,19 +84,27 @@ const char *shape_text(arena *owner, sk_shape shape) {
     return text_string(&out);
 }
 
-const char *shape_position_text(arena *owner, sk_shape shape, size_t index) {
+const char *shape_subscripts(arena *owner, const size_t *extents, int rank, size_t index) {
     const char *subscripts = "";
-    for (int i = shape.rank; i-- > 0; index /= shape.extent[i])
-        subscripts = arena_format(owner, "[%zu]%s", index % shape.extent[i], subscripts);
+    for (int i = rank; i-- > 0; index /= extents[i])
+        subscripts = arena_format(owner, "[%zu]%s", index % extents[i], subscripts);
     return subscripts;
 }
 
-size_t shape_count(sk_shape shape) {
+const char *shape_position_text(arena *owner, sk_shape shape, size_t index) {
+    return shape_subscripts(owner, shape.extent, shape.rank, index);
+}
+
+size_t shape_product(const size_t *extents, int rank) {
     size_t count = 1;
-    for (int i = 0; i < shape.rank; i++)
-        if (__builtin_mul_overflow(count, shape.extent[i], &count))
+    for (int i = 0; i < rank; i++)
+        if (__builtin_mul_overflow(count, extents[i], &count))
             count = SIZE_MAX;
     return count;
+}
+
+size_t shape_count(sk_shape shape) {
+    return shape_product(shape.extent, shape.rank);
 }
 
 size_t shape_extent(sk_shape shape, int axis) {

@@ -32,9 +32,11 @@ const char *shape_text(arena *owner, sk_shape shape);
 
 /* The subscripts of the element at an index, as "[2][5]". */
 const char *shape_position_text(arena *owner, sk_shape shape, size_t index);
+const char *shape_subscripts(arena *owner, const size_t *extents, int rank, size_t index);
 
 /* SIZE_MAX if there are more. */
 size_t shape_count(sk_shape shape);
+size_t shape_product(const size_t *extents, int rank);
 
 /* Axis 0 is x, the fastest. Those past the rank have an extent of 1. */
 size_t shape_extent(sk_shape shape, int axis);

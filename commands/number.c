@@ -292,7 +292,23 @@ size_t number_format(const ir_field *field, const void *element, char *out) {
     return sign + (length ? length : put_real_by_library(out, field->kind, size));
 }
 
+size_t number_format_all(const ir_element *type, const void *element, char separator, char *out) {
+    size_t length = 0;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        length += number_format(&type->fields[i], element, out + length);
+        out[length++] = separator;
+    }
+    return length;
+}
+
 const char *number_text(arena *owner, const ir_field *field, const void *element) {
     char digits[NUMBER_TEXT_SIZE];
     return arena_string(owner, digits, number_format(field, element, digits));
+}
+
+const char *number_value_text(arena *owner, ir_kind kind, number value) {
+    const ir_field field = {.kind = kind};
+    uint64_t held;
+    store(&field, &held, value);
+    return number_text(owner, &field, &held);
 }

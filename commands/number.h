@@ -35,7 +35,13 @@ enum { NUMBER_TEXT_SIZE = 32 };
 
 /* Writes few digits that read back as the same value, with no zero byte. Returns their count. */
 size_t number_format(const ir_field *field, const void *element, char *out);
+
+/* Writes each field of an element, with the separator after it. */
+size_t number_format_all(const ir_element *type, const void *element, char separator, char *out);
 const char *number_text(arena *owner, const ir_field *field, const void *element);
+
+/* Of a value that memory of this kind can hold. */
+const char *number_value_text(arena *owner, ir_kind kind, number value);
 
 /* "uchar", "float" */
 const char *number_type_name(const ir_field *field);

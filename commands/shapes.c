@@ -2,6 +2,7 @@
  * on. Where they do not agree, the user has to say. */
 #include "shapes.h"
 
+#include "footprint.h"
 #include "message.h"
 
 enum { LEAST_VOUT_BYTES = 1 << 20 };
@@ -61,7 +62,12 @@ static sk_shape default_shape(shaper *self, size_t matrix_rows) {
     if (matrix_rows)
         return sk_shape1(matrix_rows);
     const sk_shape arrays = common_shape(self, ROLE(IR_ROLE_GATHER));
-    return self->disagree ? (sk_shape){0} : arrays;
+    const ir_kernel *kernel = self->bound->kernel;
+    const sk_shape implied =
+        arrays.rank && !kernel->pipeline ? footprint_domain(kernel, self->shapes) : (sk_shape){0};
+    if (implied.rank || self->disagree)
+        return implied;
+    return arrays;
 }
 
 static bool ask_for_shape(const argument *item) {

@@ -11,6 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef WITHOUT_CSV
+const format csv_format = {.missing = "libcsv"};
+#endif
+#ifdef WITHOUT_PNG
+const format png_format = {.missing = "libpng"};
+#endif
+
 static const struct {
     const char *extension;
     const format *kind;
@@ -109,7 +116,7 @@ bool format_read(const format *kind, reading *self) {
     return done;
 }
 
-/* ---- For readers ---- */
+/* ---- For the formats ---- */
 
 bool reading_shape(const reading *self, layout numbers, sk_shape *shape) {
     const ir_element *element = self->result->element;
@@ -151,10 +158,24 @@ bool reading_report(reading *self, const char *place, number_loss loss, const ch
     }
 }
 
-const char *reading_line(const reading *self, const char *at) {
-    size_t line = 1;
-    for (const char *byte = self->bytes; byte < at; byte++)
-        line += *byte == '\n' ||
-                (*byte == '\r' && (byte + 1 == self->bytes + self->size || byte[1] != '\n'));
-    return arena_format(self->owner, "%s:%zu", self->path, line);
+sk_shape reading_table_shape(const reading *self, size_t rows, size_t columns) {
+    const bool is_list = self->rank < 2 && (rows == 1 || columns == 1);
+    return is_list ? sk_shape1(rows * columns) : sk_shape2(rows, columns);
+}
+
+size_t layout_count(layout numbers) {
+    return shape_product(numbers.extent, numbers.rank);
+}
+
+bool format_takes_no_part(const writing *self) {
+    return !*self->part ||
+           MESSAGE_ERROR(self->path, "':%s' means nothing for such an output", self->part);
+}
+
+bool format_is_uniform(const ir_element *element) {
+    for (const ir_field *field = element->fields + 1;
+         field < element->fields + element->field_count; field++)
+        if (field->kind != field[-1].kind || field->is_bool != field[-1].is_bool)
+            return false;
+    return true;
 }

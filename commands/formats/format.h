@@ -53,7 +53,7 @@ const format *format_of_path(const char *string, size_t *length);
 bool format_read(const format *kind, reading *self);
 bool format_accepts(const format *kind, const writing *self);
 
-/* ---- For readers ---- */
+/* ---- For the formats ---- */
 
 enum { LAYOUT_RANK = IR_AXES + 1 };
 
@@ -68,8 +68,17 @@ bool reading_shape(const reading *self, layout numbers, sk_shape *shape);
 bool reading_report(reading *self, const char *place, number_loss loss, const char *value,
                     const ir_field *field);
 
-/* "path:line" of a byte of the text that starts at `bytes`. */
-const char *reading_line(const reading *self, const char *at);
+/* A table of one row or one column has rank 1, unless the parameter is declared with more. */
+sk_shape reading_table_shape(const reading *self, size_t rows, size_t columns);
+
+/* SIZE_MAX if there are more. */
+size_t layout_count(layout numbers);
+
+/* The `accepts` of a format that takes any array. */
+bool format_takes_no_part(const writing *self);
+
+/* Whether all its fields have one type, so that it has no padding either. */
+bool format_is_uniform(const ir_element *element);
 
 /* A field's name within its element, as "x" or "position_x"; "" if it is the whole. */
 const char *format_field_name(const ir_field *field);
