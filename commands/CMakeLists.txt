@@ -24,7 +24,7 @@ add_library(streamcc_commands STATIC ${sources} ../compiler/driver/options.c
                                                 ../compiler/driver/outputs.c)
 target_include_directories(streamcc_commands PUBLIC .)
 target_compile_definitions(streamcc_commands PUBLIC _GNU_SOURCE)
-target_link_libraries(streamcc_commands PUBLIC $<TARGET_NAME_IF_EXISTS:streamcc_jit> streamcc_emit
+target_link_libraries(streamcc_commands PUBLIC streamcc_jit streamcc_settings
                                                streamcc_tuning streamrt OpenMP::OpenMP_C)
 if(PNG_FOUND)
   target_link_libraries(streamcc_commands PRIVATE PNG::PNG)

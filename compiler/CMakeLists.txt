@@ -1,3 +1,7 @@
+# libstreamjit holds the compiler too, and exports none of it.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
 # One library for each stage. A folder uses only those above it.
 function(streamcc_stage folder)
   file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.c")
@@ -16,6 +20,8 @@ streamcc_stage(passes streamcc_ir)
 streamcc_stage(tuning streamcc_passes streamcc_lower)
 streamcc_stage(emit streamcc_passes ${CMAKE_DL_LIBS})
 target_include_directories(streamcc_emit PUBLIC ../runtime/include)
+streamcc_stage(settings streamcc_emit streamcc_lower)
+add_subdirectory(jit)
 
 # The source for a device starts with these.
 foreach(device cuda opencl)

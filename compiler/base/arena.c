@@ -14,7 +14,15 @@ struct arena_block {
     max_align_t bytes[];
 };
 
+static _Thread_local void (*way_out)(void);
+
+void arena_on_exhaustion(void (*give_up)(void)) {
+    way_out = give_up;
+}
+
 _Noreturn static void out_of_memory(void) {
+    if (way_out)
+        way_out();
     fputs("streamcc: error: out of memory\n", stderr);
     _Exit(1);
 }

@@ -22,6 +22,9 @@ char *arena_vformat(arena *owner, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
 void arena_release(arena *owner);
 
+/* Has the calling thread call `give_up`, which must not return, where it would end the process. */
+void arena_on_exhaustion(void (*give_up)(void));
+
 /* Returns `items`, or a copy with more room if `count` of them fill it. For ARENA_PUSH. */
 void *arena_grow(arena *owner, void *items, size_t count, size_t size);
 

@@ -1,5 +1,5 @@
 add_executable(streamcc compile.c handover.c main.c options.c outputs.c)
 add_executable(streamcc::streamcc ALIAS streamcc)
 target_compile_definitions(streamcc PRIVATE STREAMCC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(streamcc PRIVATE streamcc_emit streamcc_tuning streamrt ${CMAKE_DL_LIBS})
+target_link_libraries(streamcc PRIVATE streamcc_jit streamcc_settings streamcc_tuning)
 set_target_properties(streamcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -5,6 +5,7 @@
 #include "emit/header.h"
 #include "emit/report.h"
 #include "emit/reserved.h"
+#include "jit/program.h"
 #include "tuning/tuning.h"
 
 #include <string.h>
@@ -143,6 +144,14 @@ static bool print_ir(job *self) {
     return true;
 }
 
+static bool print_llvm(job *self) {
+    text listing = {.owner = self->owner};
+    if (!program_print(&self->front.module, &self->generate, &listing, &self->messages))
+        return false;
+    fputs(text_string(&listing), stdout);
+    return true;
+}
+
 static void take_tuning(job *self) {
     generate_options *generate = &self->generate;
     *generate = self->chosen->generate;
@@ -167,6 +176,8 @@ static bool run(job *self) {
         return true;
     case ACTION_PRINT_IR:
         return print_ir(self);
+    case ACTION_PRINT_LLVM:
+        return print_llvm(self);
     default:
         return write_files(self) && (self->chosen->explain != EXPLAIN_TEXT || print_remarks(self));
     }

@@ -1,9 +1,9 @@
-/* Reads the command line, and the two variables of the environment that steer the compiler. */
+/* Reads the command line. */
 #include "driver/options.h"
 
-#include <errno.h>
+#include "settings/settings.h"
+
 #include <getopt.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -41,6 +41,8 @@ static const struct option long_options[] = {
 
 void options_print_help(FILE *out) {
     fputs("usage: streamcc FILE.sk [OPTION...]   write FILE.sk.h, FILE.sk.c and device sources\n"
+          "       streamcc run|verify|bench|tune FILE.sk ...\n"
+          "                                      run kernels with no host program; each has -help\n"
           "       streamcc targets               list what this machine can run\n"
           "\n"
           "  -target=LIST   targets, with commas between them (default: cpu)\n"
@@ -62,6 +64,7 @@ void options_print_help(FILE *out) {
           "  -explain       also print what the compiler decided, line by line, and why\n"
           "  -explain=html  write that to FILE.sk.html, beside the code for each target\n"
           "  -emit=ast|ir   print the syntax tree or the IR, and write no files\n"
+          "  -emit=llvm     print the LLVM IR that the JIT runs, and write no files\n"
           "  -help, -version\n"
           "\n"
           "Options take one dash or two. The exit status is 1 for a fault in the input, and 2 for\n"
@@ -73,76 +76,22 @@ void options_print_help(FILE *out) {
 typedef struct parser {
     arena *owner;
     options *result;
-    const char **include_dirs;
-    const char **defines;
+    settings_reader settings;
     const char **operands;
     uint32_t operand_count;
 } parser;
 
 /* ---- Single options. Each returns null, or what is wrong. ---- */
 
-static size_t identifier_length(const char *string) {
-    if (*string >= '0' && *string <= '9')
-        return 0;
-    return strspn(string, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-}
-
-static uint32_t target_set(const char *name) {
-    for (uint32_t id = 0; id < TARGET_COUNT; id++)
-        if (strcmp(name, targets[id].name) == 0)
-            return 1U << id;
-    return strcmp(name, "cpu") == 0 ? TARGET_CPU_SET : 0;
-}
-
-static const char *unknown_target(arena *owner, const char *name) {
-    text message = {.owner = owner};
-    text_format(&message, "unknown target '%s'; the targets are cpu", name);
-    for (uint32_t id = 0; id < TARGET_COUNT; id++)
-        text_format(&message, ", %s", targets[id].name);
-    return text_string(&message);
-}
-
-static const char *add_targets(parser *self, const char *list) {
-    for (char *rest = arena_format(self->owner, "%s", list); rest;) {
-        const char *name = strsep(&rest, ",");
-        const uint32_t set = target_set(name);
-        if (!set)
-            return unknown_target(self->owner, name);
-        self->result->generate.targets |= set;
-    }
-    return NULL;
-}
-
-static const char *set_prefix(parser *self, const char *prefix) {
-    if (prefix[identifier_length(prefix)] != '\0')
-        return arena_format(self->owner, "the prefix '%s' cannot start a C name", prefix);
-    self->result->generate.prefix = prefix;
-    return NULL;
-}
-
-static const char *add_define(parser *self, const char *definition) {
-    const size_t length = identifier_length(definition);
-    if (length == 0 || !strchr("=(", definition[length]))
-        return arena_format(self->owner, "-D takes NAME or NAME=VALUE, not '%s'", definition);
-    ARENA_PUSH(self->owner, self->defines, self->result->front.define_count, definition);
-    return NULL;
-}
-
-static const char *set_math(parser *self, math_mode mode) {
-    math_mode *current = &self->result->generate.math;
-    if (*current != MATH_DEFAULT && *current != mode)
-        return "-strict and -fast exclude each other";
-    *current = mode;
-    return NULL;
-}
-
 static const char *set_emit(parser *self, const char *form) {
     if (strcmp(form, "ast") == 0)
         self->result->action = ACTION_PRINT_AST;
     else if (strcmp(form, "ir") == 0)
         self->result->action = ACTION_PRINT_IR;
+    else if (strcmp(form, "llvm") == 0)
+        self->result->action = ACTION_PRINT_LLVM;
     else
-        return arena_format(self->owner, "-emit takes ast or ir, not '%s'", form);
+        return arena_format(self->owner, "-emit takes ast, ir or llvm, not '%s'", form);
     return NULL;
 }
 
@@ -157,15 +106,15 @@ static const char *apply(parser *self, int code, const char *value) {
     options *result = self->result;
     switch (code) {
     case OPTION_TARGET:
-        return add_targets(self, value);
+        return settings_apply(&self->settings, SETTING_TARGET, value);
     case OPTION_PREFIX:
-        return set_prefix(self, value);
+        return settings_apply(&self->settings, SETTING_PREFIX, value);
     case 'D':
-        return add_define(self, value);
+        return settings_apply(&self->settings, SETTING_DEFINE, value);
     case OPTION_STRICT:
-        return set_math(self, MATH_STRICT);
+        return settings_apply(&self->settings, SETTING_STRICT, value);
     case OPTION_FAST:
-        return set_math(self, MATH_FAST);
+        return settings_apply(&self->settings, SETTING_FAST, value);
     case OPTION_EXPLAIN:
         return set_explain(self, value);
     case OPTION_EMIT:
@@ -181,14 +130,12 @@ static const char *apply(parser *self, int code, const char *value) {
         result->write_dependencies = true;
         return NULL;
     case OPTION_CHECK:
-        result->front.check = true;
-        return NULL;
+        return settings_apply(&self->settings, SETTING_CHECK, value);
     case OPTION_UNTUNED:
         result->untuned = true;
         return NULL;
     case 'I':
-        ARENA_PUSH(self->owner, self->include_dirs, result->front.include_dir_count, value);
-        return NULL;
+        return settings_apply(&self->settings, SETTING_INCLUDE, value);
     default:
         ARENA_PUSH(self->owner, self->operands, self->operand_count, value);
         return NULL;
@@ -242,35 +189,19 @@ static const char *read_operands(parser *self, int argument_count) {
     return NULL;
 }
 
-static const char *read_environment(arena *owner, generate_options *generate) {
-    const char *verify = getenv("STREAMCC_VERIFY");
-    generate->verify = verify && *verify && strcmp(verify, "0") != 0;
-
-    const char *seed = getenv("STREAMCC_SCHEDULE_SEED");
-    if (!seed)
-        return NULL;
-    errno = 0;
-    generate->schedule_seed = strtoull(seed, NULL, 10);
-    if (errno || seed[strspn(seed, "0123456789")] != '\0')
-        return arena_format(owner, "STREAMCC_SCHEDULE_SEED must be a 64-bit number, not '%s'",
-                            seed);
-    return NULL;
-}
-
 const char *options_parse(arena *owner, int count, char **arguments, options *result) {
-    *result = (options){.generate.prefix = ""};
-    parser self = {.owner = owner, .result = result};
+    *result = (options){0};
+    parser self = {
+        .owner = owner,
+        .result = result,
+        .settings = {.owner = owner, .front = &result->front, .generate = &result->generate}};
     const char *problem = read_arguments(&self, count, arguments);
     if (problem || asks_only_for_text(result))
         return problem;
 
     if (result->explain && result->action != ACTION_COMPILE)
         return "-explain and -emit exclude each other";
-    result->front.include_dirs = self.include_dirs;
-    result->front.defines = self.defines;
     result->front.want_ast = result->action == ACTION_PRINT_AST;
-    if (!result->generate.targets)
-        result->generate.targets = TARGET_CPU_SET;
     problem = read_operands(&self, count);
-    return problem ? problem : read_environment(owner, &result->generate);
+    return problem ? problem : settings_finish(&self.settings);
 }

@@ -33,8 +33,7 @@ static datum field_type(const ir_field *field) {
     return descriptor_scalar(field->is_bool ? IR_BOOL : field->kind);
 }
 
-datum descriptor_type(source_unit *c, const ir_element *element) {
-    arena *memory = c->names.memory;
+datum descriptor_type(arena *memory, const ir_element *element) {
     const bool is_struct = element->member_count > 0;
     const uint32_t hash = is_struct ? header_layout_hash(memory, element) : 0;
     const sk_type scalar = is_struct ? 0 : field_type(element->fields).bits & 0xfU;
@@ -128,7 +127,7 @@ static void put_params(const ir_kernel *kernel, record *members) {
         record_set(&row, FIELD(sk_param, type_name),
                    datum_string(c, element ? element->name : "shape"));
         record_set(&row, FIELD(sk_param, type),
-                   element ? descriptor_type(c, element) : DATUM(SK_INT));
+                   element ? descriptor_type(c->names.memory, element) : DATUM(SK_INT));
         record_set(&row, FIELD(sk_param, role), roles[param->role]);
         record_number(&row, FIELD(sk_param, rank), param->rank);
         record_add(&table, record_value(&row), NULL);

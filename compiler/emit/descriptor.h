@@ -10,7 +10,7 @@
 /* The runtime's constants: SK_TARGET_AVX2, SK_UCHAR, SK_TYPE_Body, SK_FOLD_MIN. */
 datum descriptor_target(target_id id);
 datum descriptor_scalar(ir_kind kind);
-datum descriptor_type(source_unit *c, const ir_element *element);
+datum descriptor_type(arena *memory, const ir_element *element);
 datum descriptor_operator(ir_op op);
 
 /* A new name at file scope, for something that belongs to a kernel. */

@@ -184,7 +184,8 @@ static void put_slots(const ir_kernel *pipeline, record *own) {
         const ir_slot *slot = &pipeline->pipeline->slots[i];
         record row = RECORD(own->c, sk_slot_info, RECORD_ROW);
         record_set(&row, FIELD(sk_slot_info, name), datum_string(own->c, slot->name));
-        record_set(&row, FIELD(sk_slot_info, type), descriptor_type(own->c, slot->element));
+        record_set(&row, FIELD(sk_slot_info, type),
+                   descriptor_type(own->c->names.memory, slot->element));
         record_add(&table, record_value(&row), NULL);
     }
     descriptor_list(own, pipeline, &table, FIELD(sk_pipeline, slots),

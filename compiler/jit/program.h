@@ -31,7 +31,20 @@ program *program_build(const ir_module *module, const generate_options *options,
  * A call may first have to make the machine code that its shapes need, so do not time the first. */
 const sk_kernel *program_kernel(const program *self, const char *name);
 
+/* Makes all the machine code now, so that no call has to. */
+void program_compile_all(program *self);
+
+/* Null, unless some machine code could not be made. The calls that needed it have left their work
+ * undone, although sk_launch gave SK_OK. */
+const char *program_problem(const program *self);
+
 /* Waits for its calls on devices. Takes null too. */
 void program_free(program *self);
+
+/* Appends the optimised LLVM IR of all the module's code for the host, or else a line to
+ * `messages`.
+ */
+bool program_print(const ir_module *module, const generate_options *options, text *output,
+                   text *messages);
 
 #endif

@@ -3,13 +3,11 @@
 
 #include "syntax/limits.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <mcpp_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* mcpp refuses lines of 64 KiB. */
@@ -213,8 +211,8 @@ static void run_mcpp(const preprocess_options *options) {
 
 /* mcpp flushes stdout, which holds a copy of the parent's buffer, and reads variables that name
  * folders and encodings. A child that is stopped must leave no core file. */
-_Noreturn static void be_child(int pipe_end, const source_file *file,
-                               const preprocess_options *options) {
+_Noreturn void expand_serve(int pipe_end, const source_file *file,
+                            const preprocess_options *options) {
     child.output = fdopen(fcntl(pipe_end, F_DUPFD, STDERR_FILENO + 1), "w");
     child.main_file = file;
     child.message.owner = &child.memory;
@@ -229,38 +227,4 @@ _Noreturn static void be_child(int pipe_end, const source_file *file,
         fflush(child.output);
     }
     _exit(0);
-}
-
-/* ---- The parent ---- */
-
-/* Past the limit it closes the pipe, which ends the child. */
-static const char *collect(arena *memory, int pipe_end) {
-    text output = {.owner = memory};
-    char chunk[1 << 14];
-    while (output.length <= 2 * (size_t)LIMIT_SOURCE_BYTES) {
-        const ssize_t count = read(pipe_end, chunk, sizeof chunk);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            break;
-        text_append(&output, chunk, count < 0 ? 0 : (size_t)count);
-    }
-    close(pipe_end);
-    return text_string(&output);
-}
-
-const char *expand_run(arena *memory, const source_file *file, const preprocess_options *options) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return NULL;
-    const pid_t process = fork();
-    if (process == 0) {
-        close(ends[0]);
-        be_child(ends[1], file, options);
-    }
-    const int fork_error = errno;
-    close(ends[1]);
-    const char *output = collect(memory, ends[0]);
-    while (process > 0 && waitpid(process, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    errno = fork_error;
-    return process > 0 ? output : NULL;
 }

@@ -8,6 +8,8 @@
 
 #include "syntax/preprocess.h"
 
+#include <sys/types.h>
+
 /* A path. Files are numbered in the order of these lines, from 1; the main file is 0. */
 #define EXPAND_OPENED "#opened "
 /* A line of the file being read, and an error there. */
@@ -23,6 +25,15 @@ enum { EXPAND_SECONDS = 5 };
 /* The output, which lacks EXPAND_FINISHED if mcpp was stopped. Null, with errno, if it cannot run.
  */
 const char *expand_run(arena *memory, const source_file *file, const preprocess_options *options);
+
+/* Starts a process that calls expand_serve on a pipe's second end. Gives -1, with errno, if it
+ * cannot.
+ */
+pid_t expand_start(const int pipe_ends[2], const source_file *file,
+                   const preprocess_options *options);
+
+_Noreturn void expand_serve(int pipe_end, const source_file *file,
+                            const preprocess_options *options);
 
 static inline bool starts_directive(const token *t) {
     return t->starts_line && token_is(t, "#");

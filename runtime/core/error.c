@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <streamrt/module.h>
 #include <string.h>
 
 typedef struct error_handler {
@@ -65,6 +66,10 @@ sk_status error_publish(const char *function, sk_status status) {
         fprintf(stderr, "streamrt: %s\n", published);
     }
     return status;
+}
+
+sk_status sk_report(const char *function, sk_status status, const char *message) {
+    return error_publish(function, ERROR_SET(status, "%s", message));
 }
 
 const char *sk_last_error(void) {

@@ -162,6 +162,13 @@ sk_status target_choose(const sk_kernel *kernel, sk_target_id *target) {
     return SK_OK;
 }
 
+uint32_t sk_narrow_targets(uint32_t targets) {
+    const int choice = current_choice();
+    const bool is_forced = choice < SK_TARGET_COUNT && (CPU_TARGETS >> choice & 1U);
+    const unsigned on_cpu = targets & cpu_targets() & (is_forced ? 1U << choice : CPU_TARGETS);
+    return on_cpu == 0 ? targets : (targets & ~CPU_TARGETS) | 1U << highest_of(on_cpu);
+}
+
 struct device *target_picked_device(void) {
     const int choice = current_choice();
     return choice < SK_TARGET_COUNT && target_is_device((sk_target_id)choice)

@@ -45,6 +45,7 @@ enum {
     F(T, int, cuMemcpyDtoHAsync_v2, (void *to, void *from, size_t size, void *stream)) \
     F(T, int, cuMemcpyDtoDAsync_v2, (void *to, void *from, size_t size, void *stream)) \
     F(T, int, cuModuleLoadData, (void **module, const void *image)) \
+    F(T, int, cuModuleUnload, (void *module)) \
     F(T, int, cuModuleGetFunction, (void **function, void *module, const char *name)) \
     F(T, int, cuFuncGetAttribute, (int *value, int attribute, void *function)) \
     F(T, int, cuLaunchKernel, (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \

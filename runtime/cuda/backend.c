@@ -295,6 +295,15 @@ static sk_status find(void *self, void *program, const sk_device_entry *entry,
     return SK_OK;
 }
 
+/* A function is part of its program. */
+static void unload(void *self, void *function, void *program) {
+    cuda_device *const cuda = self;
+    (void)function;
+    if (program != NULL) {
+        CALL(cuda, cuModuleUnload, program);
+    }
+}
+
 static sk_status launch_grid(void *self, void *function, const sk_device_entry *entry,
                              const device_grid *grid, void **values) {
     cuda_device *const cuda = self;
@@ -321,4 +330,5 @@ const device_backend cuda_backend = {.open = open_device,
                                      .compile = compile,
                                      .load = load,
                                      .find = find,
+                                     .unload = unload,
                                      .launch = launch_grid};

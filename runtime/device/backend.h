@@ -53,6 +53,7 @@ typedef struct device_source {
 typedef struct device_function {
     void *handle;
     int64_t max_group; /* threads of a group in all; 0 if shared memory cannot hold one */
+    void *program;     /* null, unless it was built for this function alone */
 } device_function;
 
 typedef struct device_grid {
@@ -94,6 +95,8 @@ typedef struct device_backend {
                       void **program);
     sk_status (*find)(void *self, void *program, const sk_device_entry *entry,
                       device_function *function);
+    /* Frees a function and a program, either of which may be null, once the queues are done. */
+    void (*unload)(void *self, void *function, void *program);
     /* Queues a grid. `values` points at each of the entry's inputs. */
     sk_status (*launch)(void *self, void *function, const sk_device_entry *entry,
                         const device_grid *grid, void **values);

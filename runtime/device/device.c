@@ -204,11 +204,40 @@ sk_status device_find_special(device *owner, const sk_kernel *kernel, uint32_t e
         device_function found = {0};
         ERROR_TRY(build_program(owner, kernel->module, code, wanted, facts, &program));
         ERROR_TRY(owner->backend->find(owner->self, program, wanted, &found));
+        found.program = program == code->program ? NULL : program;
         *known = found;
         profile_charge(PROFILE_SETUP, start, 0);
     }
     *function = known;
     return SK_OK;
+}
+
+static void unload_code(device *owner, const sk_module *module, const module_code *code) {
+    device_drain(owner);
+    faults_detach(owner, module);
+    const size_t count = (size_t)module->kernel_count * SK_MAX_ENTRIES * SK_FACT_SETS;
+    for (size_t index = 0; index < count; index++) {
+        owner->backend->unload(owner->self, code->functions[index].handle,
+                               code->functions[index].program);
+    }
+    owner->backend->unload(owner->self, NULL, code->program);
+}
+
+void sk_module_release(const sk_module *module) {
+    module_code *const codes = *module->state;
+    if (codes == NULL) {
+        return;
+    }
+    device_lock();
+    for (int index = 0; index < DEVICE_COUNT; index++) {
+        if (codes[index].functions != NULL && device_is_alive(&devices[index])) {
+            unload_code(&devices[index], module, &codes[index]);
+        }
+        free(codes[index].functions);
+    }
+    free(codes);
+    *module->state = NULL;
+    device_unlock();
 }
 
 /* ---- Waiting ---- */

@@ -3,6 +3,7 @@
 
 #include "device/buffers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* A queue that is never waited for is drained after so many launches that can fail. Drivers hold
@@ -66,6 +67,37 @@ static sk_status fetch_fault(device *owner, const faults_channel *channel, sk_fa
                                 sizeof *fault);
 }
 
+typedef struct faults_orphan {
+    sk_status status;
+    char message[ERROR_CAPACITY];
+} faults_orphan;
+
+/* Stands in for an orphan that got no memory. */
+static faults_orphan unexplained = {SK_ERROR_MEMORY, "an earlier call failed"};
+
+static sk_status report_orphan(faults_channel *channel) {
+    faults_orphan *const orphan = channel->orphan;
+    const sk_status status = ERROR_SET(orphan->status, "%s", orphan->message);
+    channel->orphan = NULL;
+    if (orphan != &unexplained) {
+        free(orphan);
+    }
+    return status;
+}
+
+static sk_status explain(const device *owner, const fault_context *tagged, uint32_t tag_count,
+                         const sk_fault *fault, uint32_t own_tag) {
+    if (fault->tag >= tag_count || fault->site > tagged[fault->tag].kernel->site_count) {
+        return ERROR_SET(SK_ERROR_DEVICE, "%s reported a fault that no kernel can have",
+                         owner->info.name);
+    }
+    const fault_context *const context = &tagged[fault->tag];
+    const sk_status status = fault_report(context, fault);
+    return fault->tag == own_tag ? status
+                                 : ERROR_SET(status, "an earlier call of %s failed: %s",
+                                             context->kernel->name, error_drafted());
+}
+
 /* Waits for the queue too, if the channel has been used. */
 static sk_status read_channel(device *owner, faults_channel *channel, uint32_t own_tag) {
     const uint32_t tag_count = channel->tag_count;
@@ -79,15 +111,30 @@ static sk_status read_channel(device *owner, faults_channel *channel, uint32_t o
         return SK_OK;
     }
     ERROR_TRY(clear_fault(owner, channel));
-    if (fault.tag >= tag_count || fault.site > channel->tagged[fault.tag].kernel->site_count) {
-        return ERROR_SET(SK_ERROR_DEVICE, "%s reported a fault that no kernel can have",
-                         owner->info.name);
+    return channel->orphan != NULL ? report_orphan(channel)
+                                   : explain(owner, channel->tagged, tag_count, &fault, own_tag);
+}
+
+/* The first fault stays in its channel, so no other launch of the module can be blamed later. */
+static void detach_channel(device *owner, faults_channel *channel, const sk_module *module) {
+    sk_fault fault = {0};
+    if (channel->tag_count == 0 || channel->orphan != NULL ||
+        fetch_fault(owner, channel, &fault) != SK_OK || fault.site == 0 ||
+        fault.tag >= channel->tag_count || channel->tagged[fault.tag].kernel->module != module) {
+        return;
     }
-    const fault_context *const context = &channel->tagged[fault.tag];
-    const sk_status status = fault_report(context, &fault);
-    return fault.tag == own_tag ? status
-                                : ERROR_SET(status, "an earlier call of %s failed: %s",
-                                            context->kernel->name, error_drafted());
+    faults_orphan *const orphan = malloc(sizeof *orphan);
+    channel->orphan = orphan != NULL ? orphan : &unexplained;
+    if (orphan != NULL) {
+        orphan->status = explain(owner, channel->tagged, channel->tag_count, &fault, FAULTS_NO_TAG);
+        snprintf(orphan->message, sizeof orphan->message, "%s", error_drafted());
+    }
+}
+
+void faults_detach(device *owner, const sk_module *module) {
+    for (int index = 0; index < FAULTS_CHANNEL_COUNT; index++) {
+        detach_channel(owner, &owner->channels[index], module);
+    }
 }
 
 sk_status faults_tag_launch(device *owner, const launch *call, uint32_t *tag, void **buffer) {

@@ -18,6 +18,7 @@ typedef struct faults_channel {
     uint32_t *alarm;       /* null, or host memory that a kernel sets when it records a fault */
     fault_context *tagged; /* by tag: the launches since the channel was last read */
     uint32_t tag_count;
+    struct faults_orphan *orphan; /* explains the fault, if its kernel is gone */
 } faults_channel;
 
 /* The set that holds the calling thread's channel. */
@@ -30,5 +31,8 @@ sk_status faults_tag_launch(struct device *owner, const launch *call, uint32_t *
 /* Waits for the queue, and reports one fault from the thread's channel or the given ones. Unless it
  * is that of the thread's launch `own_tag`, it is described as a late one. */
 sk_status faults_settle(struct device *owner, uint64_t channels, uint32_t own_tag);
+
+/* Once the queues are done: explains now any fault of a module that is about to go. */
+void faults_detach(struct device *owner, const sk_module *module);
 
 #endif

@@ -439,8 +439,20 @@ static sk_status find(void *self, void *program, const sk_device_entry *entry,
         return status != SK_OK ? status : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
     }
     found->kernel = kernel;
-    *function = (device_function){found, fits_shared_memory(opencl, kernel) ? (int64_t)threads : 0};
+    *function =
+        (device_function){found, fits_shared_memory(opencl, kernel) ? (int64_t)threads : 0, NULL};
     return SK_OK;
+}
+
+static void unload(void *self, void *function, void *program) {
+    const opencl_device *const opencl = self;
+    if (function != NULL) {
+        opencl->api.clReleaseKernel(((opencl_function *)function)->kernel);
+        free(function);
+    }
+    if (program != NULL) {
+        opencl->api.clReleaseProgram(program);
+    }
 }
 
 /* Sets the inputs that have changed. A new buffer may have the address of a released one, so after
@@ -495,4 +507,5 @@ const device_backend opencl_backend = {.open = open_device,
                                        .compile = compile,
                                        .load = load,
                                        .find = find,
+                                       .unload = unload,
                                        .launch = launch_grid};

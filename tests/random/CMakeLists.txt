@@ -8,10 +8,10 @@ streamcc_add_check_test(test_interpret SOURCES test_interpret.c LIBRARIES stream
 streamcc_add_check_test(test_generate SOURCES test_generate.c LIBRARIES random_source streamcc_lower)
 
 add_executable(random_compare client.c compare.c launch.c)
-target_link_libraries(random_compare PRIVATE streamcc_lower streamrt ${CMAKE_DL_LIBS})
+target_link_libraries(random_compare PRIVATE streamcc_jit streamcc_settings)
 
 add_executable(random_kernels main.c trial.c)
-target_link_libraries(random_kernels PRIVATE random_source streamcc_emit streamcc_lower streamrt)
+target_link_libraries(random_kernels PRIVATE random_source streamcc_jit streamcc_lower)
 add_dependencies(random_kernels random_compare streamcc)
 file(RELATIVE_PATH streamcc_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_BINARY_DIR}/bin/streamcc")
 file(RELATIVE_PATH include_path "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/runtime/include")

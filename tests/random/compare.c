@@ -1,6 +1,6 @@
 /* Runs each kernel of a file in the interpreter and on some targets, and compares the bits.
  *
- *   random_compare FILE.sk LIBRARY.so TARGET...
+ *   random_compare FILE.sk LIBRARY.so|jit|jit-strict TARGET...
  *
  * It is a process of its own, so that a crash or a hang is only one more kind of failure. */
 #define _DEFAULT_SOURCE
@@ -8,8 +8,9 @@
 
 #include "client.h"
 #include "ir/arith.h"
+#include "jit/program.h"
 #include "launch.h"
-#include "lower/front.h"
+#include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -27,13 +28,15 @@ enum { TURN_LIMIT = 20000000, SECONDS_FOR_A_CALL = 300 };
 typedef struct compiled {
     sk_status (*call)(void *const *arguments);
     const sk_type *types;
-    client *server; /* if there is one, it has the code instead */
+    const sk_kernel *built; /* by the JIT, in the place of those two */
+    client *server;         /* if there is one, it has the code instead */
 } compiled;
 
 typedef struct session {
     void *library;
     client *server;
     char **targets; /* ends in null */
+    program *jit;
     uint64_t calls;
     uint64_t failing_calls;
     uint64_t instances;
@@ -70,11 +73,13 @@ static sk_status call(const compiled *code, launch *run) {
     void **arguments = ARENA_ARRAY(&run->memory, void *, kernel->param_count);
     for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         if (is_stream(kernel->params[i].role))
-            arguments[i] = wrap(&run->arrays[i], run->buffers[i].rank, code->types[i]);
+            arguments[i] = wrap(&run->arrays[i], run->buffers[i].rank,
+                                code->built ? code->built->params[i].type : code->types[i]);
         else
             arguments[i] = kernel->params[i].role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
     }
-    const sk_status status = code->call(arguments);
+    const sk_status status =
+        code->built ? sk_launch(code->built, arguments) : code->call(arguments);
     for (uint32_t i = 0; i < ir_argument_count(kernel); i++)
         if (is_stream(kernel->params[i].role))
             sk_stream_free(arguments[i]);
@@ -216,13 +221,14 @@ static int compare_launch(session *s, const ir_kernel *kernel, const compiled *c
 static void *find(const session *s, const ir_kernel *kernel, const char *suffix) {
     char name[256];
     snprintf(name, sizeof name, "%s%s", kernel->name, suffix);
-    return s->server ? NULL : dlsym(s->library, name);
+    return s->library ? dlsym(s->library, name) : NULL;
 }
 
 static int compare_kernel(session *s, const ir_kernel *kernel) {
     compiled code = {.types = find(s, kernel, TYPES_SUFFIX), .server = s->server};
     *(void **)&code.call = find(s, kernel, CALL_SUFFIX);
-    if (!s->server && (!code.types || !code.call)) {
+    code.built = s->jit ? program_kernel(s->jit, kernel->name) : NULL;
+    if (s->library && (!code.types || !code.call)) {
         printf("the library lacks %s\n", kernel->name);
         return COMPARE_UNUSABLE;
     }
@@ -236,34 +242,68 @@ static void ignore_error(sk_status status, const char *message, void *context) {
     (void)status, (void)message, (void)context;
 }
 
+static program *build(const ir_module *module, char **targets, bool strict, text *messages) {
+    generate_options options = {.math = strict ? MATH_STRICT : MATH_DEFAULT};
+    settings_reader reader = {messages->owner, &(front_options){0}, &options, NULL, NULL};
+    for (char **target = targets; *target; target++)
+        settings_apply(&reader, SETTING_TARGET, *target);
+    settings_finish(&reader);
+    return program_build(module, &options, NULL, messages);
+}
+
+static int compare_module(session *s, const ir_module *module) {
+    int status = COMPARE_SAME;
+    for (uint32_t i = 0; i < module->kernel_count && status == COMPARE_SAME; i++)
+        status = compare_kernel(s, &module->kernels[i]);
+    if (s->jit && program_problem(s->jit)) {
+        puts(program_problem(s->jit));
+        return COMPARE_NOT_BUILT;
+    }
+    if (status == COMPARE_SAME)
+        printf("%" PRIu64 " calls, of which %" PRIu64 " rightly fail; %" PRIu64 " instances\n",
+               s->calls, s->failing_calls, s->instances);
+    return status;
+}
+
+static int compare_file(session *s, const char *path, const char *library) {
+    arena memory = {0};
+    text messages = {.owner = &memory};
+    front_result front = {0};
+    int status = front_compile(&(front_options){.path = path}, &messages, &front)
+                     ? COMPARE_SAME
+                     : COMPARE_UNUSABLE;
+    if (status == COMPARE_SAME && !s->library && !s->server) {
+        s->jit = build(&front.module, s->targets, strcmp(library, JIT_STRICT) == 0, &messages);
+        status = s->jit ? COMPARE_SAME : COMPARE_NOT_BUILT;
+    }
+    if (status == COMPARE_SAME)
+        status = compare_module(s, &front.module);
+    else
+        fputs(text_string(&messages), stdout);
+    program_free(s->jit);
+    front_release(&front);
+    arena_release(&memory);
+    return status;
+}
+
 int main(int argc, char **argv) {
+    if (argc < 4) {
+        puts("usage: random_compare FILE.sk LIBRARY.so|jit|jit-strict TARGET...");
+        return COMPARE_UNUSABLE;
+    }
     const char *command = argc == 4 ? getenv(SERVER_VARIABLE) : NULL;
+    const bool is_jit = strcmp(argv[2], JIT_LOOSE) == 0 || strcmp(argv[2], JIT_STRICT) == 0;
     client server = command ? client_open(command, argv[2], argv[3]) : (client){0};
-    session s = {argc < 4 || command ? NULL : dlopen(argv[2], RTLD_NOW), command ? &server : NULL,
-                 .targets = argv + (argc < 4 ? 0 : 3)};
-    if (!s.library && !command) {
-        puts(argc < 4 ? "usage: random_compare FILE.sk LIBRARY.so TARGET..." : dlerror());
+    session s = {.server = command ? &server : NULL, .targets = argv + 3};
+    if (!command && !is_jit && !(s.library = dlopen(argv[2], RTLD_NOW))) {
+        puts(dlerror());
         return COMPARE_UNUSABLE;
     }
     signal(SIGSEGV, die);
     signal(SIGALRM, die);
     sk_set_error_handler(ignore_error, NULL);
-    arena memory = {0};
-    text messages = {.owner = &memory};
-    front_result front = {0};
-    int status = COMPARE_SAME;
-    if (!front_compile(&(front_options){.path = argv[1]}, &messages, &front)) {
-        fputs(text_string(&messages), stdout);
-        status = COMPARE_UNUSABLE;
-    }
-    for (uint32_t i = 0; i < front.module.kernel_count && status == COMPARE_SAME; i++)
-        status = compare_kernel(&s, &front.module.kernels[i]);
-    if (status == COMPARE_SAME)
-        printf("%" PRIu64 " calls, of which %" PRIu64 " rightly fail; %" PRIu64 " instances\n",
-               s.calls, s.failing_calls, s.instances);
+    const int status = compare_file(&s, argv[1], argv[2]);
     if (command)
         client_close(&server);
-    front_release(&front);
-    arena_release(&memory);
     return status;
 }

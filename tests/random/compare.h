@@ -7,10 +7,14 @@
 #define CALL_SUFFIX "_call"
 #define TYPES_SUFFIX "_types"
 
+/* In the place of a library, these have the kernels compiled in the process. */
+#define JIT_LOOSE "jit"
+#define JIT_STRICT "jit-strict"
+
 /* In a report of a failure, the kernel's name follows this. */
 #define CULPRIT_MARK "\nin "
 
 /* The exit statuses of random_compare. Sanitizers exit with 1. */
-enum { COMPARE_SAME = 0, COMPARE_DIFFERENT = 10, COMPARE_UNUSABLE = 11 };
+enum { COMPARE_SAME = 0, COMPARE_DIFFERENT = 10, COMPARE_UNUSABLE = 11, COMPARE_NOT_BUILT = 12 };
 
 #endif

@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 #include "compare.h"
 #include "generate.h"
+#include "jit/program.h"
 #include "remote.h"
 #include "shrink.h"
 #include "trial.h"
@@ -85,8 +86,9 @@ static void report(const settings *s, const trial *t, const char *name, const ch
                    const text *log) {
     const char *path = arena_format(s->owner, "%s/%s", t->folder, name);
     write_file(path, source);
-    printf("%.4000sto repeat: random_kernels -file=%s %s -cc='%s'\n", text_string(log), path,
-           options_of(s->owner, t), t->compiler);
+    printf("%.4000sto repeat: random_kernels -file=%s %s %s\n", text_string(log), path,
+           options_of(s->owner, t),
+           t->compiler ? arena_format(s->owner, "-cc='%s'", t->compiler) : "-jit");
     fflush(stdout);
 }
 
@@ -208,6 +210,9 @@ static bool read_option(settings *s, int letter) {
         return (s->targets = optarg);
     case 'c':
         return (s->base.compiler = optarg);
+    case 'J':
+        s->base.compiler = NULL;
+        return true;
     case 'e':
         return setenv(SERVER_VARIABLE, optarg, 1) == 0;
     case 'F':
@@ -221,13 +226,12 @@ static bool read_option(settings *s, int letter) {
 }
 
 static bool read_options(settings *s, int argc, char **argv) {
-    static const struct option options[] = {{"count", 1, NULL, 'n'},    {"first", 1, NULL, 'f'},
-                                            {"per-file", 1, NULL, 'p'}, {"spread", 1, NULL, 's'},
-                                            {"jobs", 1, NULL, 'j'},     {"schedule", 1, NULL, 'S'},
-                                            {"targets", 1, NULL, 't'},  {"cc", 1, NULL, 'c'},
-                                            {"server", 1, NULL, 'e'},   {"file", 1, NULL, 'F'},
-                                            {"loose", 0, NULL, 'l'},    {"no-shrink", 0, NULL, 'k'},
-                                            {"print", 0, NULL, 'P'},    {0}};
+    static const struct option options[] = {
+        {"count", 1, NULL, 'n'},   {"first", 1, NULL, 'f'}, {"per-file", 1, NULL, 'p'},
+        {"spread", 1, NULL, 's'},  {"jobs", 1, NULL, 'j'},  {"schedule", 1, NULL, 'S'},
+        {"targets", 1, NULL, 't'}, {"cc", 1, NULL, 'c'},    {"server", 1, NULL, 'e'},
+        {"file", 1, NULL, 'F'},    {"loose", 0, NULL, 'l'}, {"no-shrink", 0, NULL, 'k'},
+        {"print", 0, NULL, 'P'},   {"jit", 0, NULL, 'J'},   {0}};
     for (int letter = 0; (letter = getopt_long_only(argc, argv, "", options, NULL)) != -1;)
         if (!read_option(s, letter))
             return false;
@@ -261,6 +265,10 @@ static int run(settings *s) {
     const int status = choose_targets(s);
     if (status != 0)
         return status;
+    if (!s->base.compiler && program_obstacle()) {
+        printf("skipped: %s\n", program_obstacle());
+        return SKIPPED;
+    }
     /* An odd number of threads, which do not spin. */
     setenv("OMP_NUM_THREADS", "3", 0);
     setenv("OMP_WAIT_POLICY", "passive", 0);
@@ -282,7 +290,7 @@ int main(int argc, char **argv) {
                   .jobs = 1,    .shrink = true};
     if (!read_options(&s, argc, argv) || !realpath("/proc/self/exe", self)) {
         fputs("usage: random_kernels [-count=N] [-first=N] [-per-file=N] [-spread=N] [-jobs=N]\n"
-              "                      [-targets=LIST] [-cc=COMMAND] [-no-shrink] [-print]\n"
+              "                      [-targets=LIST] [-cc=COMMAND | -jit] [-no-shrink] [-print]\n"
               "                      [-loose] [-server=COMMAND]\n"
               "       random_kernels -file=FILE.sk [-schedule=N] [-loose] ...\n",
               stderr);

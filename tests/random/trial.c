@@ -123,8 +123,6 @@ const char *trial_target_list(arena *owner, const trial *t) {
 
 static bool run_streamcc(command c, text *log) {
     const trial *t = c.trial;
-    setenv("STREAMCC_VERIFY", "1", 1);
-    setenv("STREAMCC_SCHEDULE_SEED", arena_format(c.owner, "%" PRIu64, t->schedule_seed), 1);
     add(&c, "%s/" STREAMCC_PATH, t->home);
     add(&c, "%s/kernels.sk", t->folder);
     add(&c, "-o");
@@ -152,7 +150,10 @@ static verdict run_comparison(command c, text *log) {
     const trial *t = c.trial;
     add(&c, "%s/random_compare", t->home);
     add(&c, "%s/kernels.sk", t->folder);
-    add(&c, "%s/kernels.so", t->folder);
+    if (t->compiler)
+        add(&c, "%s/kernels.so", t->folder);
+    else
+        add(&c, "%s", t->strict ? JIT_STRICT : JIT_LOOSE);
     for (uint32_t i = 0; i < t->target_count; i++)
         add(&c, "%s", t->targets[i]);
     switch (run(&c, log)) {
@@ -162,6 +163,8 @@ static verdict run_comparison(command c, text *log) {
         return VERDICT_DIFFERENT;
     case COMPARE_UNUSABLE:
         return VERDICT_UNUSABLE;
+    case COMPARE_NOT_BUILT:
+        return VERDICT_STREAMCC_FAILED;
     default:
         return VERDICT_CRASHED;
     }
@@ -170,7 +173,10 @@ static verdict run_comparison(command c, text *log) {
 verdict trial_run(const trial *t, const char *source, text *log) {
     arena memory = {0};
     const command empty = {.owner = &memory, .trial = t};
+    setenv("STREAMCC_VERIFY", "1", 1);
+    setenv("STREAMCC_SCHEDULE_SEED", arena_format(&memory, "%" PRIu64, t->schedule_seed), 1);
     const verdict result = !write_sources(&memory, t, source, log) ? VERDICT_UNUSABLE
+                           : !t->compiler                          ? run_comparison(empty, log)
                            : !run_streamcc(empty, log)             ? VERDICT_STREAMCC_FAILED
                            : !run_cc(empty, log)                   ? VERDICT_CC_FAILED
                                                                    : run_comparison(empty, log);

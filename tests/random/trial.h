@@ -12,7 +12,7 @@ enum { MAX_TARGETS = 8 };
 typedef struct trial {
     const char *home;     /* the folder of this program */
     const char *folder;   /* for the trial's files */
-    const char *compiler; /* the C compiler and its flags, between spaces */
+    const char *compiler; /* the C compiler and its flags, between spaces; null for the JIT */
     const char *targets[MAX_TARGETS];
     uint32_t target_count;
     bool strict;

@@ -258,6 +258,11 @@ int cuModuleLoadData(void **module, const void *image) {
     return strcmp(image, image_text) == 0 ? 0 : INVALID_IMAGE;
 }
 
+int cuModuleUnload(void *module) {
+    BEGIN(module == current);
+    return 0;
+}
+
 int cuModuleGetFunction(void **function, void *module, const char *name) {
     BEGIN(module == current && strcmp(name, "increment") == 0);
     *function = module;

@@ -60,8 +60,13 @@ SK_FUNCTION void sk_close_tail(const sk_tail *tail) {
     tail->queue->count = (uint32_t)tail->count;
 }
 
+SK_FUNCTION sk_tail sk_tail_of(sk_queue *queue) {
+    const sk_tail tail = {queue, queue->count};
+    return tail;
+}
+
 #define SK_OPEN_TAIL(name, of)                                                                     \
-    __attribute__((cleanup(sk_close_tail))) sk_tail name = {&(of), (of).count}
+    __attribute__((cleanup(sk_close_tail))) sk_tail name = sk_tail_of(&(of))
 
 SK_FUNCTION void sk_grow(sk_tail *tail, size_t added) {
     tail->count += added;
