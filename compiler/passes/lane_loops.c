@@ -16,7 +16,7 @@ typedef struct marker {
 } marker;
 
 static bool keeps_order(const ir_node *node) {
-    return ir_is_loop(node) || node->op == IR_EXIT || node->op == IR_PRINT ||
+    return ir_is_loop(node) || node->op == IR_EXIT || node->op == IR_PRINT || node->op == IR_PUSH ||
            node->op == IR_LOCAL || node->op == IR_GET || node->op == IR_SET;
 }
 

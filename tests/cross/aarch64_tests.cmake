@@ -14,6 +14,10 @@ if(CROSS_CLANG)
             ${sources} -lm -o "${program}"
     VERBATIM)
   streamcc_add_test(ops_clang COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} "${program}")
+  streamcc_add_test(quick_clang_unsafe_math
+    COMMAND "${CROSS_CLANG}" --target=aarch64-linux-gnu -O2 -funsafe-math-optimizations
+            "-I${runtime}/include" -c "${tests}/ops/all_headers.c")
+  set_tests_properties(quick_clang_unsafe_math PROPERTIES PASS_REGULAR_EXPRESSION "without -ffast-math")
 else()
   streamcc_add_test(ops_clang COMMAND sh -c "echo 'skipped: no clang' && exit 77")
 endif()

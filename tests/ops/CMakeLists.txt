@@ -42,7 +42,7 @@ endfunction()
 # The compiler reads the headers and prints something that `expected` matches.
 function(ops_test_reading compiler label expected)
   set(name ops_${compiler}_${label})
-  streamcc_add_test(${name} COMMAND "${OPS_${compiler}}" ${ARGN} "-I${include_folder}" -fsyntax-only
+  streamcc_add_test(${name} COMMAND "${OPS_${compiler}}" ${ARGN} "-I${include_folder}" -c -o ${name}.o
                                     "${CMAKE_CURRENT_SOURCE_DIR}/all_headers.c")
   if(expected)
     set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
@@ -60,5 +60,5 @@ foreach(compiler gcc clang)
   ops_test_reading(${compiler} pedantic "" -O2 -std=c99 -pedantic -Wall -Wextra -Werror)
   ops_test_reading(${compiler} fast_math "without -ffast-math" -ffast-math)
   ops_test_reading(${compiler} finite_math "without -ffast-math" -ffinite-math-only)
-  ops_test_reading(${compiler} unsafe_math "without -ffast-math" -funsafe-math-optimizations)
+  ops_test_reading(${compiler} unsafe_math "without -ffast-math" -O2 -funsafe-math-optimizations)
 endforeach()

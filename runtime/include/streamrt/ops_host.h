@@ -14,6 +14,16 @@
 #if defined(__clang__) && defined(__x86_64__)
 #pragma float_control(except, on, push) /* compile kernels without -ffast-math and the like */
 #pragma float_control(pop)
+#elif defined(__clang__) && __clang_major__ >= 14
+/* Elsewhere it may ignore the pragma. Only those flags let it prove one of these equalities. */
+void sk_refuse_flags(void)
+    __attribute__((error("compile kernels without -ffast-math and the like")));
+__attribute__((used)) static void sk_probe_flags(float a) {
+    if (__builtin_constant_p(__builtin_bit_cast(int, a + 0.0F) == __builtin_bit_cast(int, a)) ||
+        __builtin_constant_p(__builtin_bit_cast(int, a / 3) ==
+                             __builtin_bit_cast(int, a *(1.0F / 3))))
+        sk_refuse_flags();
+}
 #endif
 
 /* streamcc has already fused what may be fused. */
