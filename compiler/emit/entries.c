@@ -33,12 +33,13 @@ static const char *print_code(source_unit *device, const ir_kernel *kernel, targ
                        : entry->alignments && entry->layout == DEVICE_TILES
                            ? "aligned"
                            : layouts[entry->layout].word;
-    const char *comment =
-        arena_format(memory, "%s on %s: %s %u x %u instances%s.", kernel->name, targets[id].name,
-                     layouts[entry->layout].comment, code->tile[0], code->tile[1],
-                     !entry->near        ? ", in any launch"
-                     : entry->alignments ? ", where rows are aligned"
-                                         : "");
+    const char *comment = arena_format(
+        memory, "%s on %s: %s %s%s.", kernel->name, targets[id].name,
+        layouts[entry->layout].comment,
+        tile_words((tile_shape){.columns = code->tile[0], .rows = code->tile[1]}, memory),
+        !entry->near        ? ", in any launch"
+        : entry->alignments ? ", where rows are aligned"
+                            : "");
     device->entry = entry;
     return print_function(device, kernel, code->code, id, FUNCTION_ENTRY,
                           arena_format(memory, "%s_%s_%s", kernel->name, targets[id].name, word),

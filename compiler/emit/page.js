@@ -10,7 +10,7 @@ function pick(line) {
   for (const element of document.querySelectorAll(".picked")) element.classList.remove("picked");
   picked = line;
   shown = -1;
-  stretches = [...code.querySelectorAll(`section:not([hidden]) [data-line="${line.id}"]`)];
+  stretches = [...code.querySelectorAll(`:scope > section:not([hidden]) [data-line="${line.id}"]`)];
   for (const element of [line, ...stretches]) element.classList.add("picked");
 }
 
@@ -27,8 +27,10 @@ function showNext(step) {
   if (stretches.length > 0) {
     shown = (Math.max(shown + step, -1) + stretches.length) % stretches.length;
     stretches[shown].closest("details").open = true;
-    stretches[shown].scrollIntoView({block: "start", inline: "start"});
+    stretches[shown].scrollIntoView({block: "start"});
     code.scrollLeft = 0;
+    const indent = stretches[shown].querySelector("a").offsetLeft - code.offsetLeft;
+    if (indent > code.clientWidth / 3) code.scrollLeft = indent - 12;
   }
   sayWhere();
 }
@@ -60,6 +62,17 @@ code.addEventListener("click", event => {
   shown = stretches.indexOf(stretch);
   picked.scrollIntoView({block: "center"});
   sayWhere();
+});
+
+// The right arrow goes from a line to its code, and the left one back.
+document.querySelector("main").addEventListener("keydown", event => {
+  const {target, key} = event;
+  const crosses = key === (target.matches("a") ? "ArrowLeft" : "ArrowRight");
+  if (!crosses || event.altKey || !target.matches("a, button")) return;
+  event.preventDefault();
+  if (target !== picked) target.click();
+  const other = key === "ArrowLeft" ? picked : stretches[shown]?.querySelector("a");
+  other?.focus({preventScroll: true});
 });
 
 showTarget();

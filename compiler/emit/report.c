@@ -81,18 +81,10 @@ static int by_source(const void *left, const void *right) {
 
 /* ---- Merging ---- */
 
-static bool is_in_name(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 static size_t column_of(const remark *said) {
     const char *line = said->place->text;
-    const size_t length = strlen(said->subject);
-    for (const char *at = strstr(line, said->subject); length && at;
-         at = strstr(at + 1, said->subject))
-        if ((at == line || !is_in_name(at[-1])) && !is_in_name(at[length]))
-            return (size_t)(at - line);
-    return SIZE_MAX;
+    const char *at = remarks_find_word(said->place, line, said->subject, strlen(said->subject));
+    return at && *said->subject ? (size_t)(at - line) : SIZE_MAX;
 }
 
 static uint32_t file_of(const remarks *log, const remark *said) {
@@ -178,9 +170,15 @@ const char *report_targets(const remarks *log, const remark *item) {
 }
 
 /* A terminal would obey the control characters of a comment or a file's name. */
-static void put_visibly(text *out, const char *string) {
-    for (; *string; string++)
-        text_append(out, iscntrl((unsigned char)*string) ? " " : string, 1);
+static void put_visibly(text *out, const char *string, size_t most) {
+    for (size_t i = 0; string[i]; i++) {
+        const bool is_within_character = ((unsigned char)string[i] & 0xc0) == 0x80;
+        if (i >= most && !is_within_character) {
+            text_put(out, " ...");
+            return;
+        }
+        text_append(out, iscntrl((unsigned char)string[i]) ? " " : &string[i], 1);
+    }
 }
 
 static void put_remark(const remarks *log, const remark *item, text *out) {
@@ -188,7 +186,7 @@ static void put_remark(const remarks *log, const remark *item, text *out) {
     text_format(out, "  %-10s  ", remarks_word(item->kind));
     if (*where)
         text_format(out, "[%s] ", where);
-    put_visibly(out, item->subject);
+    put_visibly(out, item->subject, REMARKS_LONGEST_LINE);
     text_format(out, "%s%s\n", *item->subject ? ": " : "", item->text);
 }
 
@@ -200,9 +198,9 @@ void report_text(const remarks *log, text *out) {
         if (opens)
             text_format(out, "%s==== %s ====\n", i ? "\n" : "", report_title(log, item->section));
         if (opens || item[-1].place != item->place) {
-            put_visibly(out, item->place->file);
+            put_visibly(out, item->place->file, SIZE_MAX);
             text_format(out, ":%u: ", item->place->line);
-            put_visibly(out, item->place->text);
+            put_visibly(out, item->place->text, REMARKS_LONGEST_LINE);
             text_put(out, "\n");
         }
         put_remark(log, item, out);

@@ -32,10 +32,11 @@ static bool is_same_line(const ir_place *x, const ir_place *y) {
 
 /* Streams are read and written on the kernel's first line. Unless more is there, that says all. */
 static bool is_heading(const printer *p, const ir_place *place) {
+    if (place != p->kernel->place ||
+        strnlen(place->text, REMARKS_LONGEST_LINE) == REMARKS_LONGEST_LINE)
+        return false;
     const char *brace = strchr(place->text, '{');
-    return place == p->kernel->place &&
-           (brace ? brace[1] == '\0' : strchr(place->text, '(') != NULL) &&
-           strstr(place->text, "void ");
+    return (!brace || brace[1] == '\0') && strstr(place->text, "void ");
 }
 
 static void quote_place(printer *p, const ir_place *place) {

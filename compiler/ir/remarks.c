@@ -1,6 +1,7 @@
 /* Collects remarks as they come. emit/report.c sorts and merges them. */
 #include "ir/remarks.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void remarks_add_file(remarks *log, const char *path, const char *content) {
@@ -71,6 +72,19 @@ void remarks_say(const ir_place *place, remark_kind kind, const char *subject, c
                          arena_vformat(log->memory, format, args)};
     va_end(args);
     ARENA_PUSH(log->memory, log->items, log->count, said);
+}
+
+static bool is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+const char *remarks_find_word(const ir_place *place, const char *from, const char *name,
+                              size_t length) {
+    for (const char *at = from; *at && at - place->text < REMARKS_LONGEST_LINE; at++)
+        if ((at == place->text || !is_in_name(at[-1])) && strncmp(at, name, length) == 0 &&
+            !is_in_name(at[length]))
+            return at;
+    return NULL;
 }
 
 const char *remarks_word(remark_kind kind) {

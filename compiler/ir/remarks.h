@@ -13,6 +13,7 @@
     X(VARIANTS, "variants")                                                                        \
     X(FUSED, "fused")                                                                              \
     X(UNFUSED, "unfused")                                                                          \
+    X(QUEUED, "queued")                                                                            \
     X(WAITS, "waits")                                                                              \
     X(UNIFORM, "uniform")                                                                          \
     X(DIVERGES, "diverges")                                                                        \
@@ -127,6 +128,13 @@ void remarks_take_back(const ir_place *place, uint32_t checkpoint);
 /* `subject` may be null. Repeats are merged when the log is shown. */
 void remarks_say(const ir_place *place, remark_kind kind, const char *subject, const char *format,
                  ...) __attribute__((format(printf, 4, 5)));
+
+/* Only so much of a line is searched or shown, which keeps a long one from costing its square. */
+enum { REMARKS_LONGEST_LINE = 200 };
+
+/* Where a line next has the first `length` bytes of a name as a word, from `from` on; or null. */
+const char *remarks_find_word(const ir_place *place, const char *from, const char *name,
+                              size_t length);
 
 const char *remarks_word(remark_kind kind);
 

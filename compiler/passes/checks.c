@@ -140,6 +140,7 @@ static void check_region(ir_rewriter *r, const ir_node *loop, const ir_region *r
         }
         if (!is_subscript(node) || is_made_in(body, node->operands[1]))
             continue;
+        r->b->place = node->place;
         const bool is_simple = is_predictable(loop, node->operands[0]);
         made[node->id] =
             is_simple || (loop->detail.index == 1 && is_affine(body, node->operands[0], 0));
@@ -187,6 +188,7 @@ static bool visit_early(ir_rewriter *r, const ir_node *node) {
     ir_close(r->b, NULL, 0);
     if (may_fail)
         ir_close(r->b, NULL, 0);
+    r->b->place = node->place;
     return false;
 }
 

@@ -33,6 +33,9 @@ void explain_notes_end(explain_notes *notes, void (*say)(explain_note note, cons
 /* The name of the array or table that a READ, a LOOKUP or a write goes to. */
 const char *explain_array_name(const ir_kernel *kernel, const ir_node *access);
 
+/* The user's name for a LOCAL, which may hold one member or component of that array. */
+const char *explain_local_name(const ir_node *local);
+
 /* Whether it goes to an array that the user knows, and not to one that a pass has added. */
 bool explain_is_users(const ir_kernel *kernel, const ir_node *access);
 

@@ -2,6 +2,8 @@
  * one on its line both in the source and in the code. */
 #include "passes/explain.h"
 
+#include <string.h>
+
 enum {
     WROTE_BRANCH = 1 << 0,
     WROTE_LOOP = 1 << 1,
@@ -25,6 +27,10 @@ static void note_source(const ir_node *node, void *state) {
     if (node->op == IR_IF || ir_is_loop(node))
         explain_note_add(&o->notes, node->place, NULL,
                          node->op == IR_IF ? WROTE_BRANCH : WROTE_LOOP);
+    /* Modes and built-in functions select too. */
+    if (node->op == IR_SELECT && node->place &&
+        memchr(node->place->text, '?', strnlen(node->place->text, REMARKS_LONGEST_LINE)))
+        explain_note_add(&o->notes, node->place, NULL, WROTE_BRANCH);
 }
 
 static bool is_in_lanes(const ir_node *node) {

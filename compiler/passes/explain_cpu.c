@@ -10,17 +10,14 @@ static bool is_vector(const ir_node *node) {
 static void say_tile(const variant_job *j) {
     const ir_place *place = j->shared->kernel->place;
     const tile_shape shape = j->variants[0].shape;
-    const bool has_vectors = ir_contains(j->variants[0].code->body, is_vector);
-    if (shape.components > 1)
-        remarks_say(place, REMARK_TILE, NULL, "%u components at a time, in vectors of %u lanes",
-                    shape.columns, j->machine->lanes / j->chosen.value_width);
-    else if (shape.vectorized)
-        remarks_say(place, REMARK_TILE, NULL, "%u x %u instances at a time, in vectors of %u lanes",
-                    shape.columns, shape.rows, j->machine->lanes / j->chosen.value_width);
+    const char *size = tile_words(shape, place->remarks->memory);
+    if (shape.vectorized)
+        remarks_say(place, REMARK_TILE, NULL, "%s at a time, in vectors of %u lanes", size,
+                    j->machine->lanes / j->chosen.value_width);
     else
-        remarks_say(place, REMARK_TILE, NULL, "%u instance%s at a time, with %s", shape.columns,
-                    shape.columns > 1 ? "s" : "",
-                    has_vectors ? "vectors along a loop" : "no vectors");
+        remarks_say(place, REMARK_TILE, NULL, "%s at a time, with %s", size,
+                    ir_contains(j->variants[0].code->body, is_vector) ? "vectors along a loop"
+                                                                      : "no vectors");
 }
 
 static void say_why(const variant_job *j) {

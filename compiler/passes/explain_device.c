@@ -105,9 +105,7 @@ static const variant *find_tiles(const variant_job *j, bool aligned) {
 }
 
 static const char *words_for_tile(const variant *entry, arena *memory) {
-    return entry->tile[0] * entry->tile[1] == 1
-               ? "one instance"
-               : arena_format(memory, "%u x %u instances", entry->tile[0], entry->tile[1]);
+    return tile_words((tile_shape){.columns = entry->tile[0], .rows = entry->tile[1]}, memory);
 }
 
 static void say_tiles(const variant_job *j, const device_schedule *chosen, arena *memory) {

@@ -40,6 +40,15 @@ const char *explain_array_name(const ir_kernel *kernel, const ir_node *access) {
     return param->hidden ? kernel->params[param->origin].name : param->name;
 }
 
+const char *explain_local_name(const ir_node *local) {
+    const char *name = local->name ? local->name : "";
+    for (size_t length = strlen(name); length > 0 && remarks_at(local->place); length--)
+        if ((!name[length] || name[length] == '_') &&
+            remarks_find_word(local->place, local->place->text, name, length))
+            return arena_string(local->place->remarks->memory, name, length);
+    return name;
+}
+
 bool explain_is_users(const ir_kernel *kernel, const ir_node *access) {
     const remarks *log = remarks_at(access->place);
     if (!log || access->op == IR_LOOKUP)

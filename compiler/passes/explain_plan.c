@@ -2,7 +2,6 @@
 #include "passes/explain.h"
 #include "passes/ordered.h"
 
-#include <ctype.h>
 #include <string.h>
 
 typedef struct observer {
@@ -15,14 +14,9 @@ typedef struct observer {
 
 /* ---- Values ---- */
 
-static bool is_in_name(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 static bool is_set_on(const ir_place *place, const char *name, size_t length) {
-    for (const char *at = place->text; *at; at++) {
-        if ((at > place->text && is_in_name(at[-1])) || strncmp(at, name, length) != 0)
-            continue;
+    for (const char *at = remarks_find_word(place, place->text, name, length); at;
+         at = remarks_find_word(place, at + 1, name, length)) {
         const char *after = at + length + strspn(at + length, " \t");
         if (after[0] == '=' && after[1] != '=')
             return true;
@@ -47,10 +41,11 @@ static void note_value(const ir_node *node, void *state) {
     const ir_kernel *kernel = o->shared->kernel;
     if (node->op == IR_INPUT && node->detail.kind == IR_INPUT_VALUE)
         explain_note_add(&o->notes, kernel->place, kernel->params[node->detail.param].name, 0);
-    if (node->op == IR_LOCAL && node->name) {
-        remarks_say(node->place, REMARK_LOCAL, node->name,
+    if (node->op == IR_LOCAL && node->name && remarks_at(node->place)) {
+        const char *array = explain_local_name(node);
+        remarks_say(node->place, REMARK_LOCAL, array,
                     "a subscript is not a constant, so it stays an array, one for each instance");
-        remarks_say(node->place, REMARK_HINT, node->name,
+        remarks_say(node->place, REMARK_HINT, array,
                     "an array can live in registers if only constants and the counters of short "
                     "loops subscript it");
     }

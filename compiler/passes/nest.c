@@ -5,6 +5,14 @@
 
 #include <stddef.h>
 
+const char *tile_words(tile_shape shape, arena *memory) {
+    if (shape.components > 1)
+        return arena_format(memory, "%u components", shape.columns);
+    return shape.columns * shape.rows > 1
+               ? arena_format(memory, "%u x %u instances", shape.columns, shape.rows)
+               : "one instance";
+}
+
 ir_node **tile_start_folds(ir_builder *b, const ir_kernel *kernel, const ir_function *source) {
     if (!ir_has(source->body, IR_FOLD))
         return NULL;

@@ -129,9 +129,10 @@ static schedule within_budget(schedule chosen, const survey *s, uint32_t budget)
     const bool single = s->prints || s->local_bytes > LOCAL_BUDGET;
     while (chosen.columns * chosen.rows > 1 &&
            (single || chosen.columns * chosen.rows * s->weight > budget)) {
-        chosen.why = s->prints ? "printf keeps a tile to one vector"
-                     : single  ? "each instance has large local arrays"
-                               : "the code is long, so a tile has few copies of it";
+        if (single || chosen.rows == 1 || chosen.columns * chosen.rows == 2)
+            chosen.why = s->prints ? "printf keeps a tile to one vector"
+                         : single  ? "each instance has large local arrays"
+                                   : "the code is long, so a tile has few copies of it";
         if (chosen.columns > 1)
             chosen.columns /= 2;
         else

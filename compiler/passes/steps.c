@@ -42,7 +42,7 @@ pipeline_plan plan_pipeline(planner *p, const ir_kernel *pipeline, bool for_devi
         remarks_add_section(&made->kernel, pipeline->name,
                             made->recomputes ? EXPLAIN_DEVICES : UINT32_MAX);
     }
-    steps_explain_waits(pipeline, f);
+    steps_explain_queue(pipeline, f);
     f = plan_for_host(p, f);
     PLAN_RUN_WITH(p, &f, ir_rewrite, blame_none, NULL);
     planned.body = f;

@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-void steps_explain_obstacle(const ir_kernel *pipeline, uint32_t on, const ir_node *call,
-                            obstacle why) {
+void steps_explain_obstacle(const ir_kernel *pipeline, uint32_t on, const ir_node *before,
+                            const ir_node *call, obstacle why) {
     static const char *const words[] = {
         [OBSTACLE_LIMIT] = "one kernel for all of them would be too long",
         [OBSTACLE_UNFIT] = "one of the two prints, or reads an array that it scatters to",
-        [OBSTACLE_AFTER_LAST] = "that one scatters or keeps an order, so nothing can follow it",
-        [OBSTACLE_MUST_BE_LAST] = "it scatters or keeps an order, so it can only follow plain maps",
+        [OBSTACLE_AFTER_LAST] = "nothing can follow a kernel that scatters or keeps an order",
+        [OBSTACLE_MUST_BE_LAST] =
+            "a kernel that scatters or keeps an order can only follow plain maps",
         [OBSTACLE_VIEW] = "a view stands between what is written and what is read",
         [OBSTACLE_NEEDS_ALL] = "it needs an earlier call to have finished",
         [OBSTACLE_AFTER_FOLD] = "it comes after a reduction, and shares no stream with it",
@@ -24,9 +25,10 @@ void steps_explain_obstacle(const ir_kernel *pipeline, uint32_t on, const ir_nod
         [OBSTACLE_STEP] = "a step between the two makes the runtime finish its work",
         [OBSTACLE_RESULT] = "the result of a reduction is read between the two",
         [OBSTACLE_CONTROL] = "a branch or a loop stands between the two"};
-    if (why != OBSTACLE_NONE && remarks_enter(pipeline, on))
+    if (before && why != OBSTACLE_NONE && remarks_enter(pipeline, on))
         remarks_say(call->place, REMARK_UNFUSED, call->detail.step->kernel->name,
-                    "not fused with the call before: %s", words[why]);
+                    "kept apart from %s before it, since %s", before->detail.step->kernel->name,
+                    words[why]);
     remarks_leave(pipeline);
 }
 
@@ -63,12 +65,12 @@ void steps_explain_fusion(const ir_kernel *pipeline, uint32_t on, const fusion *
     remarks_leave(pipeline);
 }
 
+static bool is_wait(const ir_node *node) {
+    return node->op == IR_QUERY && node->detail.step->action == IR_ASK_FIELD;
+}
+
 /* The front end calls the slot of a result NAME_result. */
-static void say_wait(const ir_node *node, void *state) {
-    if (node->op != IR_QUERY || node->detail.step->action != IR_ASK_FIELD ||
-        !remarks_at(node->place))
-        return;
-    const ir_pipeline *pipeline = state;
+static void say_wait(const ir_pipeline *pipeline, const ir_node *node) {
     const char *slot = pipeline->slots[node->detail.step->given[0].slot].name;
     const char *end = strrchr(slot, '_');
     remarks_say(node->place, REMARK_WAITS,
@@ -76,8 +78,32 @@ static void say_wait(const ir_node *node, void *state) {
                 "the pipeline's own code uses this result, and then waits for the calls so far");
 }
 
-void steps_explain_waits(const ir_kernel *pipeline, const ir_function *body) {
+static bool is_call(const ir_node *node) {
+    return node->op == IR_STEP && node->detail.step->action == IR_DO_CALL;
+}
+
+static bool is_whole(const ir_pipeline *pipeline, const ir_given *given) {
+    return pipeline->slots[given->slot].root == given->slot;
+}
+
+static void say_node(const ir_node *node, void *state) {
+    const ir_pipeline *pipeline = state;
+    const ir_step *step = node->op == IR_STEP ? node->detail.step : NULL;
+    if (is_wait(node) && remarks_at(node->place))
+        say_wait(pipeline, node);
+    else if (step && (step->action == IR_DO_SWAP || step->action == IR_DO_ASSIGN) &&
+             is_whole(pipeline, &step->given[0]) && is_whole(pipeline, &step->given[1]))
+        remarks_say(node->place, REMARK_QUEUED, NULL,
+                    "this copies no elements: only what the names stand for changes");
+    else if (ir_is_loop(node) && ir_contains(ir_body(node), is_call) &&
+             !ir_contains(ir_body(node), is_wait))
+        remarks_say(node->place, REMARK_QUEUED, NULL,
+                    "the loop reads no result, so its calls are queued, and the runtime sees "
+                    "several rounds at once");
+}
+
+void steps_explain_queue(const ir_kernel *pipeline, const ir_function *body) {
     if (remarks_enter(pipeline, UINT32_MAX))
-        ir_walk(body->body, say_wait, (void *)pipeline->pipeline);
+        ir_walk(body->body, say_node, (void *)pipeline->pipeline);
     remarks_leave(pipeline);
 }

@@ -23,14 +23,15 @@ typedef enum obstacle {
     OBSTACLE_CONTROL
 } obstacle;
 
-void steps_explain_obstacle(const ir_kernel *pipeline, uint32_t on, const ir_node *call,
-                            obstacle why);
+/* Says nothing unless there is a call before, and an obstacle. */
+void steps_explain_obstacle(const ir_kernel *pipeline, uint32_t on, const ir_node *before,
+                            const ir_node *call, obstacle why);
 
 /* `steps` starts with the first of the fusion's calls, which span so many `rounds` of a loop. */
 void steps_explain_fusion(const ir_kernel *pipeline, uint32_t on, const fusion *f,
                           const ir_node *const *steps, uint32_t rounds);
 
-/* Says where the finished body reads a reduction's result. */
-void steps_explain_waits(const ir_kernel *pipeline, const ir_function *body);
+/* Says where the finished body waits for a result, and which loops and swaps do not. */
+void steps_explain_queue(const ir_kernel *pipeline, const ir_function *body);
 
 #endif

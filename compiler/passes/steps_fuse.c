@@ -336,11 +336,15 @@ static uint32_t targets_of(const chooser *c) {
     return c->recomputes ? EXPLAIN_DEVICES : ~(uint32_t)EXPLAIN_DEVICES;
 }
 
+/* Some step before `at` is a call. */
 static void explain_next_call(const chooser *c, row steps, uint32_t at, obstacle why) {
+    uint32_t before = at - 1;
+    while (!is_call(steps.steps[before]))
+        before--;
     while (at < steps.count && !is_call(steps.steps[at]))
         at++;
     if (at < steps.count)
-        steps_explain_obstacle(c->source, targets_of(c), steps.steps[at], why);
+        steps_explain_obstacle(c->source, targets_of(c), steps.steps[before], steps.steps[at], why);
 }
 
 /* Grows a group from the call at `start`, and adopts the longest that pays and that ends with a
@@ -416,7 +420,7 @@ static bool is_step_or_result(const ir_node *node) {
 static void choose_in_region(chooser *c, const ir_region *region) {
     row steps = {0};
     bool is_broken = false;
-    bool has_called = false;
+    const ir_node *last_call = NULL;
     obstacle since_call = OBSTACLE_NONE;
     IR_EACH (node, region) {
         bool breaks = node->op == IR_QUERY && is_step_or_result(node);
@@ -427,9 +431,8 @@ static void choose_in_region(chooser *c, const ir_region *region) {
         if (node->op == IR_STEP)
             ARENA_PUSH(&c->memory, steps.steps, steps.count, node);
         if (node->op == IR_STEP && is_call(node)) {
-            steps_explain_obstacle(c->source, targets_of(c), node,
-                                   has_called ? since_call : OBSTACLE_NONE);
-            has_called = true;
+            steps_explain_obstacle(c->source, targets_of(c), last_call, node, since_call);
+            last_call = node;
             since_call = OBSTACLE_NONE;
         }
         if (breaks) {

@@ -30,6 +30,9 @@ typedef struct tile_shape {
     ir_tail tail;
 } tile_shape;
 
+/* Such as "64 x 3 instances", for remarks and comments. */
+const char *tile_words(tile_shape shape, arena *memory);
+
 /* Wraps a tile in the loops over a box, for a CPU. */
 ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_shape shape);
 

@@ -58,6 +58,11 @@ void access_explain(const vectorizer *v, const access *a, access_way way) {
 void wide_explain_node(const vectorizer *v, const ir_node *node) {
     if (!v->paces)
         return;
+    if ((node->op == IR_GET || node->op == IR_SET) && wide_varies(v, node->operands[1]))
+        remarks_say(node->place, node->op == IR_GET ? REMARK_GATHER : REMARK_SCATTER,
+                    explain_local_name(node->operands[0]),
+                    "the subscript differs between lanes, so each lane %s its own element",
+                    node->op == IR_GET ? "loads" : "stores");
     if (node->op == IR_PRINT)
         remarks_say(node->place, REMARK_SERIAL, "printf", "the lanes print one after another");
     if ((node->op != IR_DIV && node->op != IR_REM) || !ir_is_integer(node->type.kind) ||
