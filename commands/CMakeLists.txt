@@ -19,6 +19,9 @@ if(NOT CSV_INCLUDE_DIR OR NOT CSV_LIBRARY)
   list(FILTER sources EXCLUDE REGEX "/formats/csv[a-z_]*\\.c$")
 endif()
 
+streamcc_embed(OUTPUT ceilings_source.c NAME bench_ceilings_source FILES bench/ceilings.sk)
+list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/ceilings_source.c")
+
 # Tests link this part.
 add_library(streamcc_commands STATIC ${sources} ../compiler/driver/options.c
                                                 ../compiler/driver/outputs.c)

@@ -5,5 +5,8 @@
 #include "request.h"
 
 extern const command run_command;
+extern const command verify_command;
+extern const command bench_command;
+extern const command tune_command;
 
 #endif

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command};
+static const command *const commands[] = {&run_command, &verify_command, &bench_command,
+                                          &tune_command};
 
 static const command *find_command(const char *name) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)

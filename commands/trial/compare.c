@@ -28,6 +28,19 @@ double compare_number(const ir_field *field, uint64_t bits) {
                                    : (double)ir_int_of_bits(ir_value_kind(field->kind), bits);
 }
 
+double compare_typical(const ir_element *element, const ir_array *array) {
+    const int64_t count = ir_position_count(array->extent);
+    int64_t at[IR_AXES] = {0};
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++, ir_next_position(at, array->extent)) {
+        for (const ir_field *f = element->fields; f < element->fields + element->field_count; f++) {
+            const double value = compare_number(f, ir_load_field(f, ir_element_at(array, at)));
+            sum += isfinite(value) ? fabs(value) : 0;
+        }
+    }
+    return sum / fmax(1, (double)count * element->field_count);
+}
+
 static bool is_same(const scalar_pair *pair) {
     return pair->got == pair->wanted || (isnan(compare_number(pair->field, pair->got)) &&
                                          isnan(compare_number(pair->field, pair->wanted)));

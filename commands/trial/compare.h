@@ -38,6 +38,9 @@ bool compare_endings(sk_status status, const char *message, const ir_outcome *ou
 
 double compare_number(const ir_field *field, uint64_t bits);
 
+/* The mean magnitude of an array's scalars, where those that are not finite count as 0. */
+double compare_typical(const ir_element *element, const ir_array *array);
+
 void compare_print_place(text *out, const scalar_pair *pair); /* "c[2][7].x" */
 void compare_print_pair(text *out, const scalar_pair *pair);  /* and " is 1, not 2" */
 void compare_print_outcome(text *out, const ir_outcome *outcome);

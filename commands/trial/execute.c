@@ -35,9 +35,9 @@ ir_launch execute_layout(arena *memory, const arguments *inputs, const arguments
     return launch;
 }
 
-sk_status execute_compiled(const sk_kernel *code, arguments *bound) {
+sk_status execute_compiled(const sk_kernel *code, arguments *bound, bool owns_streams) {
     call streams;
-    sk_status status = call_open(&streams, bound, code, false);
+    sk_status status = call_open(&streams, bound, code, owns_streams);
     status = status == SK_OK ? sk_launch(code, streams.args) : status;
     const sk_status late = call_close(&streams);
     return status == SK_OK ? late : status;
@@ -56,7 +56,7 @@ sk_status execute_launch(const sk_kernel *code, const ir_kernel *kernel, const i
                          .shape = extent_as_shape(given->extent, extent_rank(given->extent)),
                          .data = given->data}};
     }
-    const sk_status status = execute_compiled(code, &bound);
+    const sk_status status = execute_compiled(code, &bound, false);
     arena_release(&scratch);
     return status;
 }

@@ -10,8 +10,8 @@ ir_array execute_view(const array *contents);
 /* For the interpreter to work on `results`, which is a copy of `inputs`. */
 ir_launch execute_layout(arena *memory, const arguments *inputs, const arguments *results);
 
-/* Calls on the arguments' own memory, and waits. */
-sk_status execute_compiled(const sk_kernel *code, arguments *bound);
+/* Makes one call, and waits. `owns_streams` is as for call_open. */
+sk_status execute_compiled(const sk_kernel *code, arguments *bound, bool owns_streams);
 
 /* The same for a call that the interpreter has laid out, with packed arrays. */
 sk_status execute_launch(const sk_kernel *code, const ir_kernel *kernel, const ir_launch *launch);

@@ -120,14 +120,18 @@ typedef struct weigher {
     int64_t largest_extent[IR_AXES];
 } weigher;
 
+/* A result that has lost all its digits may be anything, even NaN. */
+static double tolerance_of(const weigher *w, const scalar_pair *pair, double magnitude) {
+    const double tolerance = w->spreads ? MARGIN * w->spreads[pair->number] : 0;
+    return tolerance > fmax(magnitude, w->typical) ? INFINITY : tolerance;
+}
+
 static bool weigh(void *state, const scalar_pair *pair) {
     weigher *w = state;
     const double distance = distance_of(pair);
-    const bool is_allowed =
-        !w->is_strict && distance <= (w->spreads ? MARGIN * w->spreads[pair->number] : 0);
-    const bool is_far =
-        distance > FAR_OFF * fmax(w->typical, fabs(compare_number(pair->field, pair->wanted))) ||
-        isinf(distance);
+    const double magnitude = fabs(compare_number(pair->field, pair->wanted));
+    const bool is_allowed = !w->is_strict && distance <= tolerance_of(w, pair, magnitude);
+    const bool is_far = distance > FAR_OFF * fmax(w->typical, magnitude) || isinf(distance);
     if (!is_allowed && w->found.wrong++ == 0) {
         text first = {.owner = w->memory};
         compare_print_pair(&first, pair);
@@ -143,18 +147,6 @@ static bool weigh(void *state, const scalar_pair *pair) {
     return true;
 }
 
-static double typical_magnitude(const array *contents) {
-    const ir_element *element = contents->element;
-    double sum = 0;
-    for (size_t i = 0; i < scalars_in(contents); i++) {
-        const ir_field *field = &element->fields[i % element->field_count];
-        const double value = compare_number(
-            field, ir_load_field(field, array_at(contents, i / element->field_count)));
-        sum += isfinite(value) ? fabs(value) : 0;
-    }
-    return sum / fmax(1, (double)scalars_in(contents));
-}
-
 static verdict weigh_results(const judge *self, const arguments *got, bool is_strict) {
     trial *t = self->reference;
     weigher w = {.memory = &t->memory, .is_strict = is_strict};
@@ -162,7 +154,8 @@ static verdict weigh_results(const judge *self, const arguments *got, bool is_st
         if (!is_compared(t, i))
             continue;
         w.spreads = self->spreads ? self->spreads[i] : NULL;
-        w.typical = typical_magnitude(&t->results.items[i].contents);
+        const ir_array wanted = execute_view(&t->results.items[i].contents);
+        w.typical = compare_typical(got->items[i].param->element, &wanted);
         w.found.compared += scalars_in(&got->items[i].contents);
         compare_argument(t, got, i, weigh, &w);
     }
@@ -199,7 +192,7 @@ verdict judge_call(judge *self, const sk_kernel *code, bool is_strict) {
     arguments got;
     verdict found = {.kind = VERDICT_OPEN, .reason = "there is not enough memory"};
     if (execute_prepare(&got, &t->inputs)) {
-        const sk_status status = execute_compiled(code, &got);
+        const sk_status status = execute_compiled(code, &got, false);
         text why = {.owner = &t->memory};
         found = compare_endings(status, sk_last_error(), &t->found.outcome, &why)
                     ? judge_results(self, &got, is_strict)

@@ -125,19 +125,20 @@ static dimension find_blame(const prober *p, const ir_outcome *outcome) {
     return param < 0 ? (dimension){0} : (dimension){(uint32_t)param, blamed.axis, 0, true};
 }
 
-static double bytes_moved(const prober *p, const arguments *inputs) {
-    double total = 0;
+static void add_up_bytes(prober *p, const arguments *inputs) {
     for (uint32_t i = 0; i < inputs->count; i++) {
         const ir_param *param = inputs->items[i].param;
         if (!argument_is_stream(param))
             continue;
         const double size = (double)array_bytes(&inputs->items[i].contents);
-        if (!p->top->pipeline && (param->rank || param->role == IR_ROLE_VOUT))
-            total += fmin(size, p->bytes_read[i]) + fmin(size, p->bytes_written[i]);
-        else
-            total += size * (argument_is_input(param) + argument_is_output(param));
+        const bool is_counted = !p->top->pipeline && (param->rank || param->role == IR_ROLE_VOUT);
+        const double read =
+            is_counted ? fmin(size, p->bytes_read[i]) : size * argument_is_input(param);
+        const double written =
+            is_counted ? fmin(size, p->bytes_written[i]) : size * argument_is_output(param);
+        p->work.bytes += read + written;
+        p->work.footprint += fmax(read, written);
     }
-    return total;
 }
 
 static ir_outcome run_top(prober *p, const arguments *inputs, const arguments *results) {
@@ -163,8 +164,8 @@ probe_result probe_run(const probe_options *options, const arguments *inputs,
                 .bytes_written = ARENA_ARRAY(&scratch, double, inputs->count)};
     probe_result found = {.outcome = run_top(&p, inputs, results)};
     found.blamed = find_blame(&p, &found.outcome);
+    add_up_bytes(&p, inputs);
     found.work = p.work;
-    found.work.bytes = bytes_moved(&p, inputs);
     arena_release(&scratch);
     return found;
 }

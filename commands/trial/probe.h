@@ -20,7 +20,8 @@ typedef struct workload {
     double nodes;
     double float_operations;
     double double_operations;
-    double bytes; /* of the arguments, each counted once for reading and once for writing */
+    double bytes;     /* of the arguments, each counted once for reading and once for writing */
+    double footprint; /* those of them that are distinct */
 } workload;
 
 typedef struct probe_result {

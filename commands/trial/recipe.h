@@ -18,6 +18,7 @@ typedef struct recipe {
     int64_t radius; /* of a filter */
     flavour data;
     uint32_t variation; /* picks what is broadcast, and the boxes of a reduction */
+    uint32_t fallback;  /* the first that trial_make tries */
     bool broadcasts;
     bool is_square;            /* every array has the domain's x in each dimension */
     int64_t (*extra)[IR_AXES]; /* by parameter: what is added to the extents; may be null */

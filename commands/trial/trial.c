@@ -91,11 +91,13 @@ static void lend_loaded(trial *self, const subject *s) {
 /* The interpreter leaves it to its caller to check shapes, and a user's may be wrong. */
 static bool shapes_agree(const subject *s, const arguments *inputs) {
     const ir_kernel *kernel = s->kernel;
+    const bool resizes = s->asked->compiled->module.brook;
     arena scratch = {0};
     const ir_launch launch = execute_layout(&scratch, inputs, inputs);
     uint32_t i = 0;
     while (i < inputs->count &&
-           (kernel->pipeline || !argument_is_stream(&kernel->params[i]) ||
+           (kernel->pipeline || (resizes && kernel->params[i].role == IR_ROLE_IN) ||
+            !argument_is_stream(&kernel->params[i]) ||
             ir_suits_domain(&kernel->params[i], launch.arrays[i].extent, launch.domain)))
         i++;
     if (i < inputs->count)
@@ -201,7 +203,8 @@ int trial_make(trial *self, const subject *s, const recipe *wanted, const probe_
     *self = (trial){0};
     arena scratch = {0};
     int status = EXIT_SUCCESS;
-    for (fallback level = 0; level <= FALLBACK_COUNT && status == EXIT_SUCCESS; level++) {
+    for (fallback level = wanted->fallback; level <= FALLBACK_COUNT && status == EXIT_SUCCESS;
+         level++) {
         if (level == FALLBACK_POSITIVE && wanted->data == FLAVOUR_POSITIVE)
             continue;
         /* At the end, the failure to show is that of the recipe itself. */
@@ -212,6 +215,7 @@ int trial_make(trial *self, const subject *s, const recipe *wanted, const probe_
         while (status == EXIT_SUCCESS && repair(self, s, &r, repairs++));
         if (status != EXIT_SUCCESS || !is_settled(self))
             continue;
+        self->fallback = level % FALLBACK_COUNT;
         if (wanted->extra)
             memcpy(wanted->extra, r.extra, s->kernel->param_count * sizeof *r.extra);
         break;

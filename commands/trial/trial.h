@@ -12,6 +12,7 @@ typedef struct trial {
     arguments inputs;
     arguments results; /* the interpreter's, unless it only took a sample */
     probe_result found;
+    uint32_t fallback; /* how far it is from the recipe; 0 for not at all */
 } trial;
 
 /* Keeps as close to the recipe as it can, and if nothing suits the kernel leaves a call that fails.

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define TITLE "streamcc-tuning"
 #define DIGITS "0123456789"
@@ -140,6 +141,7 @@ tuning_file tuning_file_read(arena *memory, const char *source_path) {
     file.exists = stat(file.path, &status) == 0;
     if (!file.exists)
         return file;
+    file.is_unreadable = !S_ISREG(status.st_mode) || access(file.path, R_OK) != 0;
     const char *problem = "it is not a regular file";
     const source_file *source =
         S_ISREG(status.st_mode) ? source_read(memory, file.path, &problem) : NULL;

@@ -19,6 +19,7 @@ typedef struct tuning_record {
 typedef struct tuning_file {
     const char *path;
     bool exists;
+    bool is_unreadable;
     bool is_newer;       /* than this release can read */
     const char *problem; /* unless it is null, there are no records */
     uint32_t problem_line;

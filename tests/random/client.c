@@ -80,7 +80,7 @@ static remote_argument describe(const launch *run, uint32_t param) {
     const ir_role role = run->kernel->params[param].role;
     const bool is_domain = role == IR_ROLE_DOMAIN;
     remote_argument a = {.form = is_domain ? REMOTE_DOMAIN : is_stream(role),
-                         .writable = is_destination(role),
+                         .writable = role_is_destination(role),
                          .rank = is_domain ? run->rank : run->buffers[param].rank};
     if (!is_domain) {
         a.size = (int64_t)run->buffers[param].mapped - 2 * sysconf(_SC_PAGESIZE);

@@ -7,14 +7,12 @@
 #include "compare.h"
 
 #include "client.h"
-#include "ir/arith.h"
 #include "jit/program.h"
 #include "launch.h"
 #include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
-#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,23 +51,16 @@ static void die(int number) {
         raise(number);
 }
 
-static sk_shape shape_of(const int64_t *extent, uint32_t rank) {
-    sk_shape shape = {.rank = (int)rank};
-    for (uint32_t i = 0; i < rank; i++)
-        shape.extent[i] = (size_t)extent[rank - 1 - i];
-    return shape;
-}
-
 static sk_stream *wrap(const ir_array *array, uint32_t rank, sk_type type) {
     ptrdiff_t strides[IR_AXES] = {0};
     for (uint32_t i = 0; i < rank; i++)
         strides[i] = array->stride[rank - 1 - i];
-    return sk_stream_wrap_strided(type, shape_of(array->extent, rank), strides, array->data);
+    return sk_stream_wrap_strided(type, extent_as_shape(array->extent, rank), strides, array->data);
 }
 
 static sk_status call(const compiled *code, launch *run) {
     const ir_kernel *kernel = run->kernel;
-    sk_shape domain = shape_of(run->domain, run->rank);
+    sk_shape domain = extent_as_shape(run->domain, run->rank);
     void **arguments = ARENA_ARRAY(&run->memory, void *, kernel->param_count);
     for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
         if (is_stream(kernel->params[i].role))
@@ -93,72 +84,29 @@ static void print_axes(const char *label, const int64_t *axes) {
            axes[2], axes[3]);
 }
 
-static void print_value(const char *label, ir_kind kind, uint64_t bits) {
-    if (ir_is_real(kind))
-        printf("%s %.17g", label, ir_real_of_bits(kind, bits));
-    else
-        printf("%s %" PRId64, label, ir_int_of_bits(ir_value_kind(kind), bits));
-    printf(" (%#" PRIx64 ")", bits);
-}
-
-static bool same_element(const ir_param *param, const void *got, const void *wanted) {
-    for (uint32_t i = 0; i < param->element->field_count; i++) {
-        const ir_field *field = &param->element->fields[i];
-        const uint64_t x = ir_load_field(field, got);
-        const uint64_t y = ir_load_field(field, wanted);
-        if (x == y || (ir_is_real(field->kind) && isnan(ir_real_of_bits(field->kind, x)) &&
-                       isnan(ir_real_of_bits(field->kind, y))))
-            continue;
-        printf("%s%s", param->name, field->suffix);
-        print_value(" is", field->kind, x);
-        print_value(", not", field->kind, y);
-        return false;
-    }
-    return true;
+static bool stop_at_first(void *why, const scalar_pair *pair) {
+    compare_print_pair(why, pair);
+    return false;
 }
 
 /* Elements may differ in their padding and their NaNs, so those that agree are made equal. What is
  * then left to differ lies between or around them. */
-static bool same_array(const launch *got, const launch *wanted, uint32_t index) {
+static bool same_array(const launch *got, const launch *wanted, uint32_t index, text *why) {
     const ir_param *param = &got->kernel->params[index];
     const ir_array *array = &got->arrays[index];
+    if (!compare_arrays(param, array, &wanted->arrays[index], stop_at_first, why))
+        return false;
     int64_t at[IR_AXES] = {0};
     for (int64_t left = ir_position_count(array->extent); left > 0; left--) {
-        const void *right = ir_element_at(&wanted->arrays[index], at);
-        if (!same_element(param, ir_element_at(array, at), right)) {
-            print_axes("at", at);
-            return false;
-        }
-        memcpy(ir_element_at(array, at), right, param->element->size);
+        memcpy(ir_element_at(array, at), ir_element_at(&wanted->arrays[index], at),
+               param->element->size);
         ir_next_position(at, array->extent);
     }
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     if (memcmp(got->buffers[index].mapping + page, wanted->buffers[index].mapping + page,
                got->buffers[index].mapped - 2 * page) == 0)
         return true;
-    printf("bytes beside the elements of %s were written", param->name);
-    return false;
-}
-
-/* Where several instances fail, a target may report any of them. */
-static bool same_ending(sk_status status, const char *message, const ir_outcome *outcome) {
-    const bool fails = outcome->ending == IR_CHECK_FAILED;
-    const sk_status otherwise = outcome->ending == IR_FINISHED ? SK_OK : SK_ERROR_SHAPE;
-    if (outcome->ending == IR_REFUSED && status == SK_ERROR_ARGUMENT)
-        return true;
-    if (fails ? status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT : status == otherwise)
-        return true;
-    if (status != SK_OK) {
-        printf("unexpected error: %s", message);
-        return false;
-    }
-    if (!fails) {
-        printf("the call should fail for its shapes");
-        return false;
-    }
-    printf("the check of '%s' on line %u should fail", outcome->site->text,
-           outcome->site->place->line);
-    print_axes("at", outcome->position);
+    text_format(why, "bytes beside the elements of %s were written", param->name);
     return false;
 }
 
@@ -168,16 +116,14 @@ static bool agrees(const compiled *code, launch *got, const launch *wanted,
     const sk_status status =
         code->server ? (sk_status)client_call(code->server, got) : call(code, got);
     alarm(0);
-    if (!same_ending(status, code->server ? code->server->last.message : sk_last_error(), outcome))
-        return false;
-    for (uint32_t i = 0; i < got->kernel->param_count; i++) {
-        const ir_role role = got->kernel->params[i].role;
-        const bool is_known = outcome->ending == IR_FINISHED ||
-                              (outcome->ending == IR_TOO_SHORT && role == IR_ROLE_PUSH_COUNT);
-        if (is_known && is_destination(role) && !same_array(got, wanted, i))
-            return false;
-    }
-    return true;
+    text why = {.owner = &got->memory};
+    bool same = compare_endings(status, code->server ? code->server->last.message : sk_last_error(),
+                                outcome, &why);
+    for (uint32_t i = 0; i < got->kernel->param_count && same; i++)
+        same = !compare_is_defined(outcome->ending, got->kernel->params[i].role) ||
+               same_array(got, wanted, i, &why);
+    fputs(text_string(&why), stdout);
+    return same;
 }
 
 static void describe(const launch *run, const char *target) {

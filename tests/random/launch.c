@@ -254,7 +254,7 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
         self.buffers[i].size = choose_strides(&self.arrays[i], param->element, &d);
         self.arrays[i].data = map(&self.buffers[i], dice_percent(&d, 65));
         fill(&self, param, &self.arrays[i], &d);
-        if (!is_destination(param->role))
+        if (!role_is_destination(param->role))
             protect(&self.buffers[i], PROT_READ);
     }
     return self;

@@ -2,7 +2,7 @@
 #ifndef STREAMCC_TESTS_RANDOM_LAUNCH_H
 #define STREAMCC_TESTS_RANDOM_LAUNCH_H
 
-#include "ir/interpret.h"
+#include "trial/compare.h"
 
 /* Each kernel is called on one domain of each kind. */
 typedef enum launch_kind {
@@ -38,12 +38,6 @@ void launch_release(launch *self);
 static inline bool is_stream(ir_role role) {
     return role != IR_ROLE_VALUE && role != IR_ROLE_REDUCE && role != IR_ROLE_DOMAIN &&
            role != IR_ROLE_PUSH_COUNT;
-}
-
-static inline bool is_destination(ir_role role) {
-    return role == IR_ROLE_OUT || role == IR_ROLE_INOUT || role == IR_ROLE_REDUCE ||
-           role == IR_ROLE_REDUCE_STREAM || role == IR_ROLE_VOUT || role == IR_ROLE_SCATTER ||
-           role == IR_ROLE_PUSH_COUNT;
 }
 
 #endif
