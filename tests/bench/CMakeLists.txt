@@ -16,17 +16,45 @@ target_link_libraries(bench_data PUBLIC streamrt OpenMP::OpenMP_C m)
 
 add_custom_target(bench_problems)
 
-# add_problem_module(name source kernel_file [definition...])
-function(add_problem_module name source kernel_file)
+# add_module(name source [definition...])
+function(add_module name source)
   add_library(bench_${name} MODULE "${source}")
-  streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
-                       OPTIONS "-I${samples}/metropolis" ${ARGN})
   target_compile_definitions(bench_${name} PRIVATE ${ARGN})
   # The level at which users are told to compile generated code.
   target_compile_options(bench_${name} PRIVATE -O2)
   target_link_libraries(bench_${name} PRIVATE bench_data)
   set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name}
                                                  LIBRARY_OUTPUT_DIRECTORY "${problem_folder}")
+endfunction()
+
+# add_problem_module(name source kernel_file [definition...])
+#
+# With the JIT, there is a second module, NAME_jit, which compiles the kernel file as it runs. Sets
+# `modules` to the targets.
+function(add_problem_module name source kernel_file)
+  set(options "-I${samples}/metropolis" ${ARGN})
+  add_module(${name} "${source}" ${ARGN})
+  streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
+                       OPTIONS ${options})
+  set(modules bench_${name} PARENT_SCOPE)
+  if(NOT TARGET jit_callers)
+    return()
+  endif()
+  cmake_path(ABSOLUTE_PATH kernel_file)
+  cmake_path(GET kernel_file FILENAME file)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/bench_${name}_jit.kernels")
+  list(JOIN STREAMCC_BENCH_TARGETS "," targets)
+  add_custom_command(
+    OUTPUT "${folder}/${file}.c" "${folder}/${file}.h"
+    COMMAND jit_callers "${kernel_file}" -target=${targets} ${options} -o "${folder}"
+    DEPENDS "${kernel_file}" jit_callers
+    VERBATIM)
+  add_module(${name}_jit "${source}" ${ARGN})
+  target_sources(bench_${name}_jit PRIVATE "${folder}/${file}.c")
+  target_include_directories(bench_${name}_jit PRIVATE "${folder}")
+  target_link_libraries(bench_${name}_jit PRIVATE streamjit)
+  add_dependencies(bench_${name} bench_${name}_jit)
+  set(modules bench_${name} bench_${name}_jit PARENT_SCOPE)
 endfunction()
 
 # add_problem(name kernel_file)
@@ -92,5 +120,10 @@ target_compile_definitions(bench PRIVATE "BENCH_TARGETS=\"${target_list}\""
                                          "BENCH_KERNELS=${kernel_names}"
                                          "WIDE_KERNELS=${wide_kernels}")
 target_link_libraries(bench PRIVATE bench_data ${CMAKE_DL_LIBS})
+
+if(TARGET streamjit)
+  add_executable(bench_jit_compile jit_compile.c)
+  target_link_libraries(bench_jit_compile PRIVATE bench_data streamjit)
+endif()
 
 add_subdirectory(peers)

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness.expectations import Expectations
-from harness.programs import SKIPPED, Build, Outcome, Tools
+from harness.programs import SKIPPED, Build, Jit, Outcome, Tools
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
@@ -34,6 +34,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--targets", default=TARGETS, help="default: %(default)s")
     add("--emulator", default="", help="the command that runs what --cc builds, if it needs one")
     add("--spe-model", type=full_path, help="the model's libspe2, for the target spu")
+    add("--jit", type=full_path, nargs=2, metavar=("CALLERS", "LIBRARY"),
+        help="compile the kernels at run time, with jit_callers and libstreamjit")
     add("--work", type=full_path, default=BUILD / "lang", help="the folder to build in")
     add("--only", choices=("build", "run"), help="do one of the two steps")
     add("--no-skips", action="store_true", help="count a skip as a failure")
@@ -68,6 +70,7 @@ def main() -> int:
         targets,
         shlex.split(arguments.emulator),
         arguments.spe_model,
+        Jit(*arguments.jit) if arguments.jit else None,
     )
     builds = list(find_builds(arguments, tools))
     outcomes = []

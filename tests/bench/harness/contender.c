@@ -118,6 +118,7 @@ static bool sits_out(const entrant *entrant, const workload *work) {
     const row_kind kind = work->row->kind;
     return (entrant->one_thread && kind != ROW_SCALING) || (entrant->serial && kind != ROW_SMALL) ||
            (entrant->in_steps && !work->problem->call_in_steps) ||
+           (entrant->at_run_time && !work->at_run_time) ||
            (entrant->as_peer && (work->problem->wide || kind == ROW_ONE_THREAD));
 }
 
@@ -160,7 +161,8 @@ void contender_close(contender *self) {
 /* ---- Calls ---- */
 
 static bool call_kernel(const contender *self, long calls) {
-    const problem *posed = self->work->problem;
+    const problem *posed =
+        self->entrant->at_run_time ? self->work->at_run_time : self->work->problem;
     for (long i = 0; i < calls; i++)
         if ((self->entrant->in_steps ? posed->call_in_steps : posed->call_kernel)(
                 self->work->row->size, self->arguments) != SK_OK)
@@ -199,7 +201,9 @@ bool contender_check(const contender *self) {
             fill_array(work, i);
         right = upload(self, i);
     }
-    right = right && !isnan(contender_time(self, 1));
+    const double seconds = right ? contender_time(self, 1) : NAN;
+    work->first_call = self->entrant->at_run_time ? seconds : work->first_call;
+    right = !isnan(seconds);
     for (int i = 0; i < work->array_count && right; i++)
         if (is_result(&work->plan.arrays[i]))
             right = download(self, i) && result_agrees(work, i);

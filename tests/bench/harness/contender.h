@@ -7,6 +7,8 @@
 /* One row's arrays in host memory. Contenders on the CPU all work on these same ones. */
 typedef struct workload {
     const problem *problem;
+    const problem *at_run_time; /* the same through libstreamjit, or null */
+    double first_call;          /* of that: the seconds, with those of compiling */
     const row *row;
     bool in_double;
     int threads;

@@ -146,25 +146,28 @@ static void prepare_environment(void) {
     setenv("KMP_BLOCKTIME", "10", 0);
 }
 
+/* The kernel on the first target again, to be run in another way. */
+static entrant *add_twin(entrants *all, const char *name) {
+    entrant *twin = &all->list[all->count++];
+    *twin = all->list[0];
+    twin->name = twin->family = name;
+    return twin;
+}
+
 bool entrants_gather(entrants *all, suite which, char *targets, const char *families) {
     static char defaults[][16] = {[SUITE_CPU] = "cpu", [SUITE_GPU] = "cuda,opencl"};
     prepare_environment();
     for (char *rest = targets ? targets : defaults[which];
-         rest && all->count < MOST_ENTRANTS - PEER_COUNT - 2;) {
+         rest && all->count < MOST_ENTRANTS - PEER_COUNT - 3;) {
         add_target(all, strsep(&rest, ","));
         if (all->count == 0)
             return false;
     }
-    if (!all->list[0].on_device && omp_get_max_threads() > 1) {
-        entrant *alone = &all->list[all->count++];
-        *alone = all->list[0];
-        alone->name = alone->family = "1 thread";
-        alone->one_thread = true;
-    }
-    entrant *unfused = &all->list[all->count++];
-    *unfused = all->list[0];
-    unfused->name = unfused->family = "one by one";
-    unfused->in_steps = true;
+    if (!all->list[0].on_device && omp_get_max_threads() > 1)
+        add_twin(all, "1 thread")->one_thread = true;
+    add_twin(all, "one by one")->in_steps = true;
+    if (entrants_wanted(families, "JIT"))
+        add_twin(all, "JIT")->at_run_time = true;
     for (int i = 0; i < PEER_COUNT; i++)
         if (peers[i].suite == which && entrants_wanted(families, peers[i].family))
             (peers[i].kind == PEER_TARGET ? add_target_peer : add_built_peer)(all, &peers[i]);

@@ -15,6 +15,7 @@ typedef struct entrant {
     bool serial;        /* takes part only in rows of kind ROW_SMALL */
     bool as_peer;  /* a target that nobody asked for: it sits out wide/ and rows for one thread */
     bool in_steps; /* takes part only where the problem has `call_in_steps` */
+    bool at_run_time; /* the kernel goes through libstreamjit */
     bool on_device;
     module single, twice, wide; /* a peer's modules: for float, for double and for wide/ */
 } entrant;

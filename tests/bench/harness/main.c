@@ -14,8 +14,8 @@ static const char usage[] =
     "A KERNEL may also be a batch of the further kernels, such as batch1, or wide for them all.\n"
     "  -gpu           the rows for a GPU, beside natural CUDA and NVIDIA's libraries\n"
     "  -targets=LIST  ratios are to the first (default: cpu; with -gpu, cuda,opencl)\n"
-    "  -peers=LIST    of C, ISPC, OpenBLAS, FFTW, Halide, OpenCL, ceilings;\n"
-    "                 with -gpu, of natural, library (default: all)\n"
+    "  -peers=LIST    of C, ISPC, OpenBLAS, FFTW, Halide, OpenCL, JIT, ceilings;\n"
+    "                 with -gpu, of natural, library, JIT (default: all)\n"
     "  -rounds=N      how many turns each contender takes (default: 5)\n"
     "  -variants      print every build of a peer, not just its fastest\n"
     "  -list          print the names of the rows\n"
@@ -54,18 +54,25 @@ static bool read_options(session *self, int count, char **arguments) {
     return rounds >= 1 && rounds <= MOST_ROUNDS;
 }
 
-static void run_row(session *self, const char *name, const problem *chosen, const row *line) {
+static void run_row(session *self, const char *name, workload work) {
     if (self->list_only) {
         puts(name);
         return;
     }
     timing timings[MOST_ENTRANTS];
-    workload work = {.problem = chosen, .row = line, .threads = self->threads};
+    work.threads = self->threads;
     work.in_double = strstr(name, "_double/") != NULL;
     workload_open(&work);
     measure_row(&work, self->report.all, self->report.rounds, timings);
     report_row(&self->report, name, &work, timings);
     workload_close(&work);
+}
+
+static const problem *find_twin(const char *kernel) {
+    char name[128];
+    snprintf(name, sizeof name, "%s_jit", kernel);
+    const module loaded = module_open("problems", name);
+    return module_find(&loaded, "bench_problem");
 }
 
 /* Runs one row, or with null all. Gives the number of rows, or -1 if the kernel cannot load. */
@@ -76,13 +83,14 @@ static int run_kernel(session *self, const char *kernel, const char *only) {
         fprintf(stderr, "bench: cannot load the kernel '%s': %s\n", kernel, loaded.why_missing);
         return -1;
     }
+    const problem *twin = entrants_wanted(self->families, "JIT") ? find_twin(kernel) : NULL;
     int count = 0;
     for (const row *line = chosen->rows; line->name; line++) {
         char name[128];
         snprintf(name, sizeof name, "%s/%s", kernel, line->name);
         if (line->suite != self->suite || (only && strcmp(only, line->name) != 0))
             continue;
-        run_row(self, name, chosen, line);
+        run_row(self, name, (workload){.problem = chosen, .at_run_time = twin, .row = line});
         count++;
     }
     return count;

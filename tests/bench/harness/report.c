@@ -78,6 +78,8 @@ static void report_family(report *self, const char *name, const workload *work,
     if (!best)
         return;
     print_rival(self, self->all->list[first].family, timings, best);
+    if (self->all->list[first].at_run_time)
+        printf(", first %.0f ms", 1e3 * work->first_call);
     if (timings[0].outcome == OUTCOME_TIMED && work->row->kind != ROW_OVERHEAD)
         count_ratio(self, first, name, ratio_to_subject(self, timings, best).median);
 }

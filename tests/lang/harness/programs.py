@@ -14,6 +14,7 @@ from .expectations import Expectations
 
 HARNESS = Path(__file__).resolve().parent
 RUNTIME_HEADERS = HARNESS.parents[2] / "runtime" / "include"
+JIT_HEADERS = HARNESS.parents[2] / "compiler" / "jit" / "library" / "include"
 CELL_TOOLS = HARNESS.parents[1] / "cross" / "cell" / "bin"
 SKIPPED = 77
 SECONDS_ALLOWED = 300
@@ -35,6 +36,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Jit:
+    callers: Path
+    library: Path
+
+
+@dataclass(frozen=True)
 class Tools:
     streamcc: Path
     runtime: Path
@@ -42,6 +49,7 @@ class Tools:
     targets: list[str]
     emulator: list[str]
     spe_model: Path | None
+    jit: Jit | None
 
 
 class BuildError(Exception):
@@ -145,10 +153,12 @@ class Build:
         return Outcome([f"streamcc ended with {status}, and not the expected words:\n{errors}"])
 
     def compile_kernels(self) -> None:
-        build_step(self.streamcc_command, self.file.path.parent)
+        compiler, *arguments = self.streamcc_command
+        jit = self.tools.jit
+        build_step([jit.callers if jit else compiler, *arguments], self.file.path.parent)
         source = f"{self.file.path.name}.c"
-        command = [*self.tools.cc, "-I", RUNTIME_HEADERS, "-c", source, "-o", "kernels.o"]
-        build_step(command, self.folder)
+        includes = ["-I", RUNTIME_HEADERS, "-I", JIT_HEADERS]
+        build_step([*self.tools.cc, *includes, "-c", source, "-o", "kernels.o"], self.folder)
         if self.tools.spe_model:
             self.embed_spe_program()
 
@@ -163,6 +173,8 @@ class Build:
         includes = [f"-I{folder}" for folder in (RUNTIME_HEADERS, HARNESS, self.folder)]
         libraries = link_options(self.tools.runtime)
         inputs = [*sources, HARNESS / "host.c", "kernels.o"]
+        if self.tools.jit:
+            inputs.append(self.tools.jit.library)
         if model := self.tools.spe_model:
             inputs += ["spe.o", model, f"-Wl,-rpath,{model.parent}"]
         build_step(
