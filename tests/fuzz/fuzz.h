@@ -1,0 +1,12 @@
+/* What libFuzzer calls, and what it offers. */
+#ifndef STREAMCC_TESTS_FUZZ_H
+#define STREAMCC_TESTS_FUZZ_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
+
+#endif
