@@ -2,6 +2,7 @@
  * long as all the rest, so those two get only what one exact step in long double cannot do. */
 #include "number.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -70,7 +71,7 @@ number number_load(const ir_field *field, const void *element) {
     }
 
 /* Gives what the field then holds. */
-static number store(const ir_field *field, void *element, number value) {
+static inline number store(const ir_field *field, void *element, number value) {
     switch (field->kind) {
         EACH_INTEGER(STORE)
         EACH_REAL(STORE)
@@ -79,11 +80,7 @@ static number store(const ir_field *field, void *element, number value) {
     }
 }
 
-number_loss number_store(const ir_field *field, void *element, number value) {
-    if (ir_is_real(field->kind)) {
-        const number held = store(field, element, value);
-        return held == value || isnan(value) ? LOSS_NONE : isinf(held) ? LOSS_RANGE : LOSS_ROUNDED;
-    }
+number_loss number_store_integer(const ir_field *field, void *element, number value) {
     if (value >= number_least(field) && value <= number_greatest(field))
         return store(field, element, value) == value ? LOSS_NONE : LOSS_FRACTION;
     store(field, element, value > 0 ? number_greatest(field) : value < 0 ? number_least(field) : 0);
@@ -103,8 +100,23 @@ static number scaled(number value, int power) {
     return power < 0 ? value / powers_of_ten[-power] : value * powers_of_ten[power];
 }
 
-static const char *take_digits(const char *at, const char *end, uint64_t *digits) {
+/* Joins neighbouring digits, then pairs, then fours. False if not all eight bytes are digits. */
+static inline bool take_eight_digits(const char *at, uint64_t *digits) {
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    bytes = le64toh(bytes) ^ 0x3030303030303030U;
+    if ((bytes | (bytes + 0x7676767676767676U)) & 0x8080808080808080U)
+        return false;
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ffU;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000ffff0000ffffU;
+    *digits = *digits * 100000000 + (uint32_t)(bytes * 10000 + (bytes >> 32));
+    return true;
+}
+
+static inline const char *take_digits(const char *at, const char *end, uint64_t *digits) {
     uint64_t value = *digits;
+    while (end - at >= 8 && take_eight_digits(at, &value))
+        at += 8;
     for (; at < end && (unsigned char)(*at - '0') < 10; at++)
         value = value * 10 + (unsigned char)(*at - '0');
     *digits = value;
@@ -133,7 +145,8 @@ static bool take_exponent(const char *at, const char *end, ptrdiff_t *power) {
 }
 
 /* The digits and the power of ten are both exact, so the result is rounded once. */
-static bool parse_plainly(const char *at, const char *end, number *value) {
+static inline __attribute__((always_inline)) bool parse_plainly(const char *at, const char *end,
+                                                                number *value) {
     const bool negative = *at == '-';
     at += negative || *at == '+';
     uint64_t digits = 0;
@@ -152,8 +165,9 @@ static bool parse_plainly(const char *at, const char *end, number *value) {
     if ((!has_whole_part && !power) || count > MOST_DIGITS || !take_exponent(after, end, &power) ||
         labs(power) > MOST_EXACT_POWER)
         return false;
-    const number size = scaled(digits, (int)power);
-    *value = negative ? -size : size;
+    /* A branch on the sign would go wrong every other time. */
+    static const float signs[] = {1, -1};
+    *value = scaled(digits, (int)power) * signs[negative];
     return true;
 }
 
@@ -201,29 +215,49 @@ static bool is_whole_text(const char *string, size_t length) {
 number_loss number_store_text(const ir_field *field, void *element, const char *string,
                               size_t length) {
     number value;
-    if (!number_parse(string, length, &value))
+    if (length == 0)
         return LOSS_NO_NUMBER;
+    if (!parse_plainly(string, string + length, &value)) {
+        number found; /* apart, so that `value` can stay in a register */
+        if (!parse_by_library(string, length, IR_VOID, &found))
+            return LOSS_NO_NUMBER;
+        value = found;
+    }
     const number_loss loss = number_store(field, element, value);
     if (loss != LOSS_ROUNDED)
         return loss;
-    const number held = nearest(field->kind, value);
-    const bool is_integer = fabsl(value) > 1 / FLT_EPSILON && is_whole_text(string, length);
-    if (is_midway(field->kind, value) && parse_by_library(string, length, field->kind, &value))
-        store(field, element, value);
-    return held == 0 || is_integer ? LOSS_ROUNDED : LOSS_NONE;
+    const bool is_zero = nearest(field->kind, value) == 0;
+    const bool is_large = fabsl(value) > 1 / FLT_EPSILON;
+    number exact;
+    if (is_midway(field->kind, value) && parse_by_library(string, length, field->kind, &exact))
+        store(field, element, exact);
+    return is_zero || (is_large && is_whole_text(string, length)) ? LOSS_ROUNDED : LOSS_NONE;
 }
 
 /* ---- Writing ---- */
 
+/* Gives where the digits start. Four at a time keep the chain of divisions short. */
+static char *put_digits_before(char *end, uint64_t value) {
+    char *first = end;
+    do {
+        const uint32_t four = (uint32_t)(value % 10000);
+        first -= 4;
+        first[0] = (char)('0' + four / 1000);
+        first[1] = (char)('0' + four / 100 % 10);
+        first[2] = (char)('0' + four / 10 % 10);
+        first[3] = (char)('0' + four % 10);
+    } while (value /= 10000);
+    while (*first == '0' && first + 1 < end)
+        first++;
+    return first;
+}
+
 static size_t put_whole(char *out, uint64_t value) {
     char digits[20];
-    char *const end = digits + sizeof digits;
-    char *first = end;
-    do
-        *--first = (char)('0' + value % 10);
-    while (value /= 10);
-    memcpy(out, first, (size_t)(end - first));
-    return (size_t)(end - first);
+    const char *first = put_digits_before(digits + sizeof digits, value);
+    const size_t count = (size_t)(digits + sizeof digits - first);
+    memcpy(out, first, count);
+    return count;
 }
 
 /* Lays out digits * 10^power, which is no integer below 10^15, as %g would. */
@@ -252,44 +286,54 @@ static size_t put_decimal(char *out, uint64_t digits, int power) {
     return length + put_whole(out + length, (uint64_t)abs(exponent));
 }
 
-/* Tries ever more digits of a positive real. Gives 0 if the powers of ten do not reach it. */
-static size_t put_real_plainly(char *out, ir_kind kind, number value) {
-    const int log10_of_2 = 1233;                                  /* in 4096ths */
-    const int exponent = ilogb((double)value) * log10_of_2 >> 12; /* or one more */
-    const int fewest = kind == IR_F32 ? FLT_DIG : DBL_DIG;
-    for (int power = exponent - fewest + 2; power >= exponent - fewest - 2; power--) {
-        if (abs(power) > MOST_EXACT_POWER)
+/* Scales a positive real to an integer with digits to spare, and rounds as many of them off as
+ * leave it nearer to the real than to its neighbours. Gives 0 if it cannot be sure. */
+static size_t put_real_plainly(char *out, ir_kind kind, double value) {
+    const int log10_of_2 = 1233; /* in 4096ths */
+    int exponent;
+    const double fraction = frexp(value, &exponent);
+    const int power = ((exponent - 1) * log10_of_2 >> 12) - (kind == IR_F32 ? 9 : 17);
+    if (abs(power) > MOST_EXACT_POWER)
+        return 0;
+    const int64_t all = llrintl(scaled(value, -power));
+    const double reach = (double)all / fraction * (kind == IR_F32 ? FLT_EPSILON : DBL_EPSILON) / 4;
+    const double sure_reach = (fraction == 0.5 ? reach / 2 : reach) - 1;
+#pragma GCC unroll 5
+    for (int64_t unit = 10000; unit > 0; unit /= 10) {
+        const int64_t digits = (all + unit / 2) / unit * unit;
+        const double distance = (double)llabs(digits - all);
+        if (distance >= reach + 1)
+            continue;
+        if (distance >= sure_reach && is_midway(kind, scaled(digits, power)))
             return 0;
-        const long long digits = llrintl(scaled(value, -power));
-        const number back = scaled(digits, power);
-        if (nearest(kind, back) == value && !is_midway(kind, back))
+        if (distance < sure_reach || nearest(kind, scaled(digits, power)) == value)
             return put_decimal(out, (uint64_t)digits, power);
     }
     return 0;
 }
 
-static size_t put_real_by_library(char *out, ir_kind kind, number value) {
+static size_t put_real_by_library(char *out, ir_kind kind, double value) {
     for (int digits = kind == IR_F32 ? FLT_DIG : DBL_DIG;; digits++) {
-        const size_t length =
-            (size_t)snprintf(out, NUMBER_TEXT_SIZE - 1, "%.*g", digits, (double)value);
+        const size_t length = (size_t)snprintf(out, NUMBER_TEXT_SIZE - 1, "%.*g", digits, value);
         number back = 0;
         if (!isfinite(value) || (parse_by_library(out, length, kind, &back) && back == value))
             return length;
     }
 }
 
+static size_t put_real(char *out, ir_kind kind, double size) {
+    if (size < 1e15 && (double)(int64_t)size == size)
+        return put_whole(out, (uint64_t)size);
+    const size_t length = isfinite(size) ? put_real_plainly(out, kind, size) : 0;
+    return length ? length : put_real_by_library(out, kind, size);
+}
+
 size_t number_format(const ir_field *field, const void *element, char *out) {
     const number value = number_load(field, element);
-    const number size = fabsl(value);
-    const size_t sign = signbit(value) && !isnan(value);
+    const size_t sign = !isnan(value) & (signbit((double)value) != 0);
     *out = '-';
-    out += sign;
-    if (!ir_is_real(field->kind))
-        return sign + put_whole(out, (uint64_t)size);
-    if (size < 1e15L && (number)llrintl(size) == size)
-        return sign + put_whole(out, (uint64_t)llrintl(size));
-    const size_t length = isfinite(size) ? put_real_plainly(out, field->kind, size) : 0;
-    return sign + (length ? length : put_real_by_library(out, field->kind, size));
+    return sign + (ir_is_real(field->kind) ? put_real(out + sign, field->kind, fabs((double)value))
+                                           : put_whole(out + sign, (uint64_t)fabsl(value)));
 }
 
 size_t number_format_all(const ir_element *type, const void *element, char separator, char *out) {

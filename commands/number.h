@@ -4,6 +4,9 @@
 
 #include "ir/module.h"
 
+#include <math.h>
+#include <string.h>
+
 /* It holds every value of every field. */
 typedef long double number;
 
@@ -18,8 +21,22 @@ typedef enum number_loss {
 
 number number_load(const ir_field *field, const void *element);
 
-/* An integer takes the nearest value towards zero that it has. */
-number_loss number_store(const ir_field *field, void *element, number value);
+/* The field takes the nearest value towards zero that it has. */
+number_loss number_store_integer(const ir_field *field, void *element, number value);
+
+/* It is inline because a call passes a long double through memory, which costs more than the rest.
+ */
+static inline number_loss number_store(const ir_field *field, void *element, number value) {
+    if (!ir_is_real(field->kind))
+        return number_store_integer(field, element, value);
+    const float single = (float)value;
+    const double held = field->kind == IR_F32 ? single : (double)value;
+    if (field->kind == IR_F32)
+        memcpy((char *)element + field->offset, &single, sizeof single);
+    else
+        memcpy((char *)element + field->offset, &held, sizeof held);
+    return held == value || isnan(held) ? LOSS_NONE : isinf(held) ? LOSS_RANGE : LOSS_ROUNDED;
+}
 
 /* The least and the greatest finite value. */
 number number_least(const ir_field *field);

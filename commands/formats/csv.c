@@ -26,6 +26,8 @@ typedef struct piece_reader {
     size_t first_gap; /* its first wanted column that is empty, if `stored` falls short */
     finding error;
     finding warning;
+    const char *total; /* the first row whose label says that it sums up the others */
+    const char *end;
     bool has_open_quote;
 } piece_reader;
 
@@ -58,6 +60,14 @@ static number_loss store_cell(const piece_reader *self, size_t place, char *stri
     return loss;
 }
 
+static bool is_total(const char *label) {
+    static const char *const words[] = {"total", "totals", "sum", "mean", "average"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(label, words[i]) == 0)
+            return true;
+    return false;
+}
+
 static void read_cell(void *context, size_t column, char *string, size_t length) {
     piece_reader *self = context;
     const ptrdiff_t place = column < self->plan->width ? self->plan->places[column] : CSV_UNUSED;
@@ -69,8 +79,11 @@ static void read_cell(void *context, size_t column, char *string, size_t length)
     self->width = column + 1;
     if (place == CSV_EMPTY)
         note(self, column, LOSS_NO_NUMBER, string);
-    if (place < 0)
+    if (place < 0) {
+        if (column == 0 && !self->total && is_total(string))
+            self->total = self->listener.line;
         return;
+    }
     const number_loss loss = store_cell(self, (size_t)place, string, length);
     if (loss)
         note(self, column, loss, string);
@@ -81,7 +94,7 @@ static void end_row(void *context, size_t cell_count) {
     piece_reader *self = context;
     const csv_plan *plan = self->plan;
     const bool is_whole = self->stored == plan->number_count;
-    if (self->width > 0) {
+    if (self->width > 0 || csv_is_quoted_gap(self->listener.line, self->end)) {
         if (self->first_gap != SIZE_MAX)
             note(self, self->first_gap, LOSS_NO_NUMBER, "");
         else if (!is_whole ||
@@ -130,6 +143,9 @@ static bool join(reading *input, const piece_reader *readers, size_t count, size
     for (const piece_reader *piece = readers; piece < readers + count; piece++) {
         if (piece->warning.line)
             report(input, piece->plan, &piece->warning);
+        if (piece->total)
+            MESSAGE_WARNING(lines_place(input, piece->total),
+                            "this row looks like a total, but is read as data");
         if (piece->error.line)
             return report(input, piece->plan, &piece->error);
         if (piece->has_open_quote)
@@ -160,7 +176,8 @@ static bool read_rows(reading *input, const csv_plan *plan, size_t *row_count) {
                              {read_cell, end_row, &self, NULL, false, false},
                              array_at(result, all.pieces[i].lines_before * across),
                              across * result->element->size,
-                             .first_gap = SIZE_MAX};
+                             .first_gap = SIZE_MAX,
+                             .end = all.pieces[i].end};
         self.has_open_quote = !csv_scan(all.pieces[i].start, all.pieces[i].end,
                                         plan->dialect.separator, &self.listener);
         readers[i] = self;

@@ -22,6 +22,9 @@ typedef struct csv_listener {
 
 bool csv_is_comment(const char *line, const char *end);
 
+/* A line of just "" is no blank row, but how one column shows a missing number. */
+bool csv_is_quoted_gap(const char *line, const char *end);
+
 /* False if a quote is never closed. */
 bool csv_scan(const char *start, const char *end, char separator, csv_listener *listener);
 

@@ -43,10 +43,10 @@ typedef struct sample {
 /* ---- Sampling ---- */
 
 static bool stands_for_missing(const char *cell) {
-    static const char *const words[] = {"NA",   "N/A",  "#N/A", "#DIV/0!", "#VALUE!",
-                                        "null", "None", "-",    "?"};
+    static const char *const words[] = {"",        "NA",   "N/A",  "#N/A", "#DIV/0!",
+                                        "#VALUE!", "null", "None", "-",    "?"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcmp(cell, words[i]) == 0)
+        if (strcasecmp(cell, words[i]) == 0)
             return true;
     return false;
 }
@@ -90,7 +90,7 @@ static void sample_cell(void *context, size_t column, char *string, size_t lengt
     if (skipped == length && skipped > 0 && self->separator == ' ')
         return;
     ARENA_PUSH(self->owner, open->cells, open->cell_count, cell);
-    if (!*cell)
+    if (!*cell && !csv_is_quoted_gap(self->listener.line, self->end))
         return;
     const bool is_data =
         !open->is_comment && (observe_number(self, cell, string, length) ||
@@ -152,6 +152,12 @@ static bool is_header(const row *line, size_t width) {
     return line->data == 0 && line->width >= width && line->filled + 1 >= width;
 }
 
+/* A full row of text right under another may be a header under its title, or faulty data. */
+static bool may_be_data(const row *line, const char *end, size_t width) {
+    return !line->is_comment && !line[-1].is_comment && line->width == width &&
+           lines_next(line[-1].line, end) == line->line;
+}
+
 /* The index of the first row of data. */
 static size_t find_body(const reading *input, const sample *self) {
     const row *rows = self->rows;
@@ -168,9 +174,9 @@ static size_t find_body(const reading *input, const sample *self) {
     size_t body = header < labelled ? header + 1 : 0;
     for (; body < labelled && (rows[body].data == 0 || (!has_labels && rows[body].width < width));
          body++)
-        if (has_labels && header < body && !rows[body].is_comment)
+        if (header < body && may_be_data(&rows[body], self->end, width))
             MESSAGE_WARNING(lines_place(input, rows[body].line),
-                            "this row has no number, and is taken as a part of the header");
+                            "this row has no number, and is taken as a header");
     return body;
 }
 
@@ -252,7 +258,8 @@ static bool take_named_fields(const table *self) {
 
 static bool is_empty_column(const sample *self, size_t body, size_t column) {
     for (const row *line = self->rows + body; line < self->rows + self->row_count; line++)
-        if (!line->is_comment && column < line->width && *line->cells[column])
+        if (!line->is_comment && column < line->width &&
+            (*line->cells[column] || column + 1 == line->width))
             return false;
     return true;
 }

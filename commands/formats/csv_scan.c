@@ -37,6 +37,11 @@ bool csv_is_comment(const char *line, const char *end) {
     return end - line < 4 || !isupper((unsigned char)line[1]) || islower((unsigned char)line[2]);
 }
 
+bool csv_is_quoted_gap(const char *line, const char *end) {
+    return end - line >= 2 && memcmp(line, "\"\"", 2) == 0 &&
+           (end - line == 2 || line[2] == '\r' || line[2] == '\n');
+}
+
 bool csv_scan(const char *start, const char *end, char separator, csv_listener *listener) {
     struct csv_parser parser;
     scan self = {listener, separator == ' ', 0, false};

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
 
 static const ir_element byte_element = {.name = "uchar", .size = 1};
 
@@ -167,7 +168,8 @@ static bool encode(const picture *self, png_structp png, png_infop info, FILE *f
     png_set_IHDR(png, info, (png_uint_32)self->columns, (png_uint_32)self->rows, 8 * (int)size,
                  types[self->channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    png_set_compression_level(png, 3);
+    /* After filtering, a search for more than runs takes most of the time and gains little. */
+    png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, info);
     for (size_t row = 0; row < self->rows; row++)
         png_write_row(png, samples + row * self->columns * self->channels * size);

@@ -4,6 +4,7 @@
 
 #include "message.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -219,22 +220,23 @@ static void convert_tile(const conversion *self, size_t row, size_t column, loss
     const size_t columns = self->record_count / rows;
     const size_t size = self->header.record_size;
     const size_t width = least(TILE, columns - column);
-    const char *tops[TILE];
-    for (size_t i = 0; i < width; i++)
-        tops[i] = self->records + stored_index(&self->header, column + i) * size;
-    for (const size_t end = least(row + TILE, rows); row < end; row++) {
-        char line[TILE * LARGEST_TILED_RECORD];
-        for (size_t i = 0; i < width; i++) {
+    const size_t height = least(TILE, rows - row);
+    char lines[TILE][TILE * LARGEST_TILED_RECORD + TILE];
+    for (size_t x = 0; x < width; x++) {
+        const char *from = self->records + (stored_index(&self->header, column + x) + row) * size;
+        for (size_t y = 0; y < height; y++, from += size) {
             if (size == 4)
-                memcpy(line + i * 4, tops[i] + row * 4, 4);
-            else if (size <= LARGEST_TILED_RECORD)
-                memcpy(line + i * size, tops[i] + row * size, size);
+                memcpy(lines[y] + x * 4, from, 4);
+            else if (size == 8)
+                memcpy(lines[y] + x * 8, from, 8);
+            else if (size < LARGEST_TILED_RECORD)
+                memcpy(lines[y] + x * size, from, size);
             else
-                convert_run(self, tops[i] + row * size, row * columns + column + i, 1, lost);
+                convert_run(self, from, (row + y) * columns + column + x, 1, lost);
         }
-        if (size <= LARGEST_TILED_RECORD)
-            convert_run(self, line, row * columns + column, width, lost);
     }
+    for (size_t y = 0; y < height && size <= LARGEST_TILED_RECORD; y++)
+        convert_run(self, lines[y], (row + y) * columns + column, width, lost);
 }
 
 static losses convert(const conversion *self) {
@@ -341,6 +343,8 @@ static bool write_npy(FILE *file, const void *content) {
     const writing *self = content;
     const text header = npy_make_header(self->owner, self->contents);
     const size_t size = array_bytes(self->contents);
+    /* Where it works, this makes writing faster. Where not, writing tells what is wrong. */
+    (void)fallocate(fileno(file), FALLOC_FL_KEEP_SIZE, 0, (off_t)(header.length + size));
     return fwrite(header.bytes, 1, header.length, file) == header.length &&
            fwrite(self->contents->data, 1, size, file) == size;
 }
