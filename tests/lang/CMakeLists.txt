@@ -39,11 +39,14 @@ endif()
 add_language_tests(lang_large -O2 large)
 
 # These have many builds, so the sanitizers get only the lowest SIMD level.
-if(STREAMCC_SANITIZE)
-  list(GET cpu_targets 0 targets)
-  set(STREAMCC_LANG_TARGETS ${targets})
-endif()
-add_language_tests(lang_combined -O0 combined)
+function(add_combined_tests)
+  if(STREAMCC_SANITIZE)
+    list(GET cpu_targets 0 targets)
+    set(STREAMCC_LANG_TARGETS ${targets})
+  endif()
+  add_language_tests(lang_combined -O0 combined)
+endfunction()
+add_combined_tests()
 
 streamcc_add_test(lang_spec COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/spec_examples.py ${tools}
                                     --cc "'${CMAKE_C_COMPILER}' ${sanitizers}")

@@ -30,8 +30,10 @@ START_TEST(a_schedule_that_needs_more_shared_memory_is_passed_over) {
     open_lesser_device("LESSER_SHARED", _i ? "32767" : "65536");
     sk_stream *const bins = support_new(SK_INT, sk_shape1(4));
     EXPECT_OK(tally(support_new_ramp(sk_shape1(4000000)), bins));
-    ck_assert_mem_eq(support_download(bins), ((int[]){1000000, 1000000, 1000000, 1000000}),
-                     sizeof(int[4]));
+    const int *const counts = support_download(bins);
+    for (int bin = 0; bin < 4; bin++) {
+        ck_assert_int_eq(counts[bin], 1000000);
+    }
 }
 END_TEST
 

@@ -297,10 +297,10 @@ static void check_memory(const trial *t, bool is_short) {
 }
 
 static void end_trial(const trial *t) {
-    const argument *const arguments[] = {&t->a, &t->r, &t->beside};
+    const argument arguments[] = {t->a, t->r, t->beside};
     for (size_t i = 0; i < COUNT_OF(arguments); i++) {
-        sk_stream_free(arguments[i]->kind == WHOLE ? NULL : arguments[i]->stream);
-        free((void *)arguments[i]->cells);
+        sk_stream_free(arguments[i].kind == WHOLE ? NULL : arguments[i].stream);
+        free((void *)arguments[i].cells);
     }
     for (const parent *p = t->parents; p < t->parents + t->parent_count; p++) {
         sk_stream_free(p->stream);
