@@ -11,10 +11,9 @@ struct unit_kernel {
 /* ---- Constants ---- */
 
 datum descriptor_target(target_id id) {
-    static const datum ids[TARGET_COUNT] = {DATUM_OF(SK_TARGET_SCALAR), DATUM_OF(SK_TARGET_SSE),
-                                            DATUM_OF(SK_TARGET_AVX2),   DATUM_OF(SK_TARGET_AVX512),
-                                            DATUM_OF(SK_TARGET_NEON),   DATUM_OF(SK_TARGET_SPU),
-                                            DATUM_OF(SK_TARGET_OPENCL), DATUM_OF(SK_TARGET_CUDA)};
+#define CONSTANT(id, ...) DATUM_OF(SK_TARGET_##id),
+    static const datum ids[TARGET_COUNT] = {SK_TARGETS(CONSTANT)};
+#undef CONSTANT
     return ids[id];
 }
 

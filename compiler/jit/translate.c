@@ -13,28 +13,16 @@ typedef struct bitcode {
     const size_t *size;
 } bitcode;
 
-#define DECLARE_BITCODE(name)                                                                      \
+#define DECLARE_BITCODE(id, name, ...)                                                             \
     extern const unsigned char jit_##name##_bitcode[];                                             \
-    extern const size_t jit_##name##_bitcode_size
-#define BITCODE(name)                                                                              \
-    { jit_##name##_bitcode, &jit_##name##_bitcode_size }
+    extern const size_t jit_##name##_bitcode_size;
+#define BITCODE(id, name, ...) [TARGET_##id] = {jit_##name##_bitcode, &jit_##name##_bitcode_size},
 
-DECLARE_BITCODE(scalar);
-DECLARE_BITCODE(sse);
-DECLARE_BITCODE(avx2);
-DECLARE_BITCODE(avx512);
-DECLARE_BITCODE(neon);
+DECLARE_BITCODE(SCALAR, scalar, 1)
+SK_NATIVE_TARGETS(DECLARE_BITCODE)
 
-static const bitcode operations[TARGET_COUNT] = {
-    [TARGET_SCALAR] = BITCODE(scalar),
-#if defined(__x86_64__)
-    [TARGET_SSE] = BITCODE(sse),
-    [TARGET_AVX2] = BITCODE(avx2),
-    [TARGET_AVX512] = BITCODE(avx512),
-#elif defined(__aarch64__)
-    [TARGET_NEON] = BITCODE(neon),
-#endif
-};
+static const bitcode operations[TARGET_COUNT] = {BITCODE(SCALAR, scalar, 1)
+                                                     SK_NATIVE_TARGETS(BITCODE)};
 
 uint32_t translate_targets(void) {
     uint32_t set = 0;

@@ -88,7 +88,7 @@ static void say_loop(explain_note note, const char *who) {
                     "the lanes share out this loop's iterations, and join their sums at its end");
     else if (note.seen & LOOP_DIVERGES)
         remarks_say(note.place, REMARK_DIVERGES, NULL,
-                    "%s leave this loop at different times, and all wait for the last", who);
+                    "%s may leave this loop at different times, and all wait for the last", who);
     else if (note.seen & LOOP_IS_UNIFORM)
         remarks_say(note.place, REMARK_UNIFORM, NULL, "%s go through this loop together", who);
 }

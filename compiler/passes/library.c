@@ -30,7 +30,7 @@ static bool has_feature(const library *self, ir_feature feature) {
 }
 
 bool library_is_native(const library *self, const ir_function *callee) {
-    for (const char *const *name = self->machine->native_math; *name; name++)
+    for (const char *const *name = self->machine->native_math; name && *name; name++)
         if (strcmp(*name, callee->name) == 0)
             return self->math != MATH_STRICT;
     return false;

@@ -82,6 +82,13 @@ static bool is_call(const ir_node *node) {
     return node->op == IR_STEP && node->detail.step->action == IR_DO_CALL;
 }
 
+/* The runtime also runs its queue after a kernel that prints, and perhaps for a view. */
+static bool may_end_queue(const ir_node *node) {
+    return is_wait(node) ||
+           (is_call(node) && ir_has(node->detail.step->kernel->body->body, IR_PRINT)) ||
+           (node->op == IR_STEP && node->detail.step->action < IR_DO_GRID);
+}
+
 static bool is_whole(const ir_pipeline *pipeline, const ir_given *given) {
     return pipeline->slots[given->slot].root == given->slot;
 }
@@ -96,7 +103,7 @@ static void say_node(const ir_node *node, void *state) {
         remarks_say(node->place, REMARK_QUEUED, NULL,
                     "this copies no elements: only what the names stand for changes");
     else if (ir_is_loop(node) && ir_contains(ir_body(node), is_call) &&
-             !ir_contains(ir_body(node), is_wait))
+             !ir_contains(ir_body(node), may_end_queue))
         remarks_say(node->place, REMARK_QUEUED, NULL,
                     "the loop reads no result, so its calls are queued, and the runtime sees "
                     "several rounds at once");

@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-static const char *const no_math[] = {NULL};
-
 /* The CUDA C++ Programming Guide bounds each of these by 3 ulp or less, in CUDA 11 too. It counts
  * from the rounded result, so its 4 could be 4.5. */
 static const char *const cuda_math[] = {
@@ -21,14 +19,17 @@ static const char *const cuda_math[] = {
 static const char *const opencl_math[] = {"exp_f32",   "exp2_f32",  "log_f32", "log2_f32",
                                           "rsqrt_f32", "rsqrt_f64", NULL};
 
-const target targets[TARGET_COUNT] = {
-    [TARGET_SCALAR] = {"scalar", 1, 16, false, false, 0, no_math, NULL, false, false, false},
-    [TARGET_SSE] = {"sse", 4, 16, false, false, 0, no_math, "__x86_64__", true, false, false},
-    [TARGET_AVX2] = {"avx2", 8, 16, true, false, 0, no_math, "__x86_64__", true, false, false},
-    [TARGET_AVX512] = {"avx512", 16, 32, true, false, 0, no_math, "__x86_64__", true, false, false},
-    [TARGET_NEON] = {"neon", 4, 32, true, false, 0, no_math, "__aarch64__", false, false, true},
-    [TARGET_SPU] = {"spu", 4, 128, true, false, 0, no_math, NULL, false, true, false},
-    [TARGET_OPENCL] = {"opencl", 1, 64, true, true, 32 << 10, opencl_math, NULL, false, false,
-                       false},
-    [TARGET_CUDA] = {"cuda", 1, 64, true, true, 48 << 10, cuda_math, NULL, false, false, false},
-};
+/* What each row of streamrt/targets.h can do. */
+#define X86 .architecture = "__x86_64__", .streams = true
+#define CAN_SCALAR .registers = 16
+#define CAN_SSE X86, .registers = 16
+#define CAN_AVX2 X86, .registers = 16, .fma = true
+#define CAN_AVX512 X86, .registers = 32, .fma = true
+#define CAN_NEON .architecture = "__aarch64__", .registers = 32, .fma = true, .loads_apart = true
+#define CAN_SPU .registers = 128, .fma = true, .big_endian = true
+#define DEVICE .device = true, .registers = 64, .fma = true
+#define CAN_OPENCL DEVICE, .shared_bytes = 32 << 10, .native_math = opencl_math
+#define CAN_CUDA DEVICE, .shared_bytes = 48 << 10, .native_math = cuda_math
+
+#define ROW(id, word, lane_count, about) {.name = #word, .lanes = (lane_count), CAN_##id},
+const target targets[TARGET_COUNT] = {SK_TARGETS(ROW)};

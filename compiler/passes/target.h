@@ -4,27 +4,16 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <streamrt/targets.h>
 
-typedef enum target_id {
-    TARGET_SCALAR,
-    TARGET_SSE,
-    TARGET_AVX2,
-    TARGET_AVX512,
-    TARGET_NEON,
-    TARGET_SPU,
-    TARGET_OPENCL,
-    TARGET_CUDA,
-    TARGET_COUNT
-} target_id;
+#define TARGET_ID(id, ...) TARGET_##id,
+typedef enum target_id { SK_TARGETS(TARGET_ID) TARGET_COUNT } target_id;
+#undef TARGET_ID
 
 /* What -target=cpu stands for. */
-#if defined(__x86_64__)
-#define TARGET_CPU_SET (1U << TARGET_SSE | 1U << TARGET_AVX2 | 1U << TARGET_AVX512)
-#elif defined(__aarch64__)
-#define TARGET_CPU_SET (1U << TARGET_NEON)
-#else
-#define TARGET_CPU_SET (1U << TARGET_SCALAR)
-#endif
+#define TARGET_BIT(id, ...) | 1U << TARGET_##id
+enum { TARGET_NATIVE_SET = 0U SK_NATIVE_TARGETS(TARGET_BIT) };
+#define TARGET_CPU_SET (TARGET_NATIVE_SET ? (uint32_t)TARGET_NATIVE_SET : 1U << TARGET_SCALAR)
 
 typedef enum math_mode { MATH_DEFAULT, MATH_STRICT, MATH_FAST } math_mode;
 
@@ -35,7 +24,8 @@ typedef struct target {
     bool fma;
     bool device;
     uint32_t shared_bytes; /* that every device of the kind gives a group */
-    /* Library functions that the target's own, within the same bounds, replace. Ends in null. */
+    /* Library functions that the target's own, within the same bounds, replace. Ends in null, or is
+     * null. */
     const char *const *native_math;
     const char *architecture; /* the macro of the C compilers that can build it, or null for all */
     bool streams;             /* it has stores that go past the cache */

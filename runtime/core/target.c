@@ -16,10 +16,10 @@ enum { CHOICE_CPU = SK_TARGET_COUNT, CHOICE_BEST, CHOICE_UNKNOWN, CHOICE_UNREAD 
 
 #define CPU_TARGETS ((1U << SK_TARGET_SPU) - 1)
 
-static const char *const names[] = {
-    [SK_TARGET_SCALAR] = "scalar", [SK_TARGET_SSE] = "sse",   [SK_TARGET_AVX2] = "avx2",
-    [SK_TARGET_AVX512] = "avx512", [SK_TARGET_NEON] = "neon", [SK_TARGET_SPU] = "spu",
-    [SK_TARGET_OPENCL] = "opencl", [SK_TARGET_CUDA] = "cuda", [CHOICE_CPU] = "cpu"};
+#define NAME(id, name, ...) #name,
+#define IN_LIST(id, name, ...) ", " #name
+
+static const char *const names[] = {SK_TARGETS(NAME)[CHOICE_CPU] = "cpu"};
 
 static atomic_int picked = CHOICE_UNREAD;
 static atomic_int latest = CHOICE_UNREAD;
@@ -51,8 +51,7 @@ static int current_choice(void) {
 
 static sk_status refuse_unknown(const char *origin, const char *name) {
     return ERROR_SET(SK_ERROR_TARGET,
-                     "unknown target '%s'%s: the targets are cpu, scalar, sse, avx2, avx512, "
-                     "neon, spu, opencl and cuda",
+                     "unknown target '%s'%s: the targets are cpu" SK_TARGETS(IN_LIST),
                      name ? name : "", origin);
 }
 

@@ -3,13 +3,14 @@
 #define STREAMRT_CORE_TARGET_H
 
 #include <streamrt/module.h>
+#include <streamrt/targets.h>
 
 static inline bool target_is_device(sk_target_id target) {
     return target >= SK_TARGET_OPENCL;
 }
 
 static inline bool target_is_cpu(sk_target_id target) {
-    return target <= SK_TARGET_NEON;
+    return target < SK_TARGET_SPU;
 }
 
 const char *target_name(sk_target_id target);

@@ -76,7 +76,7 @@ unsigned cpu_targets(void) {
     static atomic_uint known;
     unsigned targets = atomic_load_explicit(&known, memory_order_relaxed);
     if (targets == 0) {
-        for (sk_target_id target = 0; target <= SK_TARGET_NEON; target++) {
+        for (sk_target_id target = 0; target < SK_TARGET_SPU; target++) {
             targets |= obstacle_here(target) == NULL ? 1U << target : 0;
         }
         atomic_store_explicit(&known, targets, memory_order_relaxed);
@@ -89,12 +89,9 @@ sk_target_id cpu_level(void) {
 }
 
 bool cpu_has(sk_target_id target, const char **detail) {
-    static const char *const descriptions[] = {[SK_TARGET_SCALAR] =
-                                                   "the CPU, one element at a time",
-                                               [SK_TARGET_SSE] = "the CPU, with SSE2",
-                                               [SK_TARGET_AVX2] = "the CPU, with AVX2 and FMA",
-                                               [SK_TARGET_AVX512] = "the CPU, with AVX-512",
-                                               [SK_TARGET_NEON] = "the CPU, with NEON"};
+#define DESCRIPTION(id, name, lanes, about) about,
+    static const char *const descriptions[] = {SK_TARGETS(DESCRIPTION)};
+#undef DESCRIPTION
     const bool available = cpu_targets() >> target & 1U;
     *detail = available ? descriptions[target] : obstacle_here(target);
     return available;

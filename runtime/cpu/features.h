@@ -3,6 +3,7 @@
 #define STREAMRT_CPU_FEATURES_H
 
 #include <streamrt/module.h>
+#include <streamrt/targets.h>
 
 /* What CPUID and XGETBV report. */
 typedef struct cpu_features {
@@ -22,10 +23,10 @@ sk_target_id cpu_level(void);
 
 /* The 32-bit lanes of a target's registers. */
 static inline int cpu_lanes(sk_target_id target) {
-    return target == SK_TARGET_SCALAR   ? 1
-           : target == SK_TARGET_AVX512 ? 16
-           : target == SK_TARGET_AVX2   ? 8
-                                        : 4;
+#define LANES(id, name, lanes, about) lanes,
+    static const int all[] = {SK_TARGETS(LANES)};
+#undef LANES
+    return all[target];
 }
 
 /* `detail` tells what the target is, or why it cannot run. */
