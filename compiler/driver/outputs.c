@@ -108,7 +108,7 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
-static bool write_temporary(arena *owner, output *file) {
+static bool write_temporary(arena *owner, output *file, mode_t mode) {
     const char *folder = folder_of(owner, file->path);
     char *name = arena_format(owner, "%s/.streamcc-XXXXXX", folder);
     const int descriptor = make_folder(owner, folder) ? mkstemp(name) : -1;
@@ -116,7 +116,7 @@ static bool write_temporary(arena *owner, output *file) {
         return false;
     file->temporary = name;
     /* Some file systems have no modes, and the output is still good there. */
-    (void)fchmod(descriptor, new_file_mode());
+    (void)fchmod(descriptor, mode);
     return write_and_close(fdopen(descriptor, "w"), file);
 }
 
@@ -124,9 +124,9 @@ static bool write_temporary(arena *owner, output *file) {
 static bool prepare(arena *owner, output *file) {
     struct stat status;
     if (lstat(file->path, &status) != 0)
-        return errno == ENOENT && write_temporary(owner, file);
+        return errno == ENOENT && write_temporary(owner, file, new_file_mode());
     if (S_ISREG(status.st_mode))
-        return write_temporary(owner, file);
+        return write_temporary(owner, file, status.st_mode & 0777);
     errno = EISDIR;
     return !S_ISDIR(status.st_mode);
 }

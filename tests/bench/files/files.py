@@ -54,13 +54,19 @@ def csv_cases() -> Iterator[Case]:
     table = pyarrow.table({f"c{i}": x[:, i] for i in range(10)})
     pyarrow.csv.write_csv(table, "x.csv")
     np.save("x.npy", x)
-    yield "10M doubles of CSV, read", "add_up_double x=x.csv", {
-        "Arrow": lambda: pyarrow.csv.read_csv("x.csv"),
-        "pandas": lambda: pandas.read_csv("x.csv"),
-    }
-    yield "the same, written", "scale_double x=x.npy r=out.csv", {
-        "Arrow": lambda: pyarrow.csv.write_csv(table, "out.csv")
-    }
+    yield (
+        "10M doubles of CSV, read",
+        "add_up_double x=x.csv",
+        {
+            "Arrow": lambda: pyarrow.csv.read_csv("x.csv"),
+            "pandas": lambda: pandas.read_csv("x.csv"),
+        },
+    )
+    yield (
+        "the same, written",
+        "scale_double x=x.npy r=out.csv",
+        {"Arrow": lambda: pyarrow.csv.write_csv(table, "out.csv")},
+    )
 
 
 def png_cases() -> Iterator[Case]:
@@ -69,20 +75,26 @@ def png_cases() -> Iterator[Case]:
     pixels = (waves + RANDOM.normal(0, 2, waves.shape)).astype(np.uint8)
     Image.fromarray(pixels).save("x.png")
     np.save("x.npy", pixels)
-    yield "4000x3000 PNG as floats, read", "add_up_pixels pixel=x.png", {
-        "Pillow": lambda: np.asarray(Image.open("x.png")) / np.float32(255)
-    }
-    yield "the same, written", "invert pixel=x.npy r=out.png", {
-        "Pillow": lambda: Image.fromarray(255 - pixels).save("out.png")
-    }
+    yield (
+        "4000x3000 PNG as floats, read",
+        "add_up_pixels pixel=x.png",
+        {"Pillow": lambda: np.asarray(Image.open("x.png")) / np.float32(255)},
+    )
+    yield (
+        "the same, written",
+        "invert pixel=x.npy r=out.png",
+        {"Pillow": lambda: Image.fromarray(255 - pixels).save("out.png")},
+    )
 
 
 def matrix_cases() -> Iterator[Case]:
     matrix = scipy.sparse.random(500_000, 500_000, 2e-5, "csc", random_state=RANDOM)
     scipy.io.mmwrite("x.mtx", matrix)
-    yield "5M entries of .mtx, to CSR", "add_up_matrix values=x.mtx columns=x.mtx row_start=x.mtx", {
-        "SciPy": lambda: scipy.io.mmread("x.mtx").tocsr()
-    }
+    yield (
+        "5M entries of .mtx, to CSR",
+        "add_up_matrix values=x.mtx columns=x.mtx row_start=x.mtx",
+        {"SciPy": lambda: scipy.io.mmread("x.mtx").tocsr()},
+    )
 
 
 GROUPS = {"npy": npy_cases, "csv": csv_cases, "png": png_cases, "mtx": matrix_cases}
