@@ -44,7 +44,13 @@ static void quote_place(printer *p, const ir_place *place) {
         return;
     ARENA_PUSH(&p->memory, p->marks, p->mark_count, ((remark_mark){p->out->length, place}));
     print_indent(p);
-    text_format(p->out, "/* %u: ", place->line);
+    text_put(p->out, "/* ");
+    if (place->file != p->kernel->place->file) {
+        const char *slash = strrchr(place->file, '/');
+        literal_comment(p->out, slash ? slash + 1 : place->file);
+        text_put(p->out, ":");
+    }
+    text_format(p->out, "%u: ", place->line);
     if (place->within)
         text_format(p->out, "inside %.*s()", library_stem_length(place->within), place->within);
     else if (is_heading(p, place))

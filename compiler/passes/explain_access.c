@@ -86,7 +86,7 @@ static void visit(const ir_node *node, void *state) {
         if (ir_is_loop(node))
             set_pace(p, ir_body(node)->arguments[ir_first_carried(node) + i], chosen);
     }
-    if (node->op != IR_FOR)
+    if (!node->control || node->op != IR_FOR)
         return;
     const bool is_it =
         p->along == DEPEND_LANE ? node->detail.kind > 0 : p->along == depend_loop(node);

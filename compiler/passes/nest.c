@@ -54,6 +54,8 @@ static bool place_instance(ir_rewriter *r, const ir_node *node) {
         return ir_map(r, node, self->position[index]);
     if (node->op != IR_FOLD)
         return false;
+    if (!ir_is_const(node->operands[0])) /* the line of the update, not the kernel's first */
+        r->b->place = node->operands[0]->place;
     const ir_node *around = r->b->region->owner;
     (around->op == IR_FOR && around->detail.kind ? accumulate_update : fold_into)(
         r->b, self->kernel->folds[index].op, self->sums[index], ir_mapped(r, node->operands[0]));
