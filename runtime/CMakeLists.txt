@@ -19,6 +19,10 @@ add_library(streamrt_objects OBJECT
   pipeline/fusion.c pipeline/queue.c pipeline/run.c pipeline/steps.c pipeline/value.c
   cuda/backend.c cuda/compile.c cuda/interop.c
   core/order.c cpu/block_chain.c cpu/block_terms.c cpu/ordered.c cpu/ordered_small.c cpu/tree.c device/tiles.c
+  core/part.c pipeline/chain_ranks.c
+  spread/exchange.c spread/launch.c spread/memory.c spread/nodes.c spread/pushes.c spread/ranks.c
+  spread/results.c spread/scan.c spread/scatters.c spread/sheet.c spread/sources.c spread/streams.c
+  spread/track.c
   spu/job.c spu/pool.c
   opencl/backend.c)
 target_include_directories(streamrt_objects PRIVATE . include)
@@ -53,3 +57,5 @@ endforeach()
 target_link_libraries(streamrt PRIVATE OpenMP::OpenMP_C Threads::Threads)
 # As flags, so that a project that links the archive has no package of its own to find.
 target_link_libraries(streamrt_static PRIVATE ${OpenMP_C_FLAGS} -pthread)
+
+add_subdirectory(mpi)

@@ -256,8 +256,7 @@ static void put_running(generator *g, const plan *shared, record *members) {
     plan_release(&running);
 }
 
-/* How a kernel is used, besides by the host. */
-typedef enum kernel_use { USED_ALONE, USED_IN_PIPELINE, USED_ON_DEVICES } kernel_use;
+typedef enum kernel_use { USED_ANYWHERE, USED_ON_DEVICES } kernel_use;
 
 static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use);
 
@@ -272,7 +271,7 @@ static void put_careful_steps(generator *g, const plan *shared, record *members)
         const ir_kernel *part = careful_kernel(&g->passes, shared, step);
         if (!part)
             continue;
-        put_kernel(g, part, on_cpu ? USED_ALONE : USED_ON_DEVICES);
+        put_kernel(g, part, on_cpu ? USED_ANYWHERE : USED_ON_DEVICES);
         ir_function_free(part->body);
         record_set(members, FIELD_AT(&g->c, sk_kernel, careful.steps, datum_number(&g->c, step)),
                    descriptor_of(&g->c, part));
@@ -281,18 +280,26 @@ static void put_careful_steps(generator *g, const plan *shared, record *members)
         record_set(members, FIELD(sk_kernel, careful.on_cpu), datum_truth(true));
 }
 
+/* The trees of an ordered kernel join the results of MPI ranks on the host, whatever the target. */
+static uint32_t targets_of(const generator *g, const plan *shared, kernel_use use) {
+    const uint32_t on_host = g->options->targets & ~(1U << TARGET_CUDA | 1U << TARGET_OPENCL);
+    const bool lacks_host = shared->order && use == USED_ANYWHERE && on_host == 0;
+    return g->options->targets | (uint32_t)lacks_host << TARGET_SCALAR;
+}
+
 static bool needs_code(const generator *g, const plan *shared, kernel_use use, target_id id) {
     const scatter_plan *scatters = &shared->scatters;
     if (scatters->in_order)
         return id == TARGET_SCALAR;
     const bool is_replaced =
         !shared->apart && (targets[id].device ? scatters->needs_care : scatters->needs_care_on_cpu);
-    return wants(g->options, id) && !is_replaced && (targets[id].device || use != USED_ON_DEVICES);
+    return (targets_of(g, shared, use) >> id & 1) && !is_replaced &&
+           (targets[id].device || use != USED_ON_DEVICES);
 }
 
-static void put_host_functions(generator *g, const plan *shared, kernel_use use, record *members) {
+static void put_host_functions(generator *g, const plan *shared, record *members) {
     const ir_kernel *kernel = shared->kernel;
-    ir_function *reach = use == USED_IN_PIPELINE ? plan_reach(&g->passes, shared) : NULL;
+    ir_function *reach = plan_reach(&g->passes, shared);
     const struct {
         const ir_function *code;
         function_role role;
@@ -325,14 +332,14 @@ static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
     record members = RECORD(&g->c, sk_kernel, RECORD_BLOCK);
     put_careful_steps(g, &shared, &members);
     put_heading(g->c.out, kernel);
-    put_host_functions(g, &shared, use, &members);
+    put_host_functions(g, &shared, &members);
     for (target_id id = TARGET_COUNT; id-- > 0;)
         if (needs_code(g, &shared, use, id))
             put_target(g, &shared, id, &members);
     if (use != USED_ON_DEVICES)
         put_running(g, &shared, &members);
     if (shared.order && !g->passes.problem)
-        order_print(&g->spu, &g->passes, &shared, g->options->targets, &members);
+        order_print(&g->spu, &g->passes, &shared, targets_of(g, &shared, use), &members);
     end_kernel(g, &shared, &members);
     plan_release(&shared);
 }
@@ -340,10 +347,10 @@ static void put_kernel(generator *g, const ir_kernel *kernel, kernel_use use) {
 static void put_pipeline(generator *g, const ir_kernel *pipeline) {
     pipeline_plan planned = plan_pipeline(&g->passes, pipeline, wants_device(g->options));
     for (uint32_t i = 0; i < planned.derived_count && !g->passes.problem; i++)
-        put_kernel(g, planned.derived[i], USED_IN_PIPELINE);
+        put_kernel(g, planned.derived[i], USED_ANYWHERE);
     for (uint32_t i = 0; i < planned.fusions.count && !g->passes.problem; i++) {
         const fusion *f = &planned.fusions.items[i];
-        put_kernel(g, &f->kernel, f->recomputes ? USED_ON_DEVICES : USED_IN_PIPELINE);
+        put_kernel(g, &f->kernel, f->recomputes ? USED_ON_DEVICES : USED_ANYWHERE);
     }
     if (!g->passes.problem) {
         put_heading(g->c.out, pipeline);
@@ -377,7 +384,7 @@ static void put_module(generator *g) {
         if (kernel->pipeline)
             put_pipeline(g, kernel);
         else
-            put_kernel(g, kernel, g->is_called[i] ? USED_IN_PIPELINE : USED_ALONE);
+            put_kernel(g, kernel, USED_ANYWHERE);
         if (!g->passes.problem)
             descriptor_export(&g->c, kernel, g->options->prefix);
     }

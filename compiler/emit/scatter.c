@@ -79,9 +79,29 @@ static uint32_t old_values_of(const ir_kernel *kernel, uint32_t param) {
     return 0;
 }
 
+/* Sets the scalars of an element, if more than one queue leads to the array. */
+static void put_scalars(record *row, const plan *shared, uint32_t param) {
+    const ir_param *array = &shared->kernel->params[param];
+    uint32_t queues = 0;
+    for (uint32_t i = 0; i < shared->scatters.queue_count; i++)
+        queues += shared->scatters.queues[i].param == param;
+    record_table table = RECORD_TABLE(row->c, sk_fold);
+    for (uint32_t i = 0; queues > 1 && i < array->element->field_count; i++) {
+        const ir_field *field = &array->element->fields[i];
+        record scalar = RECORD(row->c, sk_fold, RECORD_ROW);
+        record_number(&scalar, FIELD(sk_fold, param), param);
+        record_number(&scalar, FIELD(sk_fold, offset), field->offset);
+        record_set(&scalar, FIELD(sk_fold, type), descriptor_scalar(field->kind));
+        record_set(&scalar, FIELD(sk_fold, op), descriptor_operator(array->update));
+        record_add(&table, record_value(&scalar), NULL);
+    }
+    descriptor_list(row, shared->kernel, &table, FIELD(sk_scatter, scalars),
+                    FIELD(sk_scatter, scalar_count));
+}
+
 static datum array_row(source_unit *c, const plan *shared, uint32_t param) {
     const scatter_array *array = &shared->scatters.arrays[param];
-    record row = RECORD(c, sk_scatter, RECORD_ROW);
+    record row = RECORD(c, sk_scatter, RECORD_NAMED_ROW);
     record_number(&row, FIELD(sk_scatter, param), param);
     record_number(&row, FIELD(sk_scatter, old_values), old_values_of(shared->kernel, param));
     record_number(&row, FIELD(sk_scatter, claims), array->claims);
@@ -89,6 +109,8 @@ static datum array_row(source_unit *c, const plan *shared, uint32_t param) {
                datum_truth(shared->kernel->params[param].update == IR_PUT));
     record_set(&row, FIELD(sk_scatter, in_order), datum_truth(array->in_order));
     record_set(&row, FIELD(sk_scatter, apart), datum_truth(array->apart));
+    record_number(&row, FIELD(sk_scatter, grain), array->mixes_sizes ? 0 : array->grain);
+    put_scalars(&row, shared, param);
     return record_value(&row);
 }
 

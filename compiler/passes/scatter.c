@@ -84,8 +84,16 @@ static void note_update(analyser *a, const ir_node *node) {
     a->plan.queues = a->queues;
 }
 
+static void note_grain(scatter_array *array, const ir_element *element, const ir_node *node) {
+    const uint32_t size =
+        node->op == IR_PUT ? element->size : ir_kind_size(element->fields[node->detail.index].kind);
+    array->mixes_sizes |= array->grain != 0 && array->grain != size;
+    array->grain = size;
+}
+
 static void note_store(analyser *a, const ir_node *node) {
     const ir_param *array = &a->kernel->params[node->detail.param];
+    note_grain(&a->plan.arrays[node->detail.param], array->element, node);
     if (array->collisions == IR_COLLISIONS_SETTLED)
         return;
     const bool is_observed = a->math == MATH_STRICT || array->collisions == IR_COLLISIONS_FAIL;

@@ -20,6 +20,8 @@ typedef struct scatter_array {
     uint32_t claims; /* for each element; 0 where any of the stores may win */
     bool in_order;
     bool apart;
+    uint32_t grain;   /* the bytes of the latest store */
+    bool mixes_sizes; /* of stores */
 } scatter_array;
 
 typedef struct scatter_plan {

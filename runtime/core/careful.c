@@ -6,6 +6,7 @@
 #include "core/entry.h"
 #include "core/error.h"
 #include "core/layout.h"
+#include "core/part.h"
 
 #include <string.h>
 
@@ -20,11 +21,11 @@ typedef struct careful_job {
 bool careful_writes_apart(const launch *call) {
     sk_box domain = {0};
     memcpy(domain.hi, call->frame.extent, sizeof domain.hi);
-    return call->kernel->apart != NULL && call->kernel->apart(&call->frame, &domain);
+    return call->kernel->apart != NULL && part_ask(call, call->kernel->apart, &domain);
 }
 
 static sk_status make_claims(careful_job *job, const sk_scatter *scatter, sk_stream *claims) {
-    if (job->call->count > UINT32_MAX) {
+    if ((job->call->part ? job->call->part->whole : job->call)->count > UINT32_MAX) {
         return ERROR_SET(SK_ERROR_SHAPE,
                          "the stores to '%s' are told apart by number, so the domain must have "
                          "fewer than 2^32 positions",
@@ -61,7 +62,8 @@ static sk_status run_steps(careful_job *job, sk_target_id target) {
          step++) {
         if (*step != NULL) {
             const bool on_host = ((*step)->flags & SK_KERNEL_IN_ORDER) != 0;
-            ERROR_TRY(launch_run_step(*step, job->args, on_host ? SK_TARGET_SCALAR : target));
+            ERROR_TRY(launch_run_step(*step, job->args, on_host ? SK_TARGET_SCALAR : target,
+                                      call->ranks, call->part));
         }
     }
     for (uint32_t index = 0; index < call->kernel->scatter_count; index++) {

@@ -5,6 +5,7 @@
 #include "core/profile.h"
 #include "core/target.h"
 #include "device/residence.h"
+#include "spread/spread.h"
 
 #include <pthread.h>
 
@@ -15,6 +16,10 @@ static bool is_plain_value(const sk_stream *stream) {
     const storage *const held = stream->storage;
     return held != NULL && !stream->is_view && !stream_is_anchored(stream) &&
            (stream_is_shared(stream) || atomic_load(&held->holders) == 1);
+}
+
+static bool may_share(const sk_stream *left, const sk_stream *right) {
+    return is_plain_value(left) && is_plain_value(right) && spread_is_alike(left, right);
 }
 
 static void point_at(sk_stream *stream, storage *held) {
@@ -32,8 +37,7 @@ static void share(sk_stream *to, const sk_stream *from) {
 
 /* ---- Copying ---- */
 
-/* Where a stream was last used, or for one that is untouched, where the process is to run. */
-static struct device *home_of(const sk_stream *stream) {
+struct device *contents_home(const sk_stream *stream) {
     const unsigned state = stream_state(stream);
     if (state & STORAGE_ON_DEVICE) {
         return residence_device(stream->storage);
@@ -81,6 +85,9 @@ static bool may_overlap(const sk_stream *left, const sk_stream *right) {
 
 static sk_status copy_to_temporary(sk_stream *temporary, const sk_stream *from,
                                    struct device *where) {
+    if (spread_of(from) != NULL) {
+        return spread_copy_to_temporary(temporary, from);
+    }
     ERROR_TRY(stream_make_temporary(temporary, from));
     return copy_directly(temporary, from, lies_elsewhere(from, where) ? NULL : where);
 }
@@ -89,6 +96,9 @@ sk_status contents_copy(sk_stream *to, const sk_stream *from, struct device *whe
     where = place_for(to, where);
     if (to->count == 0) {
         return SK_OK;
+    }
+    if (spread_of(to) != NULL || spread_of(from) != NULL) {
+        return spread_copy(to, from);
     }
     if (!stream_is_shared(to) && (to->packed || from->packed) && !may_overlap(to, from) &&
         !lies_elsewhere(from, where)) {
@@ -104,7 +114,7 @@ sk_status contents_copy(sk_stream *to, const sk_stream *from, struct device *whe
 }
 
 sk_status contents_assign(sk_stream *to, const sk_stream *from, struct device *where) {
-    if (!is_plain_value(to) || !is_plain_value(from)) {
+    if (!may_share(to, from)) {
         return contents_copy(to, from, where);
     }
     share(to, from);
@@ -123,17 +133,20 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 /* The stream's value stays the same. The lock lets threads make views of it together. */
 sk_status contents_unshare(const sk_stream *stream) {
+    sk_status status = SK_OK;
     pthread_mutex_lock(&unsharing);
-    const sk_status status = stream_is_shared(stream)
-                                 ? contents_copy((sk_stream *)stream, stream, home_of(stream))
-                                 : SK_OK;
+    if (stream_is_shared(stream)) {
+        status = spread_of(stream) != NULL
+                     ? spread_unshare((sk_stream *)stream)
+                     : contents_copy((sk_stream *)stream, stream, contents_home(stream));
+    }
     pthread_mutex_unlock(&unsharing);
     return status;
 }
 
 /* ---- Between a stream and the caller's array ---- */
 
-static sk_status check_stream(const sk_stream *stream, bool is_written) {
+sk_status contents_check_stream(const sk_stream *stream, bool is_written) {
     if (stream == NULL) {
         return ERROR_SET(SK_ERROR_ARGUMENT, "the stream is a null pointer");
     }
@@ -143,7 +156,7 @@ static sk_status check_stream(const sk_stream *stream, bool is_written) {
 }
 
 static sk_status check_transfer(const sk_stream *stream, const void *array, bool is_written) {
-    ERROR_TRY(check_stream(stream, is_written));
+    ERROR_TRY(contents_check_stream(stream, is_written));
     return array == NULL && stream->count > 0
                ? ERROR_SET(SK_ERROR_ARGUMENT, "the data is a null pointer")
                : SK_OK;
@@ -162,7 +175,7 @@ static sk_stream wrap_like(const sk_stream *like, const void *data) {
 static sk_status upload(sk_stream *stream, const void *from) {
     ERROR_TRY(check_transfer(stream, from, true));
     const sk_stream source = wrap_like(stream, from);
-    return contents_copy(stream, &source, home_of(stream));
+    return contents_copy(stream, &source, contents_home(stream));
 }
 
 static sk_status download(const sk_stream *stream, void *to) {
@@ -181,12 +194,15 @@ static sk_status fill_directly(const sk_stream *stream, const void *value, struc
     return SK_OK;
 }
 
-static sk_status fill(sk_stream *stream, const void *value) {
+sk_status contents_fill(sk_stream *stream, const void *value) {
     ERROR_TRY(check_transfer(stream, value, true));
     if (stream->count == 0) {
         return SK_OK;
     }
-    struct device *const where = place_for(stream, home_of(stream));
+    if (spread_of(stream) != NULL) {
+        return spread_fill(stream, value);
+    }
+    struct device *const where = place_for(stream, contents_home(stream));
     if (!stream_is_shared(stream)) {
         return fill_directly(stream, value, where);
     }
@@ -203,14 +219,14 @@ static sk_status fill(sk_stream *stream, const void *value) {
 sk_status contents_clear(sk_stream *stream) {
     char zeros[stream->way.size];
     memset(zeros, 0, sizeof zeros);
-    return fill(stream, zeros);
+    return contents_fill(stream, zeros);
 }
 
 /* ---- Between two streams ---- */
 
 sk_status contents_check_pair(const sk_stream *to, const sk_stream *from, bool both_are_written) {
-    ERROR_TRY(check_stream(to, true));
-    ERROR_TRY(check_stream(from, both_are_written));
+    ERROR_TRY(contents_check_stream(to, true));
+    ERROR_TRY(contents_check_stream(from, both_are_written));
     if (to->type != from->type) {
         return ERROR_SET(SK_ERROR_TYPE, "one stream is of %s, but the other is of %s",
                          stream_describe_type(to->type).text,
@@ -225,7 +241,7 @@ sk_status contents_check_pair(const sk_stream *to, const sk_stream *from, bool b
 
 struct device *contents_meeting_place(const sk_stream *to, const sk_stream *from) {
     const bool stays = to->is_whole && from->storage != NULL;
-    return home_of(stays ? from : to);
+    return contents_home(stays ? from : to);
 }
 
 static sk_status assign(sk_stream *to, const sk_stream *from) {
@@ -253,7 +269,7 @@ sk_status contents_swap(sk_stream *left, sk_stream *right) {
     if (left == right || left->count == 0) {
         return SK_OK;
     }
-    if (is_plain_value(left) && is_plain_value(right)) {
+    if (may_share(left, right)) {
         storage *const held = left->storage;
         point_at(left, right->storage);
         point_at(right, held);
@@ -267,32 +283,35 @@ sk_status contents_swap(sk_stream *left, sk_stream *right) {
 
 /* ---- The public functions ---- */
 
-static sk_status conclude(const char *function, const sk_stream *stream, sk_status status) {
+static sk_status conclude(const char *function, const sk_stream *stream, const sk_stream *other,
+                          sk_status status) {
+    const spread *const memory = spread_of(spread_of(stream) != NULL ? stream : other);
+    status = memory != NULL ? ranks_conclude(memory->ranks, status) : status;
     profile_end(function, "", sk_stream_count(stream) * sk_type_size(sk_stream_type(stream)));
     return error_publish(function, status);
 }
 
 sk_status sk_stream_upload(sk_stream *stream, const void *from) {
     profile_begin();
-    return conclude(__func__, stream, upload(stream, from));
+    return conclude(__func__, stream, NULL, upload(stream, from));
 }
 
 sk_status sk_stream_download(const sk_stream *stream, void *to) {
     profile_begin();
-    return conclude(__func__, stream, download(stream, to));
+    return conclude(__func__, stream, NULL, download(stream, to));
 }
 
 sk_status sk_stream_fill(sk_stream *stream, const void *value) {
     profile_begin();
-    return conclude(__func__, stream, fill(stream, value));
+    return conclude(__func__, stream, NULL, contents_fill(stream, value));
 }
 
 sk_status sk_stream_assign(sk_stream *to, const sk_stream *from) {
     profile_begin();
-    return conclude(__func__, to, assign(to, from));
+    return conclude(__func__, to, from, assign(to, from));
 }
 
 sk_status sk_stream_swap(sk_stream *left, sk_stream *right) {
     profile_begin();
-    return conclude(__func__, left, contents_swap(left, right));
+    return conclude(__func__, left, right, contents_swap(left, right));
 }

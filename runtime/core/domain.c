@@ -3,6 +3,7 @@
 
 #include "core/integer.h"
 #include "core/layout.h"
+#include "core/part.h"
 
 /* A fold loses little by taking rows of this length one at a time. */
 #define LONG_ROW 512
@@ -101,7 +102,7 @@ static void push_face(launch *call, domain_test *fits, int64_t *face, int64_t ed
         const int64_t galloped = refused < 1 ? refused + 1 : 2 * refused;
         const int64_t distance = integer_min(galloped, (accepted + refused) / 2);
         *face = edge + distance * inward;
-        *(fits(&call->frame, &call->interior) ? &accepted : &refused) = distance;
+        *(part_ask(call, fits, &call->interior) ? &accepted : &refused) = distance;
     }
     *face = edge + accepted * inward;
 }
@@ -113,14 +114,14 @@ void domain_find_interior(launch *call) {
 void domain_find_interior_by(launch *call, domain_test *fits) {
     sk_box *const box = &call->interior;
     *box = domain_whole(call);
-    if (fits == NULL || fits(&call->frame, box)) {
+    if (fits == NULL || part_ask(call, fits, box)) {
         return;
     }
     for (int dimension = 0; dimension < 4; dimension++) {
         box->lo[dimension] = call->extent[dimension] / 2;
         box->hi[dimension] = box->lo[dimension] + 1;
     }
-    if (!fits(&call->frame, box)) {
+    if (!part_ask(call, fits, box)) {
         *box = (sk_box){{0}, {0}};
         return;
     }

@@ -17,10 +17,16 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
 /* Makes the checks that need no stream's contents, and gives the domain. */
 sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain);
 
-/* See `keepers` in launch.h. */
-sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers);
+/* See `keepers` and `ranks` in launch.h. */
+sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers,
+                     struct sk_ranks *ranks);
 
 /* Runs a kernel as part of another's launch, which has chosen the target. */
-sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target);
+sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target,
+                          struct sk_ranks *ranks, const struct launch_part *part);
+
+/* Both take a launch that is bound, and the second runs it in this process alone. */
+sk_status launch_check_in_advance(const launch *call);
+sk_status launch_run_bound(launch *call, sk_target_id target);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/layout.h"
+#include "core/part.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,9 +17,13 @@ sk_fault fault_of_target(const char *text) {
 }
 
 fault_context fault_context_of(const launch *call) {
-    fault_context context = {.kernel = call->kernel, .rank = call->rank};
-    memcpy(context.extent, call->frame.extent, sizeof context.extent);
-    memcpy(context.merged_extent, call->extent, sizeof context.merged_extent);
+    const launch *const whole = call->part != NULL ? call->part->whole : call;
+    fault_context context = {.kernel = call->kernel, .rank = whole->rank};
+    memcpy(context.extent, whole->frame.extent, sizeof context.extent);
+    memcpy(context.merged_extent, part_extent(call), sizeof context.merged_extent);
+    if (call->part != NULL && !part_is_shifted(call)) {
+        context.first = call->part->origin * (whole->count / context.extent[call->part->axis]);
+    }
     return context;
 }
 
@@ -72,7 +77,7 @@ sk_status fault_report(const fault_context *context, const sk_fault *fault) {
      */
     if (fault->position[0] >= 0) {
         append_position(context, ", at position ",
-                        layout_index(fault->position, context->merged_extent));
+                        context->first + layout_index(fault->position, context->merged_extent));
     }
     return status;
 }

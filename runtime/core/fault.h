@@ -10,6 +10,7 @@ typedef struct fault_context {
     int rank;
     int64_t extent[4];
     int64_t merged_extent[4];
+    int64_t first; /* the number of the instance that the code knows as position 0 */
 } fault_context;
 
 fault_context fault_context_of(const launch *call);

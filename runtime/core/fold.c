@@ -126,6 +126,32 @@ sk_cell fold_start(const sk_fold *fold) {
     return identity(fold, NAN);
 }
 
+static sk_cell load(const sk_fold *fold, const char *element) {
+    const size_t size = sk_type_size(fold->type);
+    sk_cell cell = {.u64 = 0};
+    narrow_scalar narrow = {0};
+    if (size >= 4) {
+        layout_copy_element(&cell, element + fold->offset, size);
+    } else {
+        memcpy(&narrow, element + fold->offset, size);
+        const uint32_t sign = (uint32_t)is_signed(type_scalar_of(fold->type)) << (8 * size - 1);
+        cell.u32 = ((size == 2 ? narrow.u16 : narrow.u8) ^ sign) - sign;
+    }
+    return cell;
+}
+
+/* Skipping the identity keeps the sign of a zero that nothing was added to. */
+void fold_join(const sk_fold *fold, char *to, const char *from, int64_t count, size_t size) {
+    const sk_cell start = fold_start(fold);
+    const bool is_long = sk_type_size(fold->type) == 8;
+    for (; count > 0; count--, to += size, from += size) {
+        const sk_cell right = load(fold, from);
+        if (is_long ? right.u64 != start.u64 : right.u32 != start.u32) {
+            fold_store(fold, to, combine(fold, load(fold, to), right));
+        }
+    }
+}
+
 /* ---- Trees ---- */
 
 sk_cell *fold_tree_open(fold_tree *tree) {

@@ -13,6 +13,9 @@ sk_cell fold_start(const sk_fold *fold);
 /* Writes a fold's scalar into an element of its result. */
 void fold_store(const sk_fold *fold, char *element, sk_cell cell);
 
+/* Combines the fold's scalar in each of `count` elements of `size` bytes into those at `to`. */
+void fold_join(const sk_fold *fold, char *to, const char *from, int64_t count, size_t size);
+
 /* A tree that takes its leaves one at a time. Each leaf is a cell for each of `width` folds. Set
  * the first three members and zero the rest. */
 typedef struct fold_tree {

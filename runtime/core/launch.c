@@ -15,6 +15,7 @@
 #include "cpu/launch.h"
 #include "device/launch.h"
 #include "pipeline/run.h"
+#include "spread/spread.h"
 #include "spu/pool.h"
 
 #include <string.h>
@@ -70,8 +71,8 @@ void launch_deliver(const launch *call, uint32_t param, bool succeeded) {
     stream_wrote_on_host(operand->stream);
 }
 
-static sk_status check_in_advance(const launch *call) {
-    if (call->kernel->check == NULL) {
+sk_status launch_check_in_advance(const launch *call) {
+    if (call->kernel->check == NULL || call->part != NULL) {
         return SK_OK;
     }
     sk_fault fault = {.position = {-1}};
@@ -98,15 +99,19 @@ static sk_status dispatch(launch *call, sk_target_id target) {
     return target_is_device(target) ? device_launch(call) : cpu_launch(call, target);
 }
 
-static sk_status run_bound(launch *call, sk_target_id target) {
+sk_status launch_run_bound(launch *call, sk_target_id target) {
     if (call->count > 0) {
-        ERROR_TRY(check_in_advance(call));
+        ERROR_TRY(launch_check_in_advance(call));
         if (careful_is_needed(call, target)) {
             return careful_run(call, target);
         }
     }
     return call->may_stand_in || target_is_device(target) ? stand_in_run(call, target, dispatch)
                                                           : dispatch(call, target);
+}
+
+static sk_status run_bound(launch *call, sk_target_id target) {
+    return call->ranks != NULL ? spread_run(call, target) : launch_run_bound(call, target);
 }
 
 /* Not inlined, so that none of its arithmetic can move outside the floating-point guard. */
@@ -161,6 +166,8 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
     call->frame.args = args;
     call->scatters = NULL;
     call->keepers = NULL;
+    call->ranks = NULL;
+    call->part = NULL;
     call->one_thread = false;
     call->spes = 0;
     call->operands = operands;
@@ -176,7 +183,7 @@ sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domai
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     ERROR_TRY(launch_bind(&call));
     *domain = layout_shape(call.frame.extent, call.rank);
-    return call.count > 0 ? check_in_advance(&call) : SK_OK;
+    return call.count > 0 ? launch_check_in_advance(&call) : SK_OK;
 }
 
 static sk_status finish(const launch *call, sk_status status) {
@@ -188,30 +195,51 @@ static sk_status finish(const launch *call, sk_status status) {
     return status;
 }
 
-sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target) {
+sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_id target,
+                          sk_ranks *ranks, const struct launch_part *part) {
     sk_array arrays[kernel->param_count];
     launch_operand operands[kernel->param_count];
     launch call;
     launch_start(&call, kernel, args, arrays, operands);
+    call.ranks = ranks;
+    call.part = part;
     ERROR_TRY(launch_bind(&call));
     return finish(&call, run_bound(&call, target));
 }
 
-sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers) {
+sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers,
+                     sk_ranks *ranks) {
     void *all_args[kernel->param_count + 1];
     sk_array arrays[kernel->param_count + 1];
     launch_operand operands[kernel->param_count + 1];
     launch call;
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     call.keepers = keepers;
+    call.ranks = ranks;
     sk_target_id target = SK_TARGET_SCALAR;
     return finish(&call, profile_is_on ? run_with_profile(&call) : run(&call, &target));
 }
 
+static sk_status run_call(const sk_kernel *kernel, void *const *args, sk_ranks *ranks) {
+    return kernel->pipeline != NULL ? pipeline_run(kernel, args, ranks)
+                                    : launch_run(kernel, args, NULL, ranks);
+}
+
+static sk_status run_wherever_streams_lie(const sk_kernel *kernel, void *const *args) {
+    sk_ranks *const ranks = spread_find_ranks(kernel, args);
+    if (ranks == NULL) {
+        return run_call(kernel, args, NULL);
+    }
+    const sk_status status = spread_note_call(ranks, kernel, args);
+    return spread_conclude_call(ranks, kernel, args,
+                                status == SK_OK ? run_call(kernel, args, ranks) : status);
+}
+
 sk_status sk_launch(const sk_kernel *kernel, void *const *args) {
     const process_floats floats = process_enter_floats();
-    const sk_status status =
-        kernel->pipeline != NULL ? pipeline_run(kernel, args) : launch_run(kernel, args, NULL);
+    const sk_status status = atomic_load_explicit(&ranks_are_used, memory_order_relaxed)
+                                 ? run_wherever_streams_lie(kernel, args)
+                                 : run_call(kernel, args, NULL);
     process_leave_floats(floats);
     return status == SK_OK ? SK_OK : error_publish(kernel->name, status);
 }

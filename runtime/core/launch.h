@@ -35,7 +35,9 @@ typedef struct launch {
     /* Unless it is null, by parameter: owned streams in which a device may leave scalar results. */
     sk_stream *const *keepers;
     struct scatter_state *scatters; /* on a CPU, until a task has been given its queues */
-    int spes; /* on a CPU: the SPEs that its threads hand their boxes to, or 0 */
+    int spes;               /* on a CPU: the SPEs that its threads hand their boxes to, or 0 */
+    struct sk_ranks *ranks; /* set where they share the launch: see spread/spread.h */
+    const struct launch_part *part; /* set in one rank's piece of such a launch: see part.h */
     bool one_thread;
     bool may_stand_in;
     bool has_large_grid;

@@ -80,9 +80,13 @@ static void keep(memory_block *block) {
 
 /* ---- Blocks ---- */
 
-static void map_block(memory_block *block, size_t size) {
+size_t memory_next_stagger(void) {
     static atomic_uint turn;
-    const size_t offset = atomic_fetch_add(&turn, 1) % STAGGER_COUNT * STAGGER;
+    return atomic_fetch_add(&turn, 1) % STAGGER_COUNT * STAGGER;
+}
+
+static void map_block(memory_block *block, size_t size) {
+    const size_t offset = memory_next_stagger();
     const size_t mapping_size = round_up(offset + size, HUGE_PAGE) + HUGE_PAGE;
     char *const mapping =
         mmap(NULL, mapping_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

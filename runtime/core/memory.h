@@ -20,6 +20,9 @@ typedef struct memory_block {
 sk_status memory_allocate(memory_block *block, size_t count, size_t size);
 sk_status memory_allocate_zeroed(memory_block *block, size_t count, size_t size);
 
+/* How far past the start of a huge page the next large block should begin. */
+size_t memory_next_stagger(void);
+
 void memory_release(memory_block *block);
 
 #endif

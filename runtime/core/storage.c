@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "device/residence.h"
+#include "spread/memory.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,9 @@ void storage_let_go(storage *held, bool as_view) {
         return;
     }
     residence_release(held);
-    if (!held->is_foreign) {
+    if (held->spread != NULL) {
+        spread_release(held->spread);
+    } else if (!held->is_foreign) {
         memory_release(&held->host);
     }
     free(held);

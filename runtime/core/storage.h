@@ -23,6 +23,7 @@ typedef struct storage {
     atomic_size_t holders;   /* all streams that hold it */
     atomic_bool is_anchored; /* the caller knows the buffer's address, so the contents stay in it */
     bool is_foreign;         /* the buffer is the caller's, and `host` only repeats its address */
+    struct spread *spread;   /* set if ranks share it, and then `host` is that one's addresses */
 
     /* These change under the devices' lock. */
     _Atomic(struct device *) device; /* holds `buffer`, or is null */

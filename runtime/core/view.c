@@ -4,6 +4,7 @@
 
 #include "core/contents.h"
 #include "core/error.h"
+#include "spread/spread.h"
 
 #include <stdlib.h>
 
@@ -266,7 +267,7 @@ static sk_status make(sk_stream *view, const sk_stream *parent, const view_reque
 /* An empty view needs nothing of its parent. */
 sk_status view_make(sk_stream *view, const sk_stream *parent, const view_request *request) {
     *view = (sk_stream){0};
-    const sk_status status = make(view, parent, request);
+    sk_status status = make(view, parent, request);
     if (status != SK_OK || route_count(&view->way) == 0) {
         const sk_array nothing = layout_packed(NULL, view->way.first.extent, view->way.size);
         stream_discard(view);
@@ -274,6 +275,10 @@ sk_status view_make(sk_stream *view, const sk_stream *parent, const view_request
     }
     if (status == SK_OK) {
         stream_derive(view);
+        status = spread_check_view(view);
+    }
+    if (status != SK_OK) {
+        stream_discard(view);
     }
     return status;
 }

@@ -52,7 +52,7 @@ static bool catch_up(block_worker *worker) {
         for (uint32_t index = 0; index < order->push_count; index++) {
             worker->sinks[index].before += pass->counts[worker->seen * order->push_count + index];
         }
-        if (order->scans) {
+        if (order->scans && pass->totals != NULL) {
             tree_note_earlier(&worker->nodes, (tree_span){pass->totals, worker->seen, 0});
         }
     }
@@ -216,7 +216,7 @@ void block_finish_in_order(block_worker *worker, int64_t first, int64_t count) {
         drain(&worker->sinks[index].sink);
         worker->sinks[index].drained = 0;
     }
-    if (order->scans && catch_up(worker)) {
+    if (order->scans && pass->totals != NULL && catch_up(worker)) {
         write_prefixes(worker, first, count);
     }
     if (pass->streaming) {

@@ -279,7 +279,8 @@ static sk_status run_by_boxes(launch *call, sk_target_id target) {
 
 static sk_status run_in_order(launch *call, sk_target_id target, int64_t work) {
     sk_status status = SK_OK;
-    if (work >= 2 * WORK_PER_THREAD || !ordered_run_small(call, target, &status)) {
+    if (work >= 2 * WORK_PER_THREAD || call->part != NULL ||
+        !ordered_run_small(call, target, &status)) {
         status = ordered_run(call, target, work, count_threads(call, work));
     }
     deliver_outputs(call, status == SK_OK);

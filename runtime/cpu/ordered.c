@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/fault.h"
 #include "core/integer.h"
+#include "core/part.h"
 #include "cpu/blocks.h"
 #include "cpu/cache.h"
 #include "cpu/positions.h"
@@ -44,6 +45,10 @@ typedef struct job {
 
 static size_t in_lines(size_t bytes) {
     return (bytes + CACHE_LINE - 1) & -(size_t)CACHE_LINE;
+}
+
+static bool leaves_terms(const launch *call) {
+    return call->part != NULL && call->part->terms != NULL;
 }
 
 /* ---- Cutting ---- */
@@ -129,7 +134,7 @@ static void run_block(block_worker *worker) {
 
     tree *const nodes = &worker->nodes;
     const tree_span terms = block_find_terms(worker, place[2] * row + box, boxes, first, count);
-    if (order->scans) {
+    if (pass->totals != NULL && order->scans) {
         const tree_span total = {pass->totals, chunk, 0};
         tree_climb(nodes, terms, count, chunk + 1 < cut->chunks ? &total : NULL);
     } else if (pass->totals != NULL && cut->across) {
@@ -306,8 +311,8 @@ static size_t lay_out_ledger(block_pass *pass, char **totals, char *ledger) {
         const size_t count = (size_t)(pass->cut.box_count * pass->cut.chunks);
         used += (count * order_result_size(kernel, result) + 7) & -(size_t)8;
     }
-    const bool waits =
-        pass->runs_instances ? order_is_chained(kernel->order) : kernel->order->scans;
+    const bool waits = (pass->runs_instances && kernel->order->push_count > 0) ||
+                       (kernel->order->scans && !leaves_terms(pass->call));
     pass->ready = ledger && waits ? (void *)(ledger + used) : NULL;
     return used + (size_t)pass->blocks * sizeof *pass->ready;
 }
@@ -393,15 +398,20 @@ sk_status ordered_run(const launch *call, sk_target_id target, int64_t work, int
     char *terms[order->result_count + 1];
     int64_t counts[order->push_count + 1];
     memset(counts, 0, sizeof counts);
-    const bool is_direct = find_terms_in_inputs(call, terms);
-    const job whole = {.pass = {.call = call,
-                                .target = target,
-                                .runs_instances = !is_direct,
-                                .streaming = call->past_cache,
-                                .terms = is_direct ? terms : NULL,
-                                .threads = threads},
-                       .block_size = choose_block_size(call, work, is_direct)};
-    ERROR_TRY(order_takes_one_pass(call) ? run_pass(whole, 0, counts)
-                                         : run_shape_by_shape(whole, terms, counts));
+    const bool is_direct = !leaves_terms(call) && find_terms_in_inputs(call, terms);
+    job whole = {.pass = {.call = call,
+                          .target = target,
+                          .runs_instances = !is_direct,
+                          .streaming = call->past_cache,
+                          .terms = is_direct ? terms : NULL,
+                          .threads = threads},
+                 .block_size = choose_block_size(call, work, is_direct)};
+    if (leaves_terms(call)) {
+        whole.pass.terms = call->part->terms;
+        ERROR_TRY(run_pass(whole, order->result_count, counts));
+    } else {
+        ERROR_TRY(order_takes_one_pass(call) ? run_pass(whole, 0, counts)
+                                             : run_shape_by_shape(whole, terms, counts));
+    }
     return order_give_counts(call, counts);
 }

@@ -3,6 +3,7 @@
 
 #include "core/fold.h"
 #include "core/integer.h"
+#include "core/part.h"
 #include "cpu/cache.h"
 #include "cpu/scatter.h"
 #include "spu/pool.h"
@@ -185,7 +186,27 @@ static const sk_variant *first_variant(const launch *call, const sk_code *code) 
     return call->extent[0] <= thin->most_columns ? thin : code->variants;
 }
 
+/* Code that folds into running values has an array for each fold after the kernel's own. */
+__attribute__((noinline)) static bool run_shifted(const launch *call, const sk_code *code,
+                                                  const sk_box *box, sk_cell *partials,
+                                                  sk_fault *fault, bool has_running_values) {
+    const uint32_t count =
+        call->kernel->param_count + (has_running_values ? call->kernel->fold_count : 0);
+    sk_array arrays[count];
+    launch whole = *call;
+    whole.frame = part_frame(call, arrays, count);
+    whole.arrays = arrays;
+    whole.interior = part_box(call, call->interior);
+    whole.part = NULL;
+    const sk_box shifted = part_box(call, *box);
+    return has_running_values ? task_map(&whole, code, &shifted, fault)
+                              : task_run(&whole, code, &shifted, partials, fault);
+}
+
 bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fault *fault) {
+    if (part_is_shifted(call)) {
+        return run_shifted(call, code, box, NULL, fault, true);
+    }
     const task job = {call, &code->variants[code->variant_count - 1], NULL, fault, NULL};
     fault->site = 0;
     return run_from(&job, first_variant(call, code), box);
@@ -194,6 +215,9 @@ bool task_map(const launch *call, const sk_code *code, const sk_box *box, sk_fau
 bool task_run(const launch *call, const sk_code *code, const sk_box *box, sk_cell *partials,
               sk_fault *fault) {
     const uint32_t width = launch_cell_count(call->kernel);
+    if (part_is_shifted(call)) {
+        return run_shifted(call, code, box, partials, fault, false);
+    }
     if (call->scatters != NULL) {
         return scatter_run_task(call, code, box, partials, fault);
     }
@@ -226,5 +250,5 @@ bool task_outline_row(const launch *call, const sk_code *code, int64_t length,
     while (one_call && first != job.last && first->tile[0] > 1) {
         first++;
     }
-    return run_from(&job, first, &(sk_box){{0}, {length, 1, 1, 1}});
+    return !part_is_shifted(call) && run_from(&job, first, &(sk_box){{0}, {length, 1, 1, 1}});
 }

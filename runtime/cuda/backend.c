@@ -81,14 +81,27 @@ static sk_status describe(const cuda_device *cuda, int architecture, device_info
     return QUERY(cuda, cuDeviceTotalMem_v2, &info->memory_size, cuda->handle);
 }
 
-static sk_status find_device(cuda_device *cuda, int ordinal) {
+static sk_status load_driver(cuda_device *cuda, int *count) {
     if (loader_load("libcuda.so.1", symbols, sizeof symbols / sizeof symbols[0], &cuda->api) !=
         SK_OK) {
         return ERROR_SET(SK_ERROR_TARGET, "no NVIDIA driver (%s)", error_drafted());
     }
-    int count = 0;
     ERROR_TRY(QUERY(cuda, cuInit, 0));
-    ERROR_TRY(QUERY(cuda, cuDeviceGetCount, &count));
+    return QUERY(cuda, cuDeviceGetCount, count);
+}
+
+int cuda_count_devices(void) {
+    cuda_device probe = {0};
+    int count = 0;
+    if (load_driver(&probe, &count) != SK_OK || count < 1) {
+        return 1;
+    }
+    return count < CUDA_MOST_DEVICES ? count : CUDA_MOST_DEVICES;
+}
+
+static sk_status find_device(cuda_device *cuda, int ordinal) {
+    int count = 0;
+    ERROR_TRY(load_driver(cuda, &count));
     if (ordinal >= count) {
         return ERROR_SET(SK_ERROR_TARGET, "there is no CUDA device %d: the driver shows %d",
                          ordinal, count);

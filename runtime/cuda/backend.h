@@ -6,6 +6,9 @@
 
 #define CUDA_MOST_DEVICES 16
 
+/* At least 1, so that opening that one can say what is wrong, and at most CUDA_MOST_DEVICES. */
+int cuda_count_devices(void);
+
 /* Makes a stream of the caller's the main queue, behind all that the old one holds. */
 sk_status cuda_use_stream(void *self, void *stream);
 

@@ -96,6 +96,9 @@ static sk_status find_address(const sk_stream *stream, void **address) {
                          : stream->is_indirect ? "strides cannot describe it"
                                                : "it wraps host memory");
     }
+    if (stream->storage->spread != NULL) {
+        return ERROR_SET(SK_ERROR_ARGUMENT, "a distributed stream has no address on one device");
+    }
     ERROR_TRY(find_cuda(&owner));
     ERROR_TRY(contents_unshare(stream));
     device_lock();

@@ -3,6 +3,7 @@
 
 #include "core/domain.h"
 #include "core/integer.h"
+#include "core/part.h"
 #include "device/grid.h"
 #include "device/results.h"
 
@@ -12,6 +13,8 @@
 /* A CPU's compiler turns a group into loops, and takes many seconds over one with barriers. Only a
  * launch of about a second wins that back. */
 #define LEAST_WORK_FOR_BARRIERS 2e9F
+
+#define WIDEST_ACCESS 16
 
 static bool array_suits(const device *owner, const sk_device_entry *entry, const sk_array *array,
                         int64_t offset, uint32_t alignment) {
@@ -33,7 +36,7 @@ static sk_array array_as_run(const launch *call, uint32_t param) {
     sk_array array = call->arrays[param];
     if (!launch_role_is_array(call->kernel->params[param].role)) {
         for (int dimension = 0; dimension < 4; dimension++) {
-            array.extent[dimension] = call->extent[dimension];
+            array.extent[dimension] = part_extent(call)[dimension];
         }
     }
     return array;
@@ -65,11 +68,12 @@ static bool domain_suits(const launch *call, const sk_device_entry *entry) {
             (entry->layout != SK_LAYOUT_TILES || extent / regions % entry->tile[dimension] != 0);
         const bool has_border =
             call->interior.lo[dimension] > 0 || call->interior.hi[dimension] < extent;
-        if (extent > LONGEST_NEAR_EXTENT || cuts_tiles || (is_block && has_border)) {
+        if (part_extent(call)[dimension] > LONGEST_NEAR_EXTENT || cuts_tiles ||
+            (is_block && has_border)) {
             return false;
         }
     }
-    return entry->accepts == NULL || entry->accepts(&call->frame, &call->interior);
+    return entry->accepts == NULL || part_ask(call, entry->accepts, &call->interior);
 }
 
 /* Tiles leave fewer threads, and are lost on a domain that does not fill half of them. */
@@ -125,14 +129,29 @@ static bool layout_suits(const launch *call, const sk_device_entry *entry) {
     return entry->layout != SK_LAYOUT_BOXES || results_suit(call);
 }
 
+/* A rank has only the rows that its instances read, and groups that stage theirs read further. */
+static bool part_suits(const launch *call, const sk_device_entry *entry) {
+    if (!part_is_shifted(call)) {
+        return true;
+    }
+    const int axis = call->part->axis;
+    const int64_t tile = axis < 2 ? entry->tile[axis] : 1;
+    if (entry->layout == SK_LAYOUT_WINDOWS || entry->layout == SK_LAYOUT_BOXES ||
+        (entry->layout == SK_LAYOUT_BLOCK && call->extent[axis] % tile != 0)) {
+        return false;
+    }
+    return call->part->origin % (axis == 0 ? tile * WIDEST_ACCESS : tile) == 0;
+}
+
 /* They spare each thread of a light kernel a tenth of its instructions. */
 static unsigned facts_of(const launch *call, const sk_device_entry *entry) {
     const sk_box whole = domain_whole(call);
-    const bool is_plane = call->extent[2] * call->extent[3] == 1;
+    const int64_t *const extent = part_extent(call);
+    const bool is_plane = extent[2] * extent[3] == 1;
     const bool is_interior = entry->layout == SK_LAYOUT_WINDOWS
                                  ? entry->fits == NULL || entry->fits(&call->frame, &whole)
                                  : memcmp(&whole, &call->interior, sizeof whole) == 0;
-    return (call->extent[1] == 1 ? SK_FACT_ONE_ROW : 0U) | (is_plane ? SK_FACT_ONE_PLANE : 0U) |
+    return (extent[1] == 1 ? SK_FACT_ONE_ROW : 0U) | (is_plane ? SK_FACT_ONE_PLANE : 0U) |
            (is_interior ? SK_FACT_INTERIOR : 0U);
 }
 
@@ -142,8 +161,9 @@ sk_status choice_find_entry(device *owner, const launch *call, const sk_device_e
     const uint32_t last = code->variant_count - 1;
     for (uint32_t index = 0; index < last; index++) {
         *entry = &code->entries[index];
-        if (!layout_suits(call, *entry) || !is_worthwhile(call, *entry, &owner->info) ||
-            !domain_suits(call, *entry) || !arrays_suit(owner, call, *entry)) {
+        if (!layout_suits(call, *entry) || !part_suits(call, *entry) ||
+            !is_worthwhile(call, *entry, &owner->info) || !domain_suits(call, *entry) ||
+            !arrays_suit(owner, call, *entry)) {
             continue;
         }
         ERROR_TRY(

@@ -4,6 +4,7 @@
 #include "device/chunks.h"
 
 #include "core/integer.h"
+#include "core/part.h"
 #include "core/profile.h"
 #include "device/buffers.h"
 
@@ -49,7 +50,8 @@ bool chunks_select(launch *call, const device *owner) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         bytes += can_be_chunked(call, param) ? call->count * size_of(call, param) : 0;
     }
-    const bool pays = call->kernel->order == NULL && bytes > most_unchunked(call, owner);
+    const bool pays = call->kernel->order == NULL && !part_is_shifted(call) &&
+                      bytes > most_unchunked(call, owner);
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         call->operands[param].chunked = pays && can_be_chunked(call, param);
     }

@@ -27,7 +27,8 @@ typedef struct module_code {
 } module_code;
 
 static device devices[DEVICE_COUNT];
-static atomic_int cuda_ordinal;
+static atomic_int cuda_ordinal = -1; /* until it is chosen */
+static atomic_int own_seat;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static process_floats holder_floats;
 
@@ -87,8 +88,26 @@ static device *find_open(device *owner, const char **detail) {
     return stage == STAGE_READY ? owner : NULL;
 }
 
+void device_set_seat(int seat) {
+    own_seat = seat;
+}
+
+int device_seat(void) {
+    return own_seat;
+}
+
+static int choose_cuda_ordinal(void) {
+    int unchosen = -1;
+    if (cuda_ordinal == unchosen) {
+        atomic_compare_exchange_strong(&cuda_ordinal, &unchosen,
+                                       own_seat > 0 ? own_seat % cuda_count_devices() : 0);
+    }
+    return cuda_ordinal;
+}
+
 device *device_find(sk_target_id target, const char **detail) {
-    return find_open(&devices[target == SK_TARGET_CUDA ? FIRST_CUDA + cuda_ordinal : 0], detail);
+    return find_open(&devices[target == SK_TARGET_CUDA ? FIRST_CUDA + choose_cuda_ordinal() : 0],
+                     detail);
 }
 
 sk_status device_use_cuda(int ordinal) {

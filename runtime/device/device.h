@@ -38,6 +38,11 @@ device *device_find(sk_target_id target, const char **detail);
 /* Makes this CUDA device the one that device_find gives, if it can be opened. */
 sk_status device_use_cuda(int ordinal);
 
+/* Of several devices, the process takes the one with this number, modulo their count. It has no
+ * effect on a choice that has been made. */
+void device_set_seat(int seat);
+int device_seat(void);
+
 /* Fails in the child of a fork. */
 sk_status device_check_alive(const device *owner);
 bool device_is_alive(const device *owner);

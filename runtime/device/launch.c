@@ -5,6 +5,7 @@
 #include "core/domain.h"
 #include "core/fold.h"
 #include "core/layout.h"
+#include "core/part.h"
 #include "device/buffers.h"
 #include "device/choice.h"
 #include "device/chunks.h"
@@ -20,6 +21,8 @@ typedef struct job {
     const device_function *function;
     grid_plan plan;
     grid_part part;
+    sk_box box; /* of the part, and the interior, as the code knows them */
+    sk_box interior;
     uint32_t tag;
     void *fault_buffer;
     uint64_t channels;     /* of the faults that would spoil the outputs */
@@ -103,13 +106,13 @@ static void *locate_input(job *work, const sk_input *input) {
     case SK_INPUT_DOMAIN:
         return &call->frame.extent[input->part];
     case SK_INPUT_BOX_LO:
-        return &work->part.box.lo[input->part];
+        return &work->box.lo[input->part];
     case SK_INPUT_BOX_HI:
-        return &work->part.box.hi[input->part];
+        return &work->box.hi[input->part];
     case SK_INPUT_INTERIOR_LO:
-        return &call->interior.lo[input->part];
+        return &work->interior.lo[input->part];
     case SK_INPUT_INTERIOR_HI:
-        return &call->interior.hi[input->part];
+        return &work->interior.hi[input->part];
     case SK_INPUT_STEPS:
         return &work->plan.steps;
     case SK_INPUT_CUT:
@@ -172,6 +175,7 @@ static void mark_owned_outputs(const launch *call, uint64_t channels) {
 static sk_status queue_grid(job *work, void **values) {
     device *const owner = work->owner;
     const device_grid grid = grid_of_part(&work->plan, &work->part);
+    work->box = part_box(work->call, work->part.box);
     ERROR_TRY(work->pipeline ? chunks_attach(work->pipeline) : SK_OK);
     ERROR_TRY(
         owner->backend->launch(owner->self, work->function->handle, work->entry, &grid, values));
@@ -180,8 +184,27 @@ static sk_status queue_grid(job *work, void **values) {
     return work->pipeline ? chunks_receive(work->pipeline) : SK_OK;
 }
 
+/* Comes when all is planned. See part.h. */
+static void show_whole(job *work) {
+    launch *const call = work->call;
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        if (call->operands[param].stream != NULL &&
+            !launch_role_is_result(call->kernel->params[param].role)) {
+            const device_place place = {call->arrays[param].data,
+                                        call->operands[param].offset -
+                                            part_widen_array(call, param, &call->arrays[param])};
+            device_point_array(work->owner, call, param, place);
+        }
+    }
+    memcpy(call->frame.extent, part_extent(call), sizeof call->frame.extent);
+}
+
 /* Each chunk is on its way before the host waits for the partial results of the one before. */
 static sk_status queue_grids(job *work) {
+    if (part_is_shifted(work->call)) {
+        show_whole(work);
+    }
+    work->interior = part_box(work->call, work->call->interior);
     void *values[work->entry->input_count + 1];
     for (uint32_t input = 0; input < work->entry->input_count; input++) {
         values[input] = locate_input(work, &work->entry->inputs[input]);
@@ -289,6 +312,7 @@ static sk_status queue_tiles(void *state, const sk_device_entry *entry,
 static sk_status run_in_order(job *work) {
     ERROR_TRY(place_arrays(work));
     ERROR_TRY(tag_launch(work));
+    work->interior = work->call->interior;
     tiles ordered = {work->call, work->owner, queue_tiles, work, work->channels, NULL, NULL};
     ERROR_TRY(tiles_run(&ordered));
     if (!caller_waits(work)) {

@@ -115,6 +115,46 @@ void residence_release(storage *owned) {
     }
 }
 
+static sk_status fill_wider(const storage *owned, void *buffer, const char *data, size_t size) {
+    device *const owner = owned->device;
+    const size_t before = (size_t)((const char *)owned->host.data - data);
+    const size_t end = before + owned->host.size;
+    const route first = route_of_bytes(data, before);
+    const route last = route_of_bytes(data + end, size - end);
+    owner->busy = true;
+    ERROR_TRY(before > 0 ? transfer_write(owner, (device_place){buffer, 0}, &first) : SK_OK);
+    ERROR_TRY(end < size ? transfer_write(owner, (device_place){buffer, (int64_t)end}, &last)
+                         : SK_OK);
+    return owner->backend->copy(owner->self, (device_place){buffer, (int64_t)before},
+                                (device_place){owned->buffer, 0}, owned->host.size);
+}
+
+static sk_status widen_buffer(storage *owned, const char *data, size_t size) {
+    if (atomic_load(&owned->state) & STORAGE_ON_HOST) {
+        drop_buffer(owned);
+        return SK_OK;
+    }
+    void *buffer = NULL;
+    ERROR_TRY(device_check_alive(owned->device));
+    ERROR_TRY(buffers_take(owned->device, size, &buffer));
+    const sk_status status = fill_wider(owned, buffer, data, size);
+    buffers_give_back(owned->device, status == SK_OK ? owned->buffer : buffer,
+                      status == SK_OK ? owned->host.size : size);
+    owned->buffer = status == SK_OK ? buffer : owned->buffer;
+    return status;
+}
+
+sk_status residence_widen(storage *owned, char *data, size_t size) {
+    device_lock();
+    const sk_status status = owned->device != NULL ? widen_buffer(owned, data, size) : SK_OK;
+    if (status == SK_OK) {
+        owned->host.data = data;
+        owned->host.size = size;
+    }
+    device_unlock();
+    return status;
+}
+
 /* ---- The elements of streams ---- */
 
 static sk_status borrow_place(device *owner, size_t size, device_place *place) {

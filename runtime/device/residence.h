@@ -23,6 +23,9 @@ sk_status residence_download(const sk_stream *from, const route *to);
 sk_status residence_settle(storage *owned);
 sk_status residence_fetch(storage *owned);
 
+/* Moves a foreign storage to a host block that holds its old one. What is new comes from there. */
+sk_status residence_widen(storage *owned, char *data, size_t size);
+
 /* Gives up the buffer of a storage that nothing holds. */
 void residence_release(storage *owned);
 

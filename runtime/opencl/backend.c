@@ -1,8 +1,9 @@
-/* OpenCL through the ICD loader: the first GPU of any platform, or else an accelerator or a CPU. */
+/* OpenCL through the ICD loader: a GPU of any platform, or else an accelerator or a CPU. */
 #include "device/backend.h"
 
 #include "core/error.h"
 #include "core/layout.h"
+#include "device/device.h"
 #include "opencl/api.h"
 
 #include <inttypes.h>
@@ -96,8 +97,9 @@ static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type)
     if (opencl->api.clGetDeviceIDs(platform, type, MOST_DEVICES, ids, &count) != 0) {
         return false;
     }
-    for (uint32_t index = 0; index < count && index < MOST_DEVICES; index++) {
-        opencl->id = ids[index];
+    count = count < MOST_DEVICES ? count : MOST_DEVICES;
+    for (uint32_t index = 0; index < count; index++) {
+        opencl->id = ids[(index + (uint32_t)device_seat()) % count];
         if (is_usable(opencl)) {
             return true;
         }

@@ -12,6 +12,7 @@
 #include "cpu/cache.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
+#include "spread/spread.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -28,6 +29,7 @@ typedef struct running_chain {
     char *scratch; /* of the first thread */
     size_t thread_size;
     sk_cell *partials;
+    int64_t first_tile; /* of those that the threads now share */
 } running_chain;
 
 /* ---- Scratch ---- */
@@ -136,8 +138,9 @@ static void deliver(const chain *plan, uint32_t index, const sk_array *products,
 }
 
 /* A fault's tag tells its stage. */
-static bool run_tile(void *state, int64_t number, int thread, sk_fault *fault) {
+static bool run_tile(void *state, int64_t task, int thread, sk_fault *fault) {
     const running_chain *const self = state;
+    const int64_t number = self->first_tile + task;
     const chain *const plan = &self->plan;
     int64_t tile[4];
     sk_box boxes[CHAIN_MOST_STAGES];
@@ -221,28 +224,57 @@ static sk_status prepare(sk_run *run, chain *plan) {
     return SK_OK;
 }
 
-static sk_status run_tiles(running_chain *self, int threads, uint32_t *culprit) {
-    chain *const plan = &self->plan;
-    const launch *const last = &plan->stages[plan->length - 1].call;
-    const int64_t count = layout_count(plan->tiles);
-    memory_block partials = {0};
-    ERROR_TRY(
-        memory_allocate(&partials, (size_t)count, last->kernel->fold_count * sizeof(sk_cell)));
-    self->partials = partials.data;
-    const sk_fault fault = team_run(last, threads, count, run_tile, self);
-    for (const chain_product *p = plan->products; p < plan->products + plan->product_count; p++) {
-        stream_wrote_on_host(value_stream(p->value));
-    }
-    if (fault.site == 0 && last->kernel->fold_count > 0) {
-        fold_write_results(last, self->partials, plan->tiles);
-    }
-    memory_release(&partials);
+static sk_status run_stretch(running_chain *self, int threads, span tiles, uint32_t *culprit) {
+    const chain *const plan = &self->plan;
+    self->first_tile = tiles.lo;
+    const sk_fault fault =
+        team_run(&plan->stages[plan->length - 1].call, threads, span_length(tiles), run_tile, self);
     if (fault.site == 0) {
         return SK_OK;
     }
     *culprit = fault.tag;
     const fault_context context = fault_context_of(&plan->stages[fault.tag].call);
     return fault_report(&context, &fault);
+}
+
+/* The tiles that need no halo run while the halos travel. */
+static sk_status run_share(running_chain *self, int threads, uint32_t *culprit) {
+    chain *const plan = &self->plan;
+    const int64_t count = layout_count(plan->tiles);
+    const int64_t layer = count / plan->tiles[plan->axis];
+    chain_halos halos;
+    sk_status status = chain_ranks_start(plan, &halos);
+    const span inner = {halos.inner.lo * layer, halos.inner.hi * layer};
+    const int64_t early = integer_min(inner.lo + threads, inner.hi);
+    status =
+        status == SK_OK ? run_stretch(self, threads, (span){inner.lo, early}, culprit) : status;
+    status = status == SK_OK ? exchange_advance(&halos.rows) : status;
+    status =
+        status == SK_OK ? run_stretch(self, threads, (span){early, inner.hi}, culprit) : status;
+    ERROR_TRY(chain_ranks_finish(&halos, status));
+    ERROR_TRY(run_stretch(self, threads, (span){0, inner.lo}, culprit));
+    return run_stretch(self, threads, (span){inner.hi, count}, culprit);
+}
+
+static sk_status run_tiles(running_chain *self, int threads, uint32_t *culprit) {
+    chain *const plan = &self->plan;
+    launch *const last = &plan->stages[plan->length - 1].call;
+    const int64_t count = layout_count(plan->tiles);
+    memory_block partials = {0};
+    ERROR_TRY(
+        memory_allocate(&partials, (size_t)count, last->kernel->fold_count * sizeof(sk_cell)));
+    self->partials = partials.data;
+    sk_status status = plan->ranks != NULL ? run_share(self, threads, culprit)
+                                           : run_stretch(self, threads, (span){0, count}, culprit);
+    for (const chain_product *p = plan->products; p < plan->products + plan->product_count; p++) {
+        stream_wrote_on_host(value_stream(p->value));
+    }
+    if (status == SK_OK && last->kernel->fold_count > 0) {
+        fold_write_results(last, self->partials, plan->tiles);
+        status = plan->ranks != NULL ? spread_join_scalars(last, plan->ranks) : SK_OK;
+    }
+    memory_release(&partials);
+    return status;
 }
 
 /* Each thread's share starts on a huge page, with room for a whole array before and after. */
@@ -272,12 +304,15 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
                                                : (int)integer_min(omp_get_max_threads(),
                                                                   layout_count(self->plan.tiles));
     chain_scratch scratch;
-    if (!take_scratch(self, threads, &scratch)) {
-        return SK_OK;
+    uint32_t has_scratch = take_scratch(self, threads, &scratch);
+    sk_status status = run->ranks ? chain_ranks_take_least(run->ranks, &has_scratch) : SK_OK;
+    if (status != SK_OK || !has_scratch) {
+        chain_scratch_give_back(&scratch);
+        return status;
     }
     outcome->length = self->plan.length;
     profile_begin();
-    sk_status status = prepare(run, &self->plan);
+    status = prepare(run, &self->plan);
     status = status == SK_OK ? run_tiles(self, threads, &outcome->culprit) : status;
     if (status == SK_OK) {
         profile_end(run->kernel->name, target_name(run->target), self->plan.traffic);
@@ -286,27 +321,29 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
     return status;
 }
 
-static bool is_large(const queued_call *call) {
+/* A process is taken to have two cores, and a rank one. */
+static bool is_large(const sk_run *run, const queued_call *call) {
     size_t bytes = 0;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const queued_argument *const argument = &call->arguments[param];
         const value *const v = argument->after != NULL ? argument->after : argument->before;
         bytes += v != NULL ? route_bytes(&v->outline.way) : 0;
     }
-    return bytes >= SMALLEST_CHAINED;
+    return bytes >=
+           SMALLEST_CHAINED / 2 * (size_t)integer_max(run->ranks ? run->ranks->count : 0, 2);
 }
 
 sk_status chain_run(sk_run *run, chain_outcome *outcome) {
     if (run->queued < 2 || !target_is_cpu(run->target) || run->queue[0]->starts_no_chain ||
-        !is_large(run->queue[0])) {
+        run->is_mixed || !is_large(run, run->queue[0])) {
         return SK_OK;
     }
     running_chain *const self = malloc(sizeof *self);
     if (self == NULL) {
         return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
     }
-    chain_plan(&self->plan, run);
-    const sk_status status = self->plan.length > 1 ? run_planned(run, self, outcome) : SK_OK;
+    sk_status status = chain_plan(&self->plan, run);
+    status = status == SK_OK && self->plan.length > 1 ? run_planned(run, self, outcome) : status;
     free(self);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "core/entry.h"
 #include "core/layout.h"
 #include "pipeline/queue.h"
+#include "spread/exchange.h"
 
 typedef struct chain_outcome {
     uint32_t length;  /* how many calls ran; 0 if the first had better run alone */
@@ -47,6 +48,9 @@ typedef struct chain_product {
 
 typedef struct chain {
     sk_target_id target;
+    sk_ranks *ranks; /* if it is set, the tiles cover only `share` along `axis` */
+    int axis;
+    span share;
     uint32_t length;
     uint32_t product_count;
     uint32_t area_count;
@@ -59,9 +63,16 @@ typedef struct chain {
 
 /* chain_plan.c: binds the calls at the head of the queue that could be chained, and chooses how
  * many of them are, and the tiles. A length under 2 means no chain. */
-void chain_plan(chain *self, sk_run *run);
+sk_status chain_plan(chain *self, sk_run *run);
 
 /* chain_boxes.c. A box here may reach past its extents, and then wraps around them. */
+
+/* Widens one dimension of a box to hold a span too, which is moved by whole turns to lie nearest.
+ * The result starts within the extent, and is no longer than that. */
+void chain_widen(sk_box *box, uint32_t axis, int64_t lo, int64_t hi, int64_t extent);
+
+/* The rows of the share that some tiles along the axis cover. */
+span chain_tile_rows(const chain *self, span tiles);
 
 /* The part of a stage's domain that belongs to a tile. */
 sk_box chain_own_box(const chain *self, uint32_t stage, const int64_t tile[4]);
@@ -78,6 +89,26 @@ static inline int64_t chain_volume(const sk_box *box) {
     layout_box_extent(box, extent);
     return layout_count(extent);
 }
+
+/* chain_ranks.c. A rank computes as much around its share as the later stages read, so a chain
+ * fetches one deep halo of each stream that it starts from. */
+
+typedef struct chain_halos {
+    exchange rows;
+    span inner; /* the tiles along the axis that need none of them */
+    struct chain_source *sources;
+    uint32_t source_count;
+} chain_halos;
+
+/* Whether ranks can run a stage after those that the chain has. */
+bool chain_ranks_accept(const chain *self, const chain_stage *stage);
+
+/* Lowers a number under 64 to the least that any rank has. */
+sk_status chain_ranks_take_least(sk_ranks *ranks, uint32_t *number);
+
+/* The stages are bound, and their products have memory. The second ends any call of the first. */
+sk_status chain_ranks_start(chain *self, chain_halos *halos);
+sk_status chain_ranks_finish(chain_halos *halos, sk_status status);
 
 /* chain_scratch.c: address space, of which only what is touched takes memory. */
 typedef struct chain_scratch {

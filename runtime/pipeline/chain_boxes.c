@@ -11,9 +11,7 @@ static int64_t divide_down(int64_t value, int64_t divisor) {
     return value >= 0 ? value / divisor : -((divisor - 1 - value) / divisor);
 }
 
-/* Widens one dimension of a box to hold a span too, which is moved by whole turns to lie nearest.
- * The result starts within the extent, and is no longer than that. */
-static void widen(sk_box *box, uint32_t axis, int64_t lo, int64_t hi, int64_t extent) {
+void chain_widen(sk_box *box, uint32_t axis, int64_t lo, int64_t hi, int64_t extent) {
     int64_t *const old_lo = &box->lo[axis];
     int64_t *const old_hi = &box->hi[axis];
     if (*old_lo < *old_hi) {
@@ -44,12 +42,12 @@ void sk_reach_add(const sk_frame *frame, sk_box *reach, uint32_t param, uint32_t
         lo = integer_clamp(lo, 0, extent - 1);
         hi = integer_clamp(hi, 1, extent);
     }
-    widen(&reach[param], axis, lo, hi, extent);
+    chain_widen(&reach[param], axis, lo, hi, extent);
 }
 
 static void include(sk_box *box, const sk_box *other, const int64_t extent[4]) {
     for (uint32_t axis = 0; chain_volume(other) > 0 && axis < 4; axis++) {
-        widen(box, axis, other->lo[axis], other->hi[axis], extent[axis]);
+        chain_widen(box, axis, other->lo[axis], other->hi[axis], extent[axis]);
     }
 }
 
@@ -74,15 +72,28 @@ static int64_t edge(int64_t extent, int64_t tiles, int64_t tile, int64_t step) {
     return tile == tiles ? extent : even / step * step;
 }
 
+static span cover(const chain *self, int axis, span all, span tiles) {
+    const int64_t step = axis == 0 ? COLUMN_STEP : 1;
+    if (self->tiles[axis] == 1) {
+        return all;
+    }
+    return (span){all.lo + edge(span_length(all), self->tiles[axis], tiles.lo, step),
+                  all.lo + edge(span_length(all), self->tiles[axis], tiles.hi, step)};
+}
+
+span chain_tile_rows(const chain *self, span tiles) {
+    return cover(self, self->axis, self->share, tiles);
+}
+
 sk_box chain_own_box(const chain *self, uint32_t stage, const int64_t tile[4]) {
     const int64_t *const extent = self->stages[stage].call.frame.extent;
-    sk_box box = {{0}, {extent[0], extent[1], extent[2], extent[3]}};
+    sk_box box;
     for (int axis = 0; axis < 4; axis++) {
-        const int64_t step = axis == 0 ? COLUMN_STEP : 1;
-        if (self->tiles[axis] > 1) {
-            box.lo[axis] = edge(extent[axis], self->tiles[axis], tile[axis], step);
-            box.hi[axis] = edge(extent[axis], self->tiles[axis], tile[axis] + 1, step);
-        }
+        const span all =
+            self->ranks != NULL && axis == self->axis ? self->share : (span){0, extent[axis]};
+        const span own = cover(self, axis, all, (span){tile[axis], tile[axis] + 1});
+        box.lo[axis] = own.lo;
+        box.hi[axis] = own.hi;
     }
     return chain_volume(&box) > 0 ? box : (sk_box){{0}, {0}};
 }

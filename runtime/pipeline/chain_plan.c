@@ -1,5 +1,6 @@
 /* Chooses a chain's length and tiles, from shapes alone: a fold at its end adds tile by tile, and
  * must give the same bits on any number of threads. */
+#include "core/error.h"
 #include "core/integer.h"
 #include "core/target.h"
 #include "cpu/cache.h"
@@ -13,6 +14,8 @@
 #define SHARED_CACHE_BYTES_PER_CYCLE 64.0F
 #define MEMORY_BYTES_PER_CYCLE 10.0F
 #define OPERATIONS_PER_CYCLE 3.0F
+
+#define RANKS_PER_CACHE 8 /* a guess at how many share the last one */
 
 #define FEWEST_TILES 16
 #define WORTH_OF_NO_TEMPORARY 0.15F /* as a share of the time */
@@ -101,7 +104,8 @@ static bool add_stage(chain *self, queued_call *queued) {
     queue_arguments(queued, stage->args);
     launch_start(&stage->call, kernel, stage->args, stage->arrays, stage->operands);
     if (launch_bind(&stage->call) != SK_OK || stage->call.count == 0 ||
-        layout_count(stage->call.regions) > 1) {
+        layout_count(stage->call.regions) > 1 ||
+        (self->ranks != NULL && !chain_ranks_accept(self, stage))) {
         return false;
     }
     for (uint32_t param = 0; param < kernel->param_count; param++) {
@@ -251,13 +255,24 @@ static const chain_stage *largest_stage(const chain *self) {
     return largest;
 }
 
+/* How much of each stage the tiles cover. */
+static float covered_part(const chain *self) {
+    return self->ranks == NULL ? 1
+                               : (float)span_length(self->share) /
+                                     (float)self->stages[0].call.frame.extent[self->axis];
+}
+
 /* Rows stay long enough to stream, and the other sides are about equal, for the least surface. */
 static void choose_tiles(chain *self) {
     const launch *const call = &largest_stage(self)->call;
-    const int64_t *const extent = call->frame.extent;
+    int64_t extent[4];
+    for (int axis = 0; axis < 4; axis++) {
+        extent[axis] = self->ranks != NULL && axis == self->axis ? span_length(self->share)
+                                                                 : call->frame.extent[axis];
+    }
     const float share = (float)self->scratch_size * SHARE_OF_CACHE / count_footprint(self);
-    float volume = fmaxf((float)call->count * fminf(share, 1.0F / FEWEST_TILES), 1);
-    const float cross_section = (float)call->count / (float)extent[0];
+    float volume = fmaxf((float)call->count * fminf(share, covered_part(self) / FEWEST_TILES), 1);
+    const float cross_section = (float)layout_count(extent) / (float)extent[0];
     const float width = fmaxf(fminf(WIDEST_ROW, volume / FEWEST_ROWS), volume / cross_section);
     self->tiles[0] = integer_clamp((int64_t)((float)extent[0] / width + 0.5F), 1, extent[0]);
     volume /= (float)extent[0] / (float)self->tiles[0];
@@ -310,7 +325,8 @@ static float estimate_waste(const chain *self, float bytes_per_cycle) {
 /* A long loop keeps to the same few arrays. Where they fit the shared cache with room to spare, the
  * arithmetic hides their traffic. */
 static float traffic_speed(const chain *self) {
-    const int64_t bytes = count_bytes(self->stages);
+    const int64_t bytes = (int64_t)((double)count_bytes(self->stages) *
+                                    fminf(covered_part(self) * RANKS_PER_CACHE, 1));
     if (self->length == CHAIN_MOST_STAGES && bytes <= cache_last_size() / 2) {
         return INFINITY;
     }
@@ -345,24 +361,41 @@ static uint32_t choose_length(chain *self, sk_run *run) {
     return best;
 }
 
-void chain_plan(chain *self, sk_run *run) {
+/* All ranks plan for the first one's share, which is a largest, and take the shortest plan. */
+static sk_status settle_length(chain *self, sk_run *run, uint32_t *length) {
+    if (self->ranks != NULL && self->length > 0) {
+        const int64_t *const extent = self->stages[0].call.frame.extent;
+        self->axis = sheet_axis(extent);
+        self->share = holding_of(holding_even(extent[self->axis], self->ranks->count), 0);
+    }
+    *length = self->length < 2 ? self->length : choose_length(self, run);
+    return self->ranks != NULL ? chain_ranks_take_least(self->ranks, length) : SK_OK;
+}
+
+sk_status chain_plan(chain *self, sk_run *run) {
     self->target = run->target;
+    self->ranks = run->ranks;
     self->length = self->product_count = 0;
     while (self->length < run->queued && self->length < CHAIN_MOST_STAGES &&
            add_stage(self, run->queue[self->length]) &&
            self->stages[self->length - 1].call.kernel->fold_count == 0) {
     }
-    const uint32_t most = self->length;
-    if (most < 2) {
-        return;
+    uint32_t most = self->length;
+    uint32_t length = 0;
+    ERROR_TRY(settle_length(self, run, &length));
+    if (length < 2) {
+        self->length = 0;
+        ERROR_TRY(self->ranks != NULL ? chain_ranks_take_least(self->ranks, &most) : SK_OK);
+        for (uint32_t index = 1; index < most; index++) {
+            run->queue[index]->starts_no_chain = run->queue[index]->kernel == run->queue[0]->kernel;
+        }
+        return SK_OK;
     }
-    cut_to_length(self, run, choose_length(self, run));
+    cut_to_length(self, run, length);
     choose_tiles(self);
-    for (uint32_t index = 1; self->length == 1 && index < most; index++) {
-        run->queue[index]->starts_no_chain = run->queue[index]->kernel == run->queue[0]->kernel;
-    }
     self->traffic = 0;
     for (uint32_t index = 0; index < self->length; index++) {
-        self->traffic += (size_t)count_traffic(self, index);
+        self->traffic += (size_t)(count_traffic(self, index) * covered_part(self));
     }
+    return SK_OK;
 }

@@ -10,7 +10,7 @@ static chain_scratch kept;
 static atomic_flag kept_is_busy = ATOMIC_FLAG_INIT;
 
 /* Exchanges a mapping with the one that is kept, unless another thread is doing that. */
-static void exchange(chain_scratch *mapping) {
+static void trade(chain_scratch *mapping) {
     if (atomic_flag_test_and_set(&kept_is_busy)) {
         return;
     }
@@ -29,7 +29,7 @@ static void unmap(chain_scratch *mapping) {
 
 bool chain_scratch_take(chain_scratch *taken, size_t size) {
     *taken = (chain_scratch){0};
-    exchange(taken);
+    trade(taken);
     if (taken->size == size) {
         return true;
     }
@@ -47,6 +47,6 @@ bool chain_scratch_take(chain_scratch *taken, size_t size) {
 }
 
 void chain_scratch_give_back(chain_scratch *taken) {
-    exchange(taken);
+    trade(taken);
     unmap(taken);
 }

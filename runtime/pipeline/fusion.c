@@ -31,7 +31,9 @@ static bool is_large_for_cpu(const sk_run *run, sk_shape domain) {
 }
 
 static bool has_stages(const sk_run *run, const sk_fusion *fusion, uint32_t first) {
-    bool same = first + fusion->stage_count <= run->queued;
+    /* Across ranks, ordered code may need the CPU. */
+    bool same = first + fusion->stage_count <= run->queued && !run->is_mixed &&
+                !(run->ranks != NULL && fusion->recomputes && fusion->kernel->order != NULL);
     for (uint32_t stage = 0; same && stage < fusion->stage_count; stage++) {
         const queued_call *const call = run->queue[first + stage];
         same = call->kernel == fusion->stages[stage] && !call->is_alone;

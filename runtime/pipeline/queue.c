@@ -4,6 +4,7 @@
 #include "core/entry.h"
 #include "core/error.h"
 #include "pipeline/chain.h"
+#include "spread/spread.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -70,7 +71,7 @@ uint32_t queue_count_uses(queued_call *const *calls, uint32_t count, const value
 }
 
 static sk_status blame(sk_run *run, const queued_call *call, sk_status status) {
-    if (status == SK_OK || run->has_named_place) {
+    if (status == SK_OK || run_has_named_place(run)) {
         return status;
     }
     error_draft("%s: %s", call->kernel->name, error_drafted());
@@ -176,7 +177,7 @@ sk_status queue_place_results(sk_run *run, queued_call *call, const bool *chaine
 
 /* Whether the call has results, and later calls read them all. It then names their streams. */
 static bool hands_on_results(const sk_run *run, const queued_call *call, sk_stream **keepers) {
-    bool hands_on = run->device != NULL && call->kernel->fold_count > 0;
+    bool hands_on = run->device != NULL && run->ranks == NULL && call->kernel->fold_count > 0;
     for (uint32_t param = 0; hands_on && param < call->kernel->param_count; param++) {
         value *const result = call->arguments[param].after;
         if (launch_role_is_result(call->kernel->params[param].role)) {
@@ -195,7 +196,9 @@ static sk_status run_alone(sk_run *run, queued_call *call) {
     void *args[call->kernel->param_count + 1];
     sk_stream *keepers[call->kernel->param_count + 1];
     queue_arguments(call, args);
-    return launch_run(call->kernel, args, hands_on_results(run, call, keepers) ? keepers : NULL);
+    ERROR_TRY(run->ranks != NULL ? spread_note_call(run->ranks, call->kernel, args) : SK_OK);
+    return launch_run(call->kernel, args, hands_on_results(run, call, keepers) ? keepers : NULL,
+                      run->ranks);
 }
 
 static void retire(sk_run *run, uint32_t count) {

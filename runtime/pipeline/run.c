@@ -8,12 +8,17 @@
 #include "core/target.h"
 #include "device/device.h"
 #include "pipeline/queue.h"
+#include "spread/ranks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+bool run_has_named_place(const sk_run *run) {
+    return run->has_named_place || (run->ranks != NULL && run->ranks->has_failed);
+}
+
 sk_status run_fail_at(sk_run *run, uint32_t at, sk_status status) {
-    if (!run->has_named_place) {
+    if (!run_has_named_place(run)) {
         const sk_place *const place = &run->kernel->pipeline->places[at];
         error_draft("%s:%" PRIu32 ": %s", place->file, place->line, error_drafted());
         run->has_named_place = true;
@@ -96,6 +101,17 @@ static sk_status adopt(sk_run *run, sk_slot *slot, sk_role role, sk_stream *stre
     return SK_OK;
 }
 
+/* Each kind of target fuses other calls, and all ranks must run the same kernels. */
+static sk_status meet_ranks(sk_run *run) {
+    const int kind = run->device != NULL ? 2 * (int)run->target + run->device->info.is_cpu
+                                         : !target_is_cpu(run->target);
+    uint64_t kinds = UINT64_C(1) << kind;
+    ERROR_TRY(ranks_agree(run->ranks, &kinds));
+    run->is_mixed = (kinds & (kinds - 1)) != 0;
+    run->ranks->in_pipeline = true;
+    return SK_OK;
+}
+
 static sk_status start(sk_run *run, void *const *args) {
     const sk_kernel *const kernel = run->kernel;
     for (uint32_t param = 0; param < kernel->param_count; param++) {
@@ -103,6 +119,7 @@ static sk_status start(sk_run *run, void *const *args) {
     }
     ERROR_TRY(target_choose(kernel, &run->target));
     run->device = target_is_device(run->target) ? device_find(run->target, NULL) : NULL;
+    ERROR_TRY(run->ranks != NULL ? meet_ranks(run) : SK_OK);
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         if (is_stream(kernel->params[param].role)) {
             ERROR_TRY(adopt(run, &run->slots[param], kernel->params[param].role, args[param]));
@@ -152,6 +169,7 @@ static sk_status finish(sk_run *run, void *const *args) {
         }
     }
     ERROR_TRY(queue_run(run, 0));
+    ERROR_TRY(run->ranks != NULL ? ranks_agree(run->ranks, NULL) : SK_OK);
     for (uint32_t param = 0; param < kernel->param_count; param++) {
         if (run->slots[param].home != NULL) {
             ERROR_TRY(bring_home(run, &run->slots[param]));
@@ -177,9 +195,9 @@ static sk_status run_steps(sk_run *run, void *const *args) {
     return run->status == SK_OK ? finish(run, args) : run->status;
 }
 
-sk_status pipeline_run(const sk_kernel *pipeline, void *const *args) {
+sk_status pipeline_run(const sk_kernel *pipeline, void *const *args, sk_ranks *ranks) {
     const uint32_t count = pipeline->pipeline->slot_count;
-    sk_run run = {.kernel = pipeline, .slots = calloc(count + 1, sizeof(sk_slot))};
+    sk_run run = {.kernel = pipeline, .slots = calloc(count + 1, sizeof(sk_slot)), .ranks = ranks};
     if (run.slots == NULL) {
         return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
     }

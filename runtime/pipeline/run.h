@@ -40,7 +40,9 @@ struct sk_run {
     const sk_kernel *kernel;
     sk_slot *slots;
     sk_target_id target;
-    struct device *device; /* null on a CPU */
+    struct device *device;  /* null on a CPU */
+    struct sk_ranks *ranks; /* set if an argument is distributed; so are the temporaries then */
+    bool is_mixed;          /* the ranks' targets are of different kinds */
     sk_status status;
     bool has_named_place; /* in the message of its failure */
     bool is_finishing;
@@ -54,10 +56,13 @@ struct sk_run {
     size_t most_live_bytes;
 };
 
-sk_status pipeline_run(const sk_kernel *pipeline, void *const *args);
+sk_status pipeline_run(const sk_kernel *pipeline, void *const *args, struct sk_ranks *ranks);
 
 /* Puts a value with no memory in a slot. */
 sk_status run_renew(sk_run *run, sk_slot *slot, value_state state);
+
+/* Whether the drafted message has a place. One from another rank got its place there. */
+bool run_has_named_place(const sk_run *run);
 
 /* Puts the place of a step in front of the drafted message, unless it has one. */
 sk_status run_fail_at(sk_run *run, uint32_t at, sk_status status);

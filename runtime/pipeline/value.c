@@ -3,6 +3,7 @@
 
 #include "core/contents.h"
 #include "core/error.h"
+#include "spread/memory.h"
 
 #include <stdlib.h>
 
@@ -129,11 +130,19 @@ static void make_room(sk_run *run, size_t wanted) {
     }
 }
 
+/* Every rank has its own copy of a scalar. */
+static bool is_distributed(const sk_run *run, const value *v) {
+    return run->ranks != NULL && v->outline.count != 1;
+}
+
 static sk_status make_buffer(sk_run *run, const value *v, bool is_zeroed, buffer **made) {
     make_room(run, route_bytes(&v->outline.way));
     ERROR_TRY(add_buffer(run, made));
+    const sk_shape shape = sk_stream_shape(&v->outline);
     const sk_status status =
-        stream_own(&(*made)->own, v->outline.type, sk_stream_shape(&v->outline), is_zeroed);
+        is_distributed(run, v)
+            ? spread_own(&(*made)->own, run->ranks, v->outline.type, shape, is_zeroed)
+            : stream_own(&(*made)->own, v->outline.type, shape, is_zeroed);
     if (status != SK_OK) {
         free_buffer(&run->buffers);
     }
@@ -142,6 +151,14 @@ static sk_status make_buffer(sk_run *run, const value *v, bool is_zeroed, buffer
 
 /* ---- Choosing memory ---- */
 
+/* Ranks may choose different memory for a value, so all that they choose from is split alike. */
+static bool is_split_as_own(const sk_run *run, const sk_stream *stream, const value *v) {
+    const spread *const memory = spread_of(stream);
+    return memory == NULL ? !is_distributed(run, v)
+                          : is_distributed(run, v) && !stream->is_view &&
+                                memory->rows == v->outline.layout.extent[v->outline.rank - 1];
+}
+
 /* A device takes the caller's host memory only for a result that no other call reads, and no
  * target is quick with what strides cannot describe. */
 static bool is_handy(const sk_run *run, const buffer *memory, const value *v) {
@@ -149,7 +166,8 @@ static bool is_handy(const sk_run *run, const buffer *memory, const value *v) {
     const bool is_far = stream->is_indirect || stream_is_shared(stream) ||
                         stream->layout.stride[0] != (int64_t)stream->way.size ||
                         (run->device != NULL && stream->storage == NULL);
-    return !memory->is_read_only && (!is_far || (run->is_finishing && v->holders <= 2));
+    return !memory->is_read_only && is_split_as_own(run, stream, v) &&
+           (!is_far || (run->is_finishing && v->holders <= 2));
 }
 
 static bool has_same_form(const buffer *memory, const value *v) {
@@ -174,7 +192,7 @@ static buffer *find_buffer(sk_run *run, const value *v) {
         if (is_open(run, memory, v)) {
             return memory;
         }
-        if (is_own(memory) && memory->occupant == NULL &&
+        if (run->ranks == NULL && is_own(memory) && memory->occupant == NULL &&
             bytes_of(memory) == route_bytes(&v->outline.way)) {
             found = memory;
         }

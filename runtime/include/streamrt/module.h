@@ -157,6 +157,10 @@ typedef struct sk_scatter {
     bool stores;         /* it takes plain stores, not updates */
     bool in_order;
     bool apart; /* the kernel's `apart` speaks for it */
+    /* The rest serves to merge the copies of several ranks. */
+    uint32_t grain;         /* the bytes of every store; 0 if they differ */
+    const sk_fold *scalars; /* those of an element, if updates go to scalars of several types */
+    uint32_t scalar_count;
 } sk_scatter;
 
 /* The updates of all the scalars of one type in a scatter array. */
@@ -399,7 +403,7 @@ typedef struct sk_kernel {
     /* About how many scalar operations an instance takes. */
     float (*cost)(const sk_frame *frame);
     /* Widens the box of each gather array, by parameter, to hold all that may be read from within
-     * `box`. Only what a pipeline calls has this. */
+     * `box`. A kernel that gathers nothing has none. */
     void (*reach)(const sk_frame *frame, const sk_box *box, sk_box *reach);
     sk_code code[SK_TARGET_COUNT];
     /* On a CPU, a fold with a reduce stream may also come as a map, which combines each term with a
@@ -408,6 +412,12 @@ typedef struct sk_kernel {
      * unless it is 0 says that they hold nothing yet. Its variants take no scratch. */
     sk_code running[SK_TARGET_COUNT];
 } sk_kernel;
+
+typedef enum sk_border { SK_BORDER_CLAMP, SK_BORDER_WRAP, SK_BORDER_MIRROR } sk_border;
+
+/* For a kernel's `reach`: the subscripts from `lo` up to `hi` are used, after the border's rule. */
+SK_API void sk_reach_add(const sk_frame *frame, sk_box *reach, uint32_t param, uint32_t axis,
+                         sk_border border, int64_t lo, int64_t hi);
 
 /* Runs a kernel. `args` has one entry for each parameter, as its role says. */
 SK_API sk_status sk_launch(const sk_kernel *kernel, void *const *args);

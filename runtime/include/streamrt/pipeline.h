@@ -50,12 +50,6 @@ struct sk_pipeline {
     uint32_t fusion_count;
 };
 
-typedef enum sk_border { SK_BORDER_CLAMP, SK_BORDER_WRAP, SK_BORDER_MIRROR } sk_border;
-
-/* For a kernel's `reach`: the subscripts from `lo` up to `hi` are used, after the border's rule. */
-SK_API void sk_reach_add(const sk_frame *frame, sk_box *reach, uint32_t param, uint32_t axis,
-                         sk_border border, int64_t lo, int64_t hi);
-
 SK_API sk_slot *sk_run_slot(sk_run *run, uint32_t index);
 SK_API sk_shape sk_run_shape(const sk_slot *stream);
 
