@@ -1,0 +1,11 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(python ${Python3_EXECUTABLE} -B)
+set(lessons ${python} ${CMAKE_CURRENT_SOURCE_DIR}/lessons.py $<TARGET_FILE:streamcc> "--skip=dev spu")
+set(answers ${python} ${CMAKE_CURRENT_SOURCE_DIR}/answers.py $<TARGET_FILE:streamcc>)
+if(STREAMCC_SANITIZE)
+  list(APPEND lessons "--skip=streamcc bench" "--skip=streamcc verify")
+  list(APPEND answers --first)
+endif()
+streamcc_add_test(course_lessons COMMAND ${lessons})
+streamcc_add_test(course_answers COMMAND ${answers})
