@@ -69,6 +69,19 @@ add_large_sample(unsharp unsharp "sse|avx512|opencl")
 add_large_sample(conjugate_gradient conjugate_gradient "sse|avx2|avx512")
 add_large_sample(tensor tensor "sse|avx2")
 
+# It has no kernel file, and compiles its kernel as it runs.
+if(TARGET streamjit)
+  add_executable(radius radius/main.c radius/plain.c)
+  target_link_libraries(radius PRIVATE sample_common streamjit)
+  add_dependencies(samples radius)
+  if(STREAMCC_TESTS)
+    foreach(target IN LISTS sample_targets)
+      streamcc_add_test(sample.radius.${target} COMMAND radius 1
+                        ENVIRONMENT SK_TARGET=${target} ${${target}_environment})
+    endforeach()
+  endif()
+endif()
+
 # It runs on CUDA alone, so it stays out of bin/, whose programs run on every target.
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   return()

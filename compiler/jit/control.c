@@ -111,6 +111,9 @@ static LLVMValueRef lower_loop(lowering *l, const ir_node *loop) {
     repeat(l, loop, &start, counts ? jit_value(l, loop->operands[0]) : NULL,
            loop->operands + ir_first_initial(loop));
     jit_enter(l, start.block);
+    /* Strength reduction of an outer counter would only make each call start more slowly. */
+    if (counts && ir_contains(body, ir_is_loop))
+        l->values[body->arguments[0]->id] = llvm.BuildFreeze(l->builder, start.phis[0], "");
     jit_region(l, body);
     LLVMValueRef step =
         counts ? jit_constant(l, body->arguments[0]->type, loop->detail.index) : NULL;
@@ -134,7 +137,7 @@ static LLVMValueRef address_of(lowering *l, const ir_node *node) {
     return jit_value(l, node->operands[0]);
 }
 
-void jit_region(lowering *l, const ir_region *region) {
+static void lower_node(lowering *l, const ir_node *node) {
     static LLVMValueRef (*const ways[IR_OP_COUNT])(lowering *, const ir_node *) = {
         [IR_IF] = lower_if,
         [IR_LOOP] = lower_loop,
@@ -159,8 +162,19 @@ void jit_region(lowering *l, const ir_region *region) {
         [IR_INVOKE] = jit_invoke,
         [IR_STEP] = jit_step,
         [IR_QUERY] = jit_query};
-    IR_EACH (node, region)
-        define(l, node, (ways[node->op] ? ways[node->op] : jit_compute)(l, node));
+    define(l, node, (ways[node->op] ? ways[node->op] : jit_compute)(l, node));
+}
+
+void jit_region(lowering *l, const ir_region *region) {
+    const ir_node *straight = region->first; /* since the last branch */
+    IR_EACH (node, region) {
+        LLVMValueRef before = llvm.GetLastInstruction(llvm.GetInsertBlock(l->builder));
+        lower_node(l, node);
+        if (jit_may_branch(node)) {
+            jit_keep_order(l, straight, node, before);
+            straight = node->next;
+        }
+    }
     IR_EACH (node, region)
         if (node->op == IR_LOCAL)
             jit_end_local(l, node);

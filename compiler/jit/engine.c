@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <streamrt/dynamic.h>
 #include <string.h>
 
 typedef struct body {
@@ -98,6 +99,7 @@ static void materialise(void *state, LLVMOrcMaterializationResponsibilityRef dut
     text problem = {.owner = &memory};
     own->job.problem = &problem;
     worker_hold_forks();
+    sk_profile_setup(true);
     const char *obstacle = worker_run(make_object, own);
     if (own->object) {
         llvm.OrcObjectLayerEmit(llvm.OrcLLJITGetObjLinkingLayer(own->owner->jit), duty,
@@ -107,6 +109,7 @@ static void materialise(void *state, LLVMOrcMaterializationResponsibilityRef dut
         llvm.OrcMaterializationResponsibilityFailMaterialization(duty);
         llvm.OrcDisposeMaterializationResponsibility(duty);
     }
+    sk_profile_setup(false);
     worker_allow_forks();
     arena_release(&memory);
 }

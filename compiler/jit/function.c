@@ -83,9 +83,19 @@ static void name_parameters(lowering *l) {
     }
 }
 
+/* This changes the order and the choice of instructions, and not which of them are allowed. */
+static void tune_for_host(lowering *l) {
+    static const char key[] = "tune-cpu";
+    char *host = llvm.GetHostCPUName();
+    llvm.AddAttributeAtIndex(
+        l->function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+        llvm.CreateStringAttribute(l->context, key, sizeof key - 1, host, (unsigned)strlen(host)));
+    llvm.DisposeMessage(host);
+}
+
 /* The function may use the instructions that the headers' own functions do, and no others. */
 static void take_target(lowering *l) {
-    static const char *const keys[] = {"target-cpu", "target-features", "tune-cpu"};
+    static const char *const keys[] = {"target-cpu", "target-features"};
     const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
     LLVMValueRef model = llvm.GetNamedFunction(l->operations, "sk_model");
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -94,6 +104,7 @@ static void take_target(lowering *l) {
         if (found)
             llvm.AddAttributeAtIndex(l->function, whole, found);
     }
+    tune_for_host(l);
     jit_add_attribute(l, l->function, "nounwind");
 }
 

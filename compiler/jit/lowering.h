@@ -144,6 +144,14 @@ void jit_branch(lowering *l, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVM
 
 void jit_region(lowering *l, const ir_region *region);
 
+/* ---- order.c ---- */
+
+bool jit_may_branch(const ir_node *node);
+
+/* Once `branch` is lowered, holds the values from `first` on that it has not used ahead of it.
+ * `before` is the last instruction that was in its block, or null. */
+void jit_keep_order(lowering *l, const ir_node *first, const ir_node *branch, LLVMValueRef before);
+
 /* ---- function.c ---- */
 
 typedef enum jit_parameter {

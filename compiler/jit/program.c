@@ -4,8 +4,13 @@
 #include "jit/engine.h"
 #include "jit/worker.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
+
+/* Threads that compile beside the caller. With more, the largest function takes the longest. */
+enum { MOST_HELPERS = 7 };
 
 struct program {
     code_sink sink; /* first, so that its functions find the program */
@@ -143,9 +148,30 @@ const sk_kernel *program_kernel(const program *self, const char *name) {
     return NULL;
 }
 
+typedef struct backlog {
+    program *self;
+    atomic_uint next;
+} backlog;
+
+static void *compile_some(void *state) {
+    backlog *left = state;
+    for (uint32_t i = 0; (i = left->next++) < left->self->function_count;)
+        engine_compile(&left->self->machine, left->self->functions[i]);
+    return NULL;
+}
+
 void program_compile_all(program *self) {
-    for (uint32_t i = 0; i < self->function_count; i++)
-        engine_compile(&self->machine, self->functions[i]);
+    cpu_set_t cores;
+    const int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 0;
+    backlog left = {self, 0};
+    pthread_t helpers[MOST_HELPERS];
+    int count = 0;
+    while (count < wanted && count < MOST_HELPERS &&
+           pthread_create(&helpers[count], NULL, compile_some, &left) == 0)
+        count++;
+    compile_some(&left);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
 }
 
 const char *program_problem(const program *self) {

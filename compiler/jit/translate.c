@@ -3,8 +3,7 @@
 
 /* The schedule has already unrolled, vectorized and ordered the code. What is left is to inline the
  * operations, and to fold the constants that they are given. */
-static const char passes[] =
-    "always-inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)";
+static const char passes[] = "always-inline,function(sroa,early-cse,simplifycfg)";
 
 /* ---- The operations ---- */
 

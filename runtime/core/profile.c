@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <streamrt/dynamic.h>
 #include <string.h>
 #include <time.h>
 
@@ -30,6 +31,13 @@ static _Thread_local tally current;
 static row *rows;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Machine code may be made on any of a call's threads, and on several at once. */
+static struct {
+    int threads;
+    double since;
+    double seconds; /* in which at least one thread did */
+} compiling;
+
 double profile_clock(void) {
     struct timespec now = {0};
     if (profile_is_on) {
@@ -38,9 +46,24 @@ double profile_clock(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+void sk_profile_setup(bool begins) {
+    if (!profile_is_on) {
+        return;
+    }
+    pthread_mutex_lock(&lock);
+    const double now = profile_clock();
+    compiling.seconds += compiling.threads > 0 ? now - compiling.since : 0;
+    compiling.since = now;
+    compiling.threads += begins ? 1 : -1;
+    pthread_mutex_unlock(&lock);
+}
+
 void profile_begin(void) {
     if (profile_is_on) {
-        current = (tally){.seconds = -profile_clock()};
+        pthread_mutex_lock(&lock);
+        current =
+            (tally){.seconds = -profile_clock(), .part_seconds[PROFILE_SETUP] = -compiling.seconds};
+        pthread_mutex_unlock(&lock);
     }
 }
 
@@ -90,6 +113,7 @@ void profile_end(const char *function, const char *target, size_t bytes) {
     }
     const double seconds = current.seconds + profile_clock();
     pthread_mutex_lock(&lock);
+    current.part_seconds[PROFILE_SETUP] += compiling.seconds;
     row *const own = take_row(function, target);
     if (own != NULL) {
         add_to_row(own, seconds, bytes);

@@ -56,6 +56,7 @@ void plain_metropolis(int walkers, int warm_up, int steps, const uint32_t *seeds
 void plain_mandelbrot(int width, int height, float left, float top, float pixel, int limit,
                       int *counts);
 void plain_convolve(int width, int height, const float *image, const float *weights, float *result);
+void plain_blur(int width, int height, int radius, const float *image, float *mean);
 void plain_relax(int width, int height, int steps, float k, float *u, float *spare);
 void plain_unsharp(int width, int height, float amount, const float *image, float *across,
                    float *result);

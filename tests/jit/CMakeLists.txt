@@ -19,3 +19,29 @@ streamcc_add_test(jit_cycles LONG COMMAND jit_api ENVIRONMENT CK_RUN_CASE=cycles
 foreach(target opencl cuda)
   streamcc_add_test(jit_api_${target} COMMAND jit_api ${target} ENVIRONMENT ${${target}_environment})
 endforeach()
+
+# The language tests, with their kernels compiled at run time.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(lang "${PROJECT_SOURCE_DIR}/tests/lang")
+list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
+streamcc_cpu_targets(cpu_targets)
+list(GET cpu_targets -1 best)
+set(targets scalar ${cpu_targets} opencl cuda)
+list(REMOVE_DUPLICATES targets)
+list(JOIN targets "," target_list)
+set(run ${Python3_EXECUTABLE} -B ${lang}/run.py ${lang}/features ${lang}/modes ${lang}/brook
+        ${lang}/pitfalls --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>
+        --jit $<TARGET_FILE:jit_callers> $<TARGET_FILE:streamjit>
+        --cc "'${CMAKE_C_COMPILER}' ${sanitizers}" --work ${CMAKE_CURRENT_BINARY_DIR}/work)
+streamcc_add_test(jit_lang_build COMMAND ${run} --only build --targets ${target_list})
+set_tests_properties(jit_lang_build PROPERTIES FIXTURES_SETUP jit_lang PROCESSORS 2)
+foreach(target IN LISTS targets)
+  set(length LONG)
+  if(target STREQUAL best)
+    set(length "")
+  endif()
+  streamcc_add_test(jit_lang_${target} ${length}
+                    COMMAND ${run} --only run --targets ${target} --jobs 1
+                    ENVIRONMENT ${${target}_environment})
+  set_tests_properties(jit_lang_${target} PROPERTIES FIXTURES_REQUIRED jit_lang)
+endforeach()

@@ -18,6 +18,7 @@ typedef struct build {
     struct build *next;
     uint32_t targets;
     program *code;
+    const sk_kernel **kernels; /* as in the module */
 } build;
 
 struct sk_program {
@@ -84,7 +85,11 @@ static void add_build(void *state) {
         refuse(own, SK_ERROR_TARGET, errors_in(&self->memory, self->messages.bytes + logged));
         return;
     }
-    const build made = {self->builds, own->targets, code};
+    const ir_module *module = &self->front.module;
+    const build made = {self->builds, own->targets, code,
+                        ARENA_ARRAY(&self->memory, const sk_kernel *, module->kernel_count)};
+    for (uint32_t i = 0; i < module->kernel_count; i++)
+        made.kernels[i] = program_kernel(code, module->kernels[i].name);
     self->builds = arena_copy(&self->memory, &made, 1, sizeof made);
     if (self->request.eager)
         program_compile_all(code);
@@ -171,26 +176,33 @@ sk_type sk_program_type(const sk_program *program, const char *name) {
 
 /* ---- Calling ---- */
 
-static const program *find_build(const sk_program *self, uint32_t targets) {
+static const build *find_build(const sk_program *self, uint32_t targets) {
     const build *made = self->builds;
     while (made && made->targets != targets)
         made = made->next;
-    return made ? made->code : NULL;
+    return made;
 }
 
-static sk_status choose_build(sk_program *self, const program **code) {
-    job own = {.self = self, .targets = sk_narrow_targets(self->request.generate.targets)};
-    *code = find_build(self, own.targets);
-    if (*code)
-        return SK_OK;
+static sk_status build_late(sk_program *self, uint32_t targets) {
+    job own = {.self = self, .targets = targets};
     worker_hold_forks();
     pthread_mutex_lock(&self->lock);
-    if (!find_build(self, own.targets))
+    if (!find_build(self, targets))
         perform(add_build, &own);
     pthread_mutex_unlock(&self->lock);
     worker_allow_forks();
-    *code = find_build(self, own.targets);
     return own.status == SK_OK ? SK_OK : sk_report("sk_call", own.status, own.problem);
+}
+
+static sk_status launch(sk_program *self, const ir_kernel *kernel, void *const *args) {
+    const uint32_t targets = sk_narrow_targets(self->request.generate.targets);
+    sk_status status = find_build(self, targets) ? SK_OK : build_late(self, targets);
+    if (status != SK_OK)
+        return status;
+    const build *made = find_build(self, targets);
+    status = sk_launch(made->kernels[kernel - self->front.module.kernels], args);
+    const char *problem = program_problem(made->code);
+    return problem && status == SK_OK ? sk_report(kernel->name, SK_ERROR_TARGET, problem) : status;
 }
 
 static void append(char *list, size_t capacity, const char *word) {
@@ -235,11 +247,6 @@ sk_status sk_call(sk_program *program, const char *name, void *const *args, size
     const ir_kernel *kernel = find_kernel(&program->front.module, name);
     if (!kernel)
         return refuse_name(&program->front.module, name);
-    const struct program *code = NULL;
-    sk_status status = check_arguments(kernel, args, count);
-    status = status == SK_OK ? choose_build(program, &code) : status;
-    status = status == SK_OK ? sk_launch(program_kernel(code, name), args) : status;
-    if (status == SK_OK && program_problem(code))
-        return sk_report(name, SK_ERROR_TARGET, program_problem(code));
-    return status;
+    const sk_status status = check_arguments(kernel, args, count);
+    return status == SK_OK ? launch(program, kernel, args) : status;
 }
