@@ -1,0 +1,11 @@
+add_executable(bench_mpi main.c direct.c)
+foreach(name heat conjugate_gradient metropolis)
+  streamcc_add_kernels(bench_mpi SOURCES "${samples}/mpi/${name}/${name}.sk"
+                       TARGETS ${STREAMCC_BENCH_TARGETS})
+endforeach()
+target_compile_definitions(bench_mpi PRIVATE _GNU_SOURCE)
+target_compile_options(bench_mpi PRIVATE -O2)
+set(STREAMCC_BENCH_MPI_FLAGS -march=native CACHE STRING "The processor of the direct MPI programs")
+set_source_files_properties(direct.c PROPERTIES
+  COMPILE_OPTIONS "-O3;-ffast-math;${STREAMCC_BENCH_MPI_FLAGS}")
+target_link_libraries(bench_mpi PRIVATE streammpi OpenMP::OpenMP_C m)
