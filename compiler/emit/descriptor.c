@@ -75,7 +75,8 @@ void descriptor_list(record *owner, const ir_kernel *kernel, const record_table 
 
 /* ---- Tables ---- */
 
-static datum variant_row(source_unit *c, const variant *code, datum function) {
+static datum variant_row(source_unit *c, const ir_kernel *kernel, const variant *code,
+                         datum function) {
     const struct {
         record_field field;
         uint32_t value;
@@ -90,6 +91,11 @@ static datum variant_row(source_unit *c, const variant *code, datum function) {
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (limits[i].value)
             record_number(&row, limits[i].field, limits[i].value);
+    if (code->accepts)
+        record_set(&row, FIELD(sk_variant, accepts),
+                   descriptor_function(c, kernel, code->accepts, TARGET_SCALAR, FUNCTION_FITS,
+                                       arena_format(row.members.owner, "%s_accepts", kernel->name),
+                                       "Whether the rows of a box lie end to end in every array."));
     return record_value(&row);
 }
 
@@ -98,7 +104,7 @@ void descriptor_variants(const plan *shared, target_id id, const variant *varian
     source_unit *c = members->c;
     record_table table = RECORD_TABLE(c, sk_variant);
     for (uint32_t i = 0; i < count; i++)
-        record_add(&table, variant_row(c, &variants[i], functions[i]), NULL);
+        record_add(&table, variant_row(c, shared->kernel, &variants[i], functions[i]), NULL);
     record code = RECORD(c, sk_code, RECORD_ROW);
     record_set(&code, FIELD(sk_code, variants),
                record_define_table(&table, descriptor_name(c, shared->kernel, targets[id].name)));

@@ -175,7 +175,8 @@ static void end_kernel(generator *g, const plan *shared, record *members) {
 static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                             const variant *code) {
     const tile_shape shape = code->shape;
-    const char *where = code->interior       ? "the interior"
+    const char *where = shape.joins_rows     ? "short rows of the interior, joined into one"
+                        : code->interior     ? "the interior"
                         : code->most_columns ? "a thin box"
                                              : "any box";
     const char *what =
@@ -205,10 +206,12 @@ static void put_variants(generator *g, const plan *shared, target_id id, const v
     for (uint32_t i = 0; i < count; i++) {
         const variant *code = &variants[i];
         const char *wanted =
-            code->interior ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name, targets[id].name,
-                                          code->tile[0], code->tile[1])
-                           : arena_format(&g->memory, "%s_%s_%s", kernel->name, targets[id].name,
-                                          code->most_columns ? "thin" : "general");
+            code->shape.joins_rows
+                ? arena_format(&g->memory, "%s_%s_short_rows", kernel->name, targets[id].name)
+            : code->interior ? arena_format(&g->memory, "%s_%s_%ux%u", kernel->name,
+                                            targets[id].name, code->tile[0], code->tile[1])
+                             : arena_format(&g->memory, "%s_%s_%s", kernel->name, targets[id].name,
+                                            code->most_columns ? "thin" : "general");
         functions[i] = descriptor_function(
             code->staging ? &g->spu.unit : &g->c, code->staging ? code->staging->kernel : kernel,
             code->code, id, FUNCTION_BOX, wanted, describe(g, kernel, id, code));
@@ -242,6 +245,7 @@ static void put_target(generator *g, const plan *shared, target_id id, record *m
         ir_function_free(variants[0].staging->reach);
     for (uint32_t i = 0; i < count; i++) {
         ir_function_free(variants[i].code);
+        ir_function_free(variants[i].accepts);
         ir_function_free(variants[i].entry.trips);
         ir_function_free(variants[i].entry.accepts);
         ir_function_free(variants[i].entry.fits);

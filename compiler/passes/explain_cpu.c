@@ -40,6 +40,11 @@ static void say_variants(const variant_job *j) {
         remarks_say(j->shared->kernel->place, REMARK_VARIANTS, NULL,
                     "%sgeneral code takes the borders and the rest",
                     j->variants[1].interior ? "smaller tiles fill the gaps; " : "");
+    for (const variant *v = j->variants; v < j->variants + j->count; v++)
+        if (v->shape.joins_rows)
+            remarks_say(j->shared->kernel->place, REMARK_VARIANTS, NULL,
+                        "rows of up to %u instances are joined into one, to fill the vectors",
+                        v->most_columns);
 }
 
 static void say_staging(const variant_job *j, const spu_staging *staging) {

@@ -86,15 +86,17 @@ ir_function *pass_nest(const ir_function *source, const ir_kernel *kernel, tile_
     static const char *const names[IR_AXES] = {"at_x", "at_y", "at_z", "at_w"};
     ir_builder b = ir_builder_start(source->name, true);
     ir_node **sums = tile_start_folds(&b, kernel, source);
-    ir_node *position[IR_AXES];
-    for (uint32_t axis = IR_AXES - 1; axis > 0; axis--)
+    ir_node *position[IR_AXES] = {NULL, ir_int(&b, IR_I64, 0)};
+    const uint32_t along = shape.joins_rows;
+    for (uint32_t axis = IR_AXES - 1; axis > along; axis--)
         position[axis] = tile_open_loop(&b, ir_launch_input(&b, IR_INPUT_BOX_LO, 0, axis),
                                         ir_launch_input(&b, IR_INPUT_BOX_HI, 0, axis),
                                         axis == 1 ? shape.rows : 1, names[axis]);
 
-    ir_node *components = ir_int(&b, IR_I64, shape.components);
-    ir_node *start = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_LO, 0, 0), components);
-    ir_node *stop = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_HI, 0, 0), components);
+    ir_node *each = shape.joins_rows ? ir_launch_input(&b, IR_INPUT_DOMAIN, 0, 0)
+                                     : ir_int(&b, IR_I64, shape.components);
+    ir_node *start = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_LO, 0, along), each);
+    ir_node *stop = ir_exact(&b, IR_MUL, ir_launch_input(&b, IR_INPUT_BOX_HI, 0, along), each);
     if (sums) {
         const uint32_t run = TILE_FOLD_RUN * shape.columns;
         start = tile_open_loop(&b, start, stop, run, "run");

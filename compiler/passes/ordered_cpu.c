@@ -124,7 +124,7 @@ static void take_vectors(climber *c, uint32_t lanes, group_action *act) {
     prefetch_nodes(c, lanes,
                    act == go_up ? number(c, AHEAD) : ordered_setting(b, c->order, STEP_AHEAD));
     ir_node *lane = tile_open_lanes(b, number(c, 0), number(c, lanes),
-                                    (tile_shape){lanes, 1, 1, true, IR_TAIL_NONE});
+                                    (tile_shape){lanes, 1, 1, true, IR_TAIL_NONE, false});
     lane->name = "lane";
     c->place[0] = ir_exact(b, IR_ADD, c->place[0], lane);
     c->first = ir_exact(b, IR_ADD, c->first, lane);
@@ -138,7 +138,7 @@ static void take_columns(climber *c, uint32_t lanes) {
     start_group(c, open_axis(c, 1, 1, "group"), false);
     c->place[0] =
         tile_open_lanes(&c->b, corner(c, IR_INPUT_BOX_LO, 0), corner(c, IR_INPUT_BOX_HI, 0),
-                        (tile_shape){lanes, 1, 1, lanes > 1, IR_TAIL_SPLIT});
+                        (tile_shape){lanes, 1, 1, lanes > 1, IR_TAIL_SPLIT, false});
     go_up(c);
 }
 

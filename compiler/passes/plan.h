@@ -99,6 +99,7 @@ typedef struct variant {
     uint32_t least_rows;
     uint32_t most_columns;
     uint32_t scratch;
+    ir_function *accepts;
     device_entry entry;
     const spu_staging *staging;
 } variant;

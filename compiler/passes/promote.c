@@ -98,7 +98,8 @@ static void promote_loop(ir_rewriter *r, const ir_node *node, cell_list list) {
         ir_reopen_loop(r, node, with_cells(p, initials, own, list), own + list.count);
     for (uint32_t i = 0; i < own; i++)
         ir_map(r, body->arguments[ir_first_carried(node) + i], carried[i]);
-    assign_all(list, carried + own);
+    if (list.count > 0)
+        assign_all(list, carried + own);
 
     const cell_list outer = p->loop;
     p->loop = list;

@@ -7,6 +7,7 @@
 
 enum {
     WEIGHT_PER_GATHER = 8,
+    WEIGHT_PER_ROW_STORE = 16,
     LIGHT_FOLD = 8,
     LIGHT_STENCIL = 56,
     COSTLY_COLUMN = 8,
@@ -104,6 +105,17 @@ static bool gains_nothing_from_lanes(const survey *s) {
            s->varying_weight <= WEIGHT_PER_GATHER * s->gathers[0];
 }
 
+/* A light recurrence that stores along each instance's own row. Lanes would store one by one, into
+ * more rows at once than the caches keep apart. */
+static bool mostly_stores_rows(const survey *s) {
+    return s->row_stores && s->varying_weight <= WEIGHT_PER_ROW_STORE * s->row_stores;
+}
+
+static schedule without_lanes(uint32_t columns, const char *why) {
+    return (schedule){
+        .columns = columns, .rows = 1, .lanes_in_loops = true, .loop_vectors = 1, .why = why};
+}
+
 /* Instances whose loops are equally long go through them together. Bounds that vary, like those of
  * sparse rows, tend to be close. */
 static schedule across_loops(const survey *s) {
@@ -178,11 +190,11 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
     chosen.lanes_in_loops &= can_cross;
     if (!seed && machine->lanes > 1 && gains_nothing_from_lanes(&s))
         chosen =
-            (schedule){.columns = 1,
-                       .rows = 1,
-                       .lanes_in_loops = true,
-                       .loop_vectors = 1,
-                       .why = "a search of uneven length through gathers gains nothing from lanes"};
+            without_lanes(1, "a search of uneven length through gathers gains nothing from lanes");
+    if (!seed && machine->lanes > 1 && !can_cross && mostly_stores_rows(&s))
+        chosen = without_lanes(
+            s.diverges ? 1 : 4,
+            "each instance stores along a row of its own, which lanes would do one by one");
     chosen.value_width = s.width;
     chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
     chosen = within_budget(chosen, &s, CODE_BUDGET);

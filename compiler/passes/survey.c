@@ -70,6 +70,7 @@ static void note_store(survey *s, const ir_node *store) {
     s->gathers[0] += loop && along_x == ACCESS_SCATTERED;
     s->gathers[1] += along_loop == ACCESS_SCATTERED;
     s->loop_walks += along_loop == ACCESS_CONTIGUOUS;
+    s->row_stores += along_x == ACCESS_SCATTERED && along_loop == ACCESS_CONTIGUOUS;
     s->stores_rows |= along_x == ACCESS_CONTIGUOUS;
     s->transposes |=
         along_x == ACCESS_SCATTERED && depend_access(s->sets, store, DEPEND_Y) == ACCESS_CONTIGUOUS;

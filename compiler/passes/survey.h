@@ -24,6 +24,7 @@ typedef struct survey {
     uint32_t loop_walks;     /* its reads that are contiguous along the loop */
     uint32_t own_reads;      /* its reads that vary along x */
     uint32_t own_rows;       /* its reads that take each instance along a row of its own */
+    uint32_t row_stores;     /* its stores that do so */
     uint32_t varying_weight; /* of its nodes that vary along x */
     uint32_t column_weight;  /* of those among them that do not vary along y */
     bool rows_reread;        /* and an outer loop goes along that row again */

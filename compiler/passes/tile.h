@@ -28,6 +28,7 @@ typedef struct tile_shape {
     uint32_t components; /* instances for each position of the box, along x */
     bool vectorized;
     ir_tail tail;
+    bool joins_rows; /* the instance is from short_rows_join */
 } tile_shape;
 
 /* Such as "64 x 3 instances", for remarks and comments. */

@@ -4,11 +4,13 @@
 #include "passes/ordered.h"
 #include "passes/passes.h"
 #include "passes/pressure.h"
+#include "passes/short_rows.h"
 #include "passes/variants.h"
+#include "passes/weight.h"
 
 #include <stddef.h>
 
-enum { MOST_PUSHED_VECTORS = 2 };
+enum { MOST_PUSHED_VECTORS = 2, HEAVY_INSTANCE = 200 };
 enum { LEAST_PANEL_ROWS = 5, MOST_PANEL_ROWS = 8, MOST_PANEL_REGISTERS = 4, THIN_BORDER = 3 };
 
 static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape shape,
@@ -31,13 +33,13 @@ static variant *add_nest(variant_job *j, const ir_function *instance, tile_shape
 }
 
 static tile_shape whole_vectors(const variant_job *j, uint32_t vectors, uint32_t rows) {
-    return (tile_shape){vectors * j->machine->lanes, rows, 1, true, IR_TAIL_NONE};
+    return (tile_shape){vectors * j->machine->lanes, rows, 1, true, IR_TAIL_NONE, false};
 }
 
 /* One vector under a mask, or one instance, which takes any width. */
 static tile_shape any_width(const variant_job *j, uint32_t rows) {
     const bool along_x = j->machine->lanes > 1 && !j->chosen.lanes_in_loops;
-    return (tile_shape){along_x ? j->machine->lanes : 1, rows, 1, along_x, IR_TAIL_MASKED};
+    return (tile_shape){along_x ? j->machine->lanes : 1, rows, 1, along_x, IR_TAIL_MASKED, false};
 }
 
 /* Rows at fixed distances take far less arithmetic on addresses, but some may then run a second
@@ -63,8 +65,12 @@ static bool add_panels(variant_job *j, const ir_function *instance) {
     for (uint32_t registers = most; registers > 0; registers--) {
         /* With just as many, the masks and addresses of its further rows make gcc spill. */
         const uint32_t rows = (j->chosen.rows * most - (registers < most)) / registers;
-        const tile_shape shape = {registers * unit, rows < MOST_PANEL_ROWS ? rows : MOST_PANEL_ROWS,
-                                  1, true, IR_TAIL_MASKED};
+        const tile_shape shape = {registers * unit,
+                                  rows < MOST_PANEL_ROWS ? rows : MOST_PANEL_ROWS,
+                                  1,
+                                  true,
+                                  IR_TAIL_MASKED,
+                                  false};
         uint32_t scratch = 0;
         ir_function *f = NULL;
         plan_replace(j->p, &f, pass_jam(instance, 1, shape.rows, spacing), "pass_jam");
@@ -124,6 +130,39 @@ static void add_one_row(variant_job *j, const ir_function *instance) {
     }
 }
 
+static bool is_long(const ir_node *node) {
+    return ir_is_loop(node) || node->op == IR_CALL;
+}
+
+static bool knows_row(const ir_node *node) {
+    return node->op == IR_POSITION && node->detail.index > 0;
+}
+
+/* A kernel with loops that knows only x is nearly always meant for one long row. */
+static bool may_meet_short_rows(const variant_job *j) {
+    const plan *shared = j->shared;
+    const ir_region *body = shared->interior->body;
+    return j->id != TARGET_SPU && shared->traits.knows_position && !shared->traits.prints &&
+           shared->kernel->fold_count == 0 && !shared->is_running && !shared->scatters.writes &&
+           (ir_contains(body, knows_row) || !ir_contains(body, ir_is_loop));
+}
+
+static void add_short_rows(variant_job *j, const ir_function *instance) {
+    const joined_rows joined = short_rows_join(instance, j->shared->kernel);
+    if (!joined.code)
+        return;
+    const bool is_heavy =
+        j->chosen.columns == 1 || weight_of_region(instance->body) > HEAVY_INSTANCE;
+    tile_shape shape = whole_vectors(j, is_heavy ? 1 : 2, 1);
+    shape.tail = is_heavy ? IR_TAIL_MASKED : IR_TAIL_SPLIT;
+    shape.joins_rows = true;
+    variant *added = add_nest(j, joined.code, shape, true);
+    const uint32_t lanes = j->machine->lanes / j->chosen.value_width;
+    added->most_columns = joined.picks ? (lanes + 1) / 2 : 2 * lanes - 1;
+    added->accepts = plan_for_host(j->p, joined.accepts);
+    ir_function_free(joined.code);
+}
+
 static void add_interior(variant_job *j) {
     const schedule chosen = j->chosen;
     const bool whole = !chosen.lanes_in_loops && !chosen.large;
@@ -136,20 +175,14 @@ static void add_interior(variant_job *j) {
         add_nest(j, instance, any_width(j, chosen.rows), true);
     }
     if (chosen.lanes_in_loops && chosen.columns > 1)
-        add_nest(j, instance, (tile_shape){chosen.columns, 1, 1, false, IR_TAIL_NONE}, true);
+        add_nest(j, instance, (tile_shape){chosen.columns, 1, 1, false, IR_TAIL_NONE, false}, true);
     if (whole && !add_by_component(j))
         add_one_row(j, instance);
     if (j->shared->drops_checks)
         add_nest(j, instance, any_width(j, 1), true);
+    if (whole && may_meet_short_rows(j))
+        add_short_rows(j, instance);
     ir_function_free(instance);
-}
-
-static bool is_long(const ir_node *node) {
-    return ir_is_loop(node) || node->op == IR_CALL;
-}
-
-static bool knows_row(const ir_node *node) {
-    return node->op == IR_POSITION && node->detail.index > 0;
 }
 
 /* The left and right borders of a stencil are too narrow for a vector to pay, and so is a domain of
@@ -163,15 +196,15 @@ static bool meets_thin_boxes(const variant_job *j) {
 void variants_add_general(variant_job *j) {
     ir_function *general = variant_instance(j, false);
     if (meets_thin_boxes(j))
-        add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false)->most_columns =
-            THIN_BORDER;
+        add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE, false}, false)
+            ->most_columns = THIN_BORDER;
     add_nest(j, general, any_width(j, 1), false);
     ir_function_free(general);
 }
 
 void variants_add_single(variant_job *j) {
     ir_function *general = variant_instance(j, false);
-    add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE}, false);
+    add_nest(j, general, (tile_shape){1, 1, 1, false, IR_TAIL_NONE, false}, false);
     ir_function_free(general);
 }
 
@@ -185,7 +218,7 @@ static void add_pushing(variant_job *j) {
     const bool has_lanes =
         !ir_contains(j->shared->general->body, pushes_freely) && any_width(j, 1).vectorized;
     const tile_shape narrow =
-        has_lanes ? any_width(j, 1) : (tile_shape){1, 1, 1, false, IR_TAIL_NONE};
+        has_lanes ? any_width(j, 1) : (tile_shape){1, 1, 1, false, IR_TAIL_NONE, false};
     const uint32_t vectors =
         j->chosen.columns < MOST_PUSHED_VECTORS ? j->chosen.columns : MOST_PUSHED_VECTORS;
     for (int interior = j->machine->lanes > 1; interior >= 0; interior--) {

@@ -45,7 +45,8 @@ static void use_blocks(variant_job *j, spu_staging *staging, spu_blocked blocked
  * that it hands out tall strips which such chunks fill. */
 static void add_tiles(variant_job *j) {
     const uint32_t rows = j->chosen.rows > TILE_ROWS / 2 ? TILE_ROWS : j->chosen.rows;
-    const tile_shape shape = {j->chosen.columns * j->machine->lanes, rows, 1, true, IR_TAIL_MASKED};
+    const tile_shape shape = {
+        j->chosen.columns * j->machine->lanes, rows, 1, true, IR_TAIL_MASKED, false};
     ir_function *f = variant_instance(j, true);
     PLAN_RUN_WITH(j->p, &f, pass_jam, 1, rows, JAM_WITHIN_BOX);
     PLAN_RUN_WITH(j->p, &f, pass_nest, j->shared->kernel, shape);

@@ -171,6 +171,27 @@ static ir_node *read_run(vectorizer *v, const access *a, ir_node *first) {
     return wide_unpack(v->b, packed, a->size, a->field);
 }
 
+static ir_node *row_length(vectorizer *v, const access *a) {
+    return ir_convert(v->b, IR_I32,
+                      ir_launch_input(v->b, IR_INPUT_EXTENT, a->node->detail.param, 0));
+}
+
+/* AVX-512's masks cost nothing, so there a row that is shorter than a register is picked from too.
+ */
+static bool picks_from_short_rows(const vectorizer *v, const access *a) {
+    return v->lanes == IR_MOST_LANES && a->size == 1 && a->kind == a->type.kind;
+}
+
+static ir_node *read_candidates(vectorizer *v, const access *a, ir_node *first) {
+    if (!picks_from_short_rows(v, a))
+        return read_run(v, a, first);
+    access run = *a;
+    run.subscripts[0] = (wide){.base = first, .stride = 1};
+    const wide inside = wide_binary(v, IR_LT, wide_numbers(v), wide_uniform(row_length(v, a)));
+    return load(v, a->type, access_register_address(v, &run, 0, 0),
+                wide_parts(v, inside, a->type.lanes)[0]);
+}
+
 static wide read_backwards(vectorizer *v, const access *a) {
     const uint32_t lanes = a->type.lanes;
     ir_node **parts = wide_new_parts(v, lanes);
@@ -231,9 +252,9 @@ static wide read_fields(vectorizer *v, const access *a, ir_node *scattered, ir_n
     ir_else(b, NULL, 0);
     for (uint32_t field = 0; field < count; field++)
         for (uint32_t i = 0; i < results[field].count; i++)
-            ir_set(
-                b, results[field].locals[i],
-                ir_binary(b, IR_PERMUTE, read_run(v, &fields[field], firsts[i]), picks.parts[i]));
+            ir_set(b, results[field].locals[i],
+                   ir_binary(b, IR_PERMUTE, read_candidates(v, &fields[field], firsts[i]),
+                             picks.parts[i]));
     ir_close(b, NULL, 0);
     for (uint32_t field = 0; field < count; field++)
         v->values[fields[field].node->id] = wide_get(v, results[field]);
@@ -246,9 +267,7 @@ static wide read_fields(vectorizer *v, const access *a, ir_node *scattered, ir_n
 static wide read_near(vectorizer *v, const access *a) {
     ir_builder *b = v->b;
     const uint32_t lanes = a->type.lanes;
-    ir_node *extent =
-        ir_convert(b, IR_I32, ir_launch_input(b, IR_INPUT_EXTENT, a->node->detail.param, 0));
-    ir_node *latest = ir_exact(b, IR_SUB, extent, ir_int(b, IR_I32, lanes));
+    ir_node *latest = ir_exact(b, IR_SUB, row_length(v, a), ir_int(b, IR_I32, lanes));
     ir_node **places = wide_offsets(v, a->subscripts[0], a->type);
     ir_node **firsts = wide_new_parts(v, lanes);
     const wide picks = {.parts = wide_new_parts(v, lanes)};
@@ -266,8 +285,9 @@ static wide read_near(vectorizer *v, const access *a) {
     const wide beyond =
         wide_binary(v, IR_AND, picks, wide_uniform(ir_int(b, wide_kind(picks), -(int64_t)lanes)));
     const wide far = wide_binary(v, IR_NE, beyond, wide_uniform(ir_int(b, wide_kind(picks), 0)));
-    ir_node *scattered = ir_binary(b, IR_OR, wide_any(v, wide_binary(v, IR_AND, v->mask, far)),
-                                   ir_with_int(b, IR_LT, latest, 0));
+    ir_node *scattered = wide_any(v, wide_binary(v, IR_AND, v->mask, far));
+    if (!picks_from_short_rows(v, a))
+        scattered = ir_binary(b, IR_OR, scattered, ir_with_int(b, IR_LT, latest, 0));
     return read_fields(v, a, scattered, firsts, picks);
 }
 

@@ -300,7 +300,7 @@ static sk_status run_code(launch *call, const sk_code *code, int64_t work) {
 static bool has_use_for_interior(const launch *call, const sk_code *code) {
     for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
         const sk_variant *const variant = &code->variants[index];
-        if (variant->interior &&
+        if (variant->interior && (variant->accepts == NULL || call->extent[1] > 1) &&
             (variant->leftover ? variant->leftover : variant->tile[0]) <= call->extent[0] &&
             variant->tile[1] <= call->extent[1]) {
             return true;

@@ -140,7 +140,7 @@ static bool find_share(const task *job, const sk_variant *variant, const sk_box 
             return false;
         }
     }
-    return true;
+    return variant->accepts == NULL || variant->accepts(&job->call->frame, share);
 }
 
 /* Runs `share` with its variant, and the rest of `box` with the later ones. In the dimensions above
@@ -181,9 +181,14 @@ static bool run_from(const task *job, const sk_variant *variant, const sk_box *b
 
 /* A variant for thin boxes is the best for all of a thin domain. */
 static const sk_variant *first_variant(const launch *call, const sk_code *code) {
-    const sk_variant *const thin =
-        &code->variants[code->variant_count > 1 ? code->variant_count - 2 : 0];
-    return call->extent[0] <= thin->most_columns ? thin : code->variants;
+    for (uint32_t index = 0; index + 1 < code->variant_count; index++) {
+        const sk_variant *const thin = &code->variants[index];
+        if (call->extent[0] <= thin->most_columns &&
+            (thin->accepts == NULL || thin->accepts(&call->frame, &call->interior))) {
+            return thin;
+        }
+    }
+    return code->variants;
 }
 
 /* Code that folds into running values has an array for each fold after the kernel's own. */

@@ -31,6 +31,8 @@ static void choose_domain(launch *self, launch_kind kind, dice *d) {
         else if (kind == LAUNCH_ALIGNED)
             self->domain[axis] = axis == 0 ? ALIGNED_ROW * dice_between(d, 2, 36)
                                            : dice_between(d, 2, axis == 1 ? 20 : 2);
+        else if (kind == LAUNCH_ODD && long_axis == 1 && axis < 2) /* short rows */
+            self->domain[axis] = axis == 0 ? dice_between(d, 1, 6) : dice_between(d, 9, 50);
         else if (kind == LAUNCH_ODD)
             self->domain[axis] = dice_between(d, 1, axis == 0 ? 70 : 24 / (axis * self->rank));
         else

@@ -37,6 +37,9 @@ static const expectation expectations[] = {
     {GATHER("uchar", "r = m[x][y];"), "_16x16", "sk_transpose", "sk_gather"},
     {GATHER("float", "for (int k = 0; k < 12; k++) r += a[20 * x + k];"), "_32x1", "sk_shuffle",
      "sk_gather"},
+    /* Short rows are joined, and what depends on x alone is picked from a register. */
+    {GATHER("float", "r = m[y + n][x] - m[y][x];"), "_short_rows", "sk_load_f32x16", "sk_mulhi"},
+    {GATHER("float", "r = m[y][x] * a[x];"), "_short_rows", "sk_permute", "sk_fail"},
     /* Loops that constants decide are written out, so their arrays become registers. */
     {GATHER("float", "float v[32]; for (int k = 0; k < 32; k++) v[k] = m[k][x];"
                      "for (int d = 16; d > 0; d /= 2) for (int k = 0; k < 32; k++)"

@@ -213,9 +213,11 @@ typedef struct sk_variant {
     bool interior;    /* the box lies within one that the kernel's `fits` accepts */
     uint16_t
         leftover; /* it also takes a last tile that has this many columns or more; 0 for none */
-    uint16_t least_rows;   /* a lower box is not worth its while */
-    uint16_t most_columns; /* it takes no wider box; 0 for any. Only the last but one has this. */
+    uint16_t least_rows; /* a lower box is not worth its while */
+    uint16_t
+        most_columns; /* it takes no wider box; 0 for any. It suits a whole domain this thin. */
     uint32_t scratch; /* bytes, in which it packs what the rows share; so it likes tall boxes */
+    bool (*accepts)(const sk_frame *frame, const sk_box *box); /* unless null, a further test */
 } sk_variant;
 
 /* ---- Code for devices ---- */
