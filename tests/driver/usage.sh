@@ -19,7 +19,7 @@ expect 2 'exclude each other' streamcc scale.sk -strict -fast
 expect 2 'cannot start a C name' streamcc scale.sk -prefix=2d
 expect 2 'cannot start a C name' streamcc scale.sk '-prefix=a(){}'
 expect 2 'NAME=VALUE' streamcc scale.sk -D =1
-expect 2 'ast or ir' streamcc scale.sk -emit=pdf
+expect 2 'ast, ir or llvm' streamcc scale.sk -emit=pdf
 expect 2 'no arguments' streamcc targets scale.sk
 expect 2 'STREAMCC_SCHEDULE_SEED' env STREAMCC_SCHEDULE_SEED=-1 "$STREAMCC" scale.sk
 

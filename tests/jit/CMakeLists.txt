@@ -20,10 +20,17 @@ foreach(target opencl cuda)
   streamcc_add_test(jit_api_${target} COMMAND jit_api ${target} ENVIRONMENT ${${target}_environment})
 endforeach()
 
+list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
+set(command bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh")
+set(environment "STREAMCC=$<TARGET_FILE:streamcc>" "SOURCE_DIR=${PROJECT_SOURCE_DIR}"
+                "BUILD_DIR=${PROJECT_BINARY_DIR}" "CC=${CMAKE_C_COMPILER}"
+                "SANITIZER_FLAGS=${sanitizers}")
+streamcc_add_test(jit_command COMMAND ${command} ENVIRONMENT ${environment})
+streamcc_add_test(jit_left_out LONG COMMAND ${command} build ENVIRONMENT ${environment})
+
 # The language tests, with their kernels compiled at run time.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(lang "${PROJECT_SOURCE_DIR}/tests/lang")
-list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
 streamcc_cpu_targets(cpu_targets)
 list(GET cpu_targets -1 best)
 set(targets scalar ${cpu_targets} opencl cuda)
