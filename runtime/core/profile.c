@@ -137,9 +137,17 @@ static double run_seconds(const tally *sum) {
     return sum->seconds - transfer_seconds(sum) - sum->part_seconds[PROFILE_SETUP];
 }
 
-static void print_row(const row *own) {
+/* A fused kernel has the names of all its parts. */
+static int width_of_names(void) {
+    size_t width = 20;
+    for (const row *own = rows; own != NULL; own = own->next)
+        width = strlen(own->function) > width ? strlen(own->function) : width;
+    return (int)width;
+}
+
+static void print_row(const row *own, int width) {
     const tally *const sum = &own->sum;
-    fprintf(stderr, "%-20s %-7s %8" PRIu64, own->function, own->target, sum->calls);
+    fprintf(stderr, "%-*s %-7s %8" PRIu64, width, own->function, own->target, sum->calls);
     print_figure(1e3 * run_seconds(sum));
     print_figure(1e3 * transfer_seconds(sum));
     print_figure(1e3 * sum->part_seconds[PROFILE_SETUP]);
@@ -153,13 +161,14 @@ static void report(void) {
     double running = 0;
     double moving = 0;
     pthread_mutex_lock(&lock);
+    const int width = width_of_names();
     if (rows != NULL) {
-        fprintf(stderr, "%-20s %-7s %8s %12s %12s %12s %12s %12s %12s\n", "streamrt profile",
+        fprintf(stderr, "%-*s %-7s %8s %12s %12s %12s %12s %12s %12s\n", width, "streamrt profile",
                 "target", "calls", "run ms", "transfer ms", "setup ms", "streams MB", "upload MB",
                 "download MB");
     }
     for (const row *own = rows; own != NULL; own = own->next) {
-        print_row(own);
+        print_row(own, width);
         running += run_seconds(&own->sum);
         moving += transfer_seconds(&own->sum);
     }

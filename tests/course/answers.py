@@ -42,6 +42,7 @@ ANSWERS = {
         ("worst = max(worst, apart);", "if (apart > worst) worst = apart;", "Do not test"),
         ("abs(a - b)", "a - b", "its abs"),
         ("worst = max(worst, apart)", "worst += apart", "not their sum"),
+        ("worst = max", "if (apart > tolerance) worst = max", "over all pairs"),
         ("apart > tolerance", "apart >= tolerance", "exactly"),
         ("worst = max", "worst = 0; worst = max", "every instance resets"),
     ],
@@ -70,6 +71,8 @@ ANSWERS = {
         (" * 2 * throws", "", "Neighbouring"),
         (" * 2 * throws", " * throws", "Neighbouring"),
         ("y = random_uniform(seed, counter++)", "y = random_uniform(seed, counter)", "by two"),
+        ("counter++", "counter", "same dart"),
+        ("i = 0", "i = 1", "a throw lost"),
         ("(seed, counter++)", "(7, counter++)", "Another seed"),
         ("x * x + y * y < 1", "x + y < 1", "pi as"),
         ("(ulong)instance().x * 2 * throws", "(ulong)instance().x << 32", RIGHT),
@@ -77,17 +80,19 @@ ANSWERS = {
     "positives": [
         ("so_far - 1", "so_far", "start at 0"),
         ("a > 0", "a >= 0", "Zero is not"),
-        ("if (a > 0)", "", "only it may store"),
+        ("if (a > 0)", "", "only positives store"),
         ("+= a > 0", "+= a", "counts the positives"),
     ],
     "wave": [
         ("assign(before, u);", "", "starts as zeros"),
         ("swap(before, u);", "", "never changes"),
+        ("swap(before, u);", "assign(before, after);", "newest state"),
         ("i = 0", "i = 1", "one step behind"),
         ("swap(", "assign(", RIGHT),
     ],
     "portfolio": [
         ("call, put);", "put, call);", "swapped"),
+        ("worth +=", "worth =", "adds its part"),
         ("calls * call + puts * put", "call + put", "one of each"),
     ],
     "upwind": [

@@ -77,6 +77,19 @@ def check_picture(file: Path) -> None:
         raise Failure(f"{file.name} is blank")
 
 
+def check_names(student: Student, text: str) -> None:
+    """The names in the prose on generated code must be in the files that its commands made."""
+    section = text.partition("## In the generated code")[2].partition("\n## ")[0]
+    sources = re.findall(r"^streamcc \S+/(\w+\.sk) .*-o mine", section, re.M)
+    files = [file for name in sources for file in student.folder.glob(f"mine/{name}.*")]
+    if not files:
+        raise Failure("it shows no generated code")
+    code = "".join(file.read_text(encoding="utf-8") for file in files)
+    for name in re.findall(r"(?<!`)`(\w+)`", section):
+        if not re.search(rf"\b{name}", code):
+            raise Failure(f"the generated code has no '{name}'")
+
+
 def solve(student: Student, commands: str, name: str, text: str) -> None:
     if f"(solutions/{name})" not in text or f"(exercises/{name})" not in text:
         raise Failure(f"it does not link to the exercise {name} and its solution")
@@ -100,6 +113,7 @@ def take(student: Student, lesson: Path, skipped: list[str]) -> None:
         check_output(commands, expected, *student.type(commands))
         for name in re.findall(r"=(mine/\w+\.png)", commands):
             check_picture(student.folder / name)
+    check_names(student, text)
 
 
 def main() -> int:

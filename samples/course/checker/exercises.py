@@ -89,12 +89,14 @@ EXERCISES = {
         models.compare,
         [
             {"tolerance": 1, "a": [1, 2, 3, 4, 5], "b": [1, 7, 2, 2, 5.5]},
+            {"tolerance": 5, "a": [1, 2, 3], "b": [2, 0, 3]},
             {"tolerance": 2.5, "a": reals(150, -4, 4), "b": reals(150, -4, 4)},
         ],
         "Each result takes one kind of update: worst = max(worst, ...), and differing++.",
         slips={
             "signed": "a - b can be negative. The distance is its abs.",
             "sum": "`worst` is the largest distance, not their sum. Fold with max.",
+            "only differing": "`worst` is over all pairs, even where none is past the tolerance.",
             "equal": "A pair that is exactly `tolerance` apart does not count.",
         },
         failures={"combiner": "Do not test or overwrite a result. Write worst = max(worst, ...)."},
@@ -139,7 +141,7 @@ EXERCISES = {
             },
             {**chain(reals(37, 3, 9)), "x": reals(37, -2, 2), "b": reals(37, -2, 2)},
         ],
-        "Entry k is values[k]. It lies in the column columns[k], and so meets x[columns[k]].",
+        "Entry k is values[k]. It meets x[columns[k]], or is the diagonal if that column is `row`.",
         slips={
             "whole row": "The sum must leave out the diagonal entry.",
             "first": "The diagonal need not be first in its row. It is where columns[k] == row.",
@@ -157,7 +159,7 @@ EXERCISES = {
         },
         failures={
             "out of range": "Places start at 0. The scan counts the positives; only they store.",
-            "store": "Only a positive element has a place of its own, so only it may store.",
+            "store": "Two elements got one place. The scan must add up, and only positives store.",
         },
     ),
     "wave": Exercise(
@@ -170,6 +172,7 @@ EXERCISES = {
         slips={
             "from zero": "A temporary starts as zeros. To start at rest, assign u to it first.",
             "stale": "`before` never changes. After each step it must hold what u held.",
+            "too late": "`before` gets the newest state. Pass u on to it before u is replaced.",
             "one short": "u ends one step behind. The newest state must end up in it.",
         },
     ),
@@ -191,6 +194,7 @@ EXERCISES = {
             "swapped": "The prices are swapped: black_scholes gives the call, and then the put.",
             "one each": "That is for one of each. Multiply the prices by `calls` and `puts`.",
         },
+        failures={"combiner": "Each instance adds its part: worth += ..."},
     ),
     "upwind": Exercise(
         models.upwind,

@@ -38,8 +38,9 @@ def collatz(limit: int, start: list[int], slip: str = "") -> Values:
 
 def compare(tolerance: float, a: Vector, b: Vector, slip: str = "") -> Values:
     apart = [x - y if slip == "signed" else abs(x - y) for x, y in zip(a, b)]
+    counted = [d for d in apart if d > tolerance or slip != "only differing"]
     return {
-        "worst": sum(apart) if slip == "sum" else max(apart),
+        "worst": sum(counted) if slip == "sum" else max(counted, default=-math.inf),
         "differing": sum(d >= tolerance if slip == "equal" else d > tolerance for d in apart),
     }
 
@@ -96,7 +97,7 @@ def wave(steps: int, c: float, u: Vector, slip: str = "") -> Values:
             2 * now - old + c * (left - 2 * now + right)
             for old, left, now, right in zip(before, held, u, held[2:])
         ]
-        before, u = before if slip == "stale" else u, after
+        before, u = {"stale": before, "too late": after}.get(slip, u), after
     return {"u": u}
 
 

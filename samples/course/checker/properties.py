@@ -12,6 +12,7 @@ from .running import Wrong, run, streamcc
 
 THROWERS, THROWS = 4096, 250
 CHANCE = math.pi / 4
+VARIANCE = THROWS * CHANCE * (1 - CHANCE)  # of one instance's hits
 LEEWAY = 5  # in standard errors: a right answer falls outside about once in a million times
 
 
@@ -22,32 +23,41 @@ def throw(answer: Path, seed: int) -> list[int]:
     return list(done.results["hits"])
 
 
-def check_darts(answer: Path) -> None:
-    """Any numbering of the draws is right if the hits are independent and binomial."""
-    hits = throw(answer, 1)
-    mean, variance = fmean(hits), pvariance(hits)
-    binomial = THROWS * CHANCE * (1 - CHANCE)
-    if variance == 0:
+def check_counters(hits: list[int]) -> None:
+    spread = pvariance(hits)
+    if spread == 0:
         raise Wrong(f"Every instance counts {hits[0]}. Make the counter depend on the position.")
-    if fmean(abs(a - b) for a, b in zip(hits, hits[1:])) < math.sqrt(variance):
+    if set(hits) == {0, THROWS}:
+        raise Wrong("An instance throws the same dart every time. Move the counter on.")
+    if fmean(abs(a - b) for a, b in zip(hits, hits[1:])) < math.sqrt(spread):
         raise Wrong(
             "Neighbouring instances count nearly the same, so they share numbers.\n"
             "Each needs a range of counters of its own, long enough for two draws a throw."
         )
-    if abs(mean - THROWS * CHANCE) > LEEWAY * math.sqrt(binomial / THROWERS):
-        on_diagonal = abs(mean / THROWS - math.sqrt(0.5)) < 0.01
+
+
+def check_mean(hits: list[int]) -> None:
+    share = fmean(hits) / THROWS
+    if abs(share - CHANCE) <= LEEWAY * math.sqrt(VARIANCE / THROWERS) / THROWS:
+        return
+    if abs(share - math.sqrt(0.5)) < 0.01:
+        advice = "x and y are the same number, since the same counter gives the same draw."
+    elif abs(share - CHANCE) < 0.03:
+        advice = "That is too far off for so many darts. Is a throw lost, or a counter used twice?"
+    else:
+        advice = "Throw `throws` darts, and count those with x * x + y * y < 1."
+    raise Wrong(f"The hits give pi as {4 * share:.3f}.\n{advice}")
+
+
+def check_darts(answer: Path) -> None:
+    """Any numbering of the draws is right if the hits are independent and binomial."""
+    hits = throw(answer, 1)
+    check_counters(hits)
+    check_mean(hits)
+    if abs(pvariance(hits) / VARIANCE - 1) > LEEWAY * math.sqrt(2 / THROWERS):
         raise Wrong(
-            f"The hits give pi as {4 * mean / THROWS:.3f}.\n"
-            + (
-                "x and y are the same number, since the same counter gives the same draw."
-                if on_diagonal
-                else "Throw `throws` darts, and count those with x * x + y * y < 1."
-            )
-        )
-    if abs(variance / binomial - 1) > LEEWAY * math.sqrt(2 / THROWERS):
-        raise Wrong(
-            f"The counts have a variance of {variance:.0f}, where {binomial:.0f} is expected, so "
-            "throws share numbers.\nMove the counter on by two for each throw."
+            f"The counts have a variance of {pvariance(hits):.0f}, where {VARIANCE:.0f} is "
+            "expected, so throws share numbers.\nMove the counter on by two for each throw."
         )
     if throw(answer, 2) == hits:
         raise Wrong("Another seed gives the same counts. Pass `seed` to random_uniform.")

@@ -87,7 +87,7 @@ def run(answer: Path, inputs: Values, like: Values) -> Run:
         files = {name: Path(folder, f"{name}.npy") for name in streams}
         done = streamcc(*words, *(f"-o={name}={path}" for name, path in files.items()))
         results: Values = {name: read_npy(path) for name, path in files.items()}
-    printed = done.stdout
+    printed = "".join(line for line in done.stdout.splitlines(True) if folder not in line)
     for name in like.keys() - streams:
         found = re.search(rf"^{name} = (\S+)\n", printed, re.M)
         if not found:
