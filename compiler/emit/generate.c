@@ -179,14 +179,10 @@ static const char *describe(generator *g, const ir_kernel *kernel, target_id id,
                         : code->interior     ? "the interior"
                         : code->most_columns ? "a thin box"
                                              : "any box";
-    const char *what =
-        shape.components > 1 ? arena_format(&g->memory, "%u components", shape.columns)
-        : shape.columns * shape.rows > 1
-            ? arena_format(&g->memory, "%u x %u instances", shape.columns, shape.rows)
-            : "one instance";
     const bool masks = shape.vectorized && shape.tail == IR_TAIL_MASKED;
     return arena_format(&g->memory, "%s on %s: %s, %s at a time%s.", kernel->name, targets[id].name,
-                        where, what, masks ? ", with a mask for the end of a row" : "");
+                        where, tile_words(shape, &g->memory),
+                        masks ? ", with a mask for the end of a row" : "");
 }
 
 static void put_spu_kernel(generator *g, const plan *shared, const variant *variants,

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <streamrt.h>
+#include <streamrt/targets.h>
 
 /* Generated code refuses to compile against another value. */
 #define SK_MODULE_ABI 2
@@ -327,18 +328,9 @@ typedef struct sk_device_entry {
 
 /* ---- Modules ---- */
 
-/* CPU targets come first, and each architecture's from the least capable up. */
-typedef enum sk_target_id {
-    SK_TARGET_SCALAR,
-    SK_TARGET_SSE,
-    SK_TARGET_AVX2,   /* with FMA */
-    SK_TARGET_AVX512, /* F, VL, BW, DQ and CD */
-    SK_TARGET_NEON,
-    SK_TARGET_SPU, /* as a CPU's, but each variant hands its box to an SPE: see spu/host.h */
-    SK_TARGET_OPENCL,
-    SK_TARGET_CUDA,
-    SK_TARGET_COUNT
-} sk_target_id;
+#define SK_TARGET_ID(id, name, lanes, about) SK_TARGET_##id,
+typedef enum sk_target_id { SK_TARGETS(SK_TARGET_ID) SK_TARGET_COUNT } sk_target_id;
+#undef SK_TARGET_ID
 
 /* A kernel's code for one target: `variant_count` variants on the CPU, or entries on a device. */
 typedef struct sk_code {
