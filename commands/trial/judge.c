@@ -170,8 +170,12 @@ static verdict judge_results(judge *self, const arguments *got, bool is_strict) 
     verdict found = weigh_results(self, got, is_strict);
     while (found.wrong && !is_strict && add_pair_of_rounds(self))
         found = weigh_results(self, got, is_strict);
-    if (found.wrong && !is_strict && self->finished_rounds < QUIET_ROUNDS / 2)
+    if (!found.wrong || is_strict)
+        return found;
+    if (self->finished_rounds < QUIET_ROUNDS / 2)
         return (verdict){.kind = VERDICT_OPEN, .reason = "other rounding makes the call fail"};
+    if (found.unstable > found.wrong && found.unstable > found.compared / 4)
+        return (verdict){.kind = VERDICT_OPEN, .reason = "rounding errors swamp the results"};
     return found;
 }
 

@@ -166,6 +166,7 @@ probe_result probe_run(const probe_options *options, const arguments *inputs,
     found.blamed = find_blame(&p, &found.outcome);
     add_up_bytes(&p, inputs);
     found.work = p.work;
+    found.spent = p.spent;
     arena_release(&scratch);
     return found;
 }

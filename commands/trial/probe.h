@@ -28,6 +28,7 @@ typedef struct probe_result {
     ir_outcome outcome;
     dimension blamed; /* for a failed subscript */
     workload work;
+    double spent; /* of the budget */
 } probe_result;
 
 /* The arguments are as for execute_layout. A sample of a kernel writes nothing, so those may then

@@ -36,7 +36,7 @@ static int64_t extent_of(const param_use *use, uint32_t axis, const recipe *r) {
     case SPAN_POSITION:
         return r->domain[follows->axis] * (follows->stride ? follows->stride : 1);
     default:
-        return 1;
+        return follows->stride ? follows->stride : 1;
     }
 }
 

@@ -12,6 +12,8 @@
 #define BUDGET_WITH_ARGUMENTS 1e8
 #define BUDGET_WITH_SHAPES 5e9
 
+#define USUAL_EXCESS 9 /* a guess, where no instance tells */
+
 typedef struct outline {
     int64_t length;          /* of a domain of rank 1 */
     int64_t extent[IR_AXES]; /* of any other, which takes as many as it needs */
@@ -68,6 +70,22 @@ static bool shrink(recipe *r) {
     return *longest < old;
 }
 
+/* The instance at which time ran out tells by how much the call is too long. */
+static bool shrink_to_fit(recipe *r, const trial *too_long) {
+    const ir_outcome *outcome = &too_long->found.outcome;
+    double done = 0;
+    for (int axis = IR_AXES; axis-- > 0;)
+        done = done * (double)shape_extent(too_long->inputs.domain, axis) +
+               (double)outcome->position[axis];
+    double excess = !too_long->line || too_long->inputs.kernel->pipeline
+                        ? USUAL_EXCESS
+                        : (double)shape_count(too_long->inputs.domain) / (done + 1);
+    const bool shrank = shrink(r);
+    while (excess > 3 && shrink(r))
+        excess /= 3;
+    return shrank;
+}
+
 static double budget_of(const subject *s) {
     return !subject_is_scalable(s)   ? BUDGET_WITH_SHAPES
            : s->asked->binding_count ? BUDGET_WITH_ARGUMENTS
@@ -102,7 +120,7 @@ static int add_call(suite *self, recipe r) {
         trial_release(made);
         status = trial_make(made, s, &r, &how);
         is_long = status == EXIT_SUCCESS && made->found.outcome.ending == IR_OUT_OF_TURNS;
-    } while (is_long && subject_is_scalable(s) && shrink(&r));
+    } while (is_long && subject_is_scalable(s) && shrink_to_fit(&r, made));
     self->is_cut_short |= is_long;
     if (status != EXIT_SUCCESS || is_long || is_repeated(self, made)) {
         trial_release(made);

@@ -5,6 +5,7 @@
 #include "trial/suite.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { FEW_INSTANCES = 64, MOST_LINES = 8 };
@@ -74,18 +75,22 @@ const char *suite_why_void(const suite *self, arena *memory) {
 typedef struct gaps {
     const addresses *reached;
     addresses seen; /* kernels and places */
-    const char *file;
-    text list;
+    arena *memory;
+    const ir_place **places;
     uint32_t count;
 } gaps;
 
 static void note_gap(gaps *g, const ir_region *region) {
     const ir_place *place = region->first->place ? region->first->place : region->owner->place;
-    if (!place || !addresses_add(&g->seen, place) || g->count++ >= MOST_LINES)
-        return;
-    const bool is_included = strcmp(place->file, g->file) != 0;
-    text_format(&g->list, "%s%s%s%u", g->count > 1 ? ", " : "", is_included ? place->file : "",
-                is_included ? ":" : "", place->line);
+    if (place && addresses_add(&g->seen, place))
+        ARENA_PUSH(g->memory, g->places, g->count, place);
+}
+
+static int by_line(const void *left, const void *right) {
+    const ir_place *a = *(const ir_place *const *)left;
+    const ir_place *b = *(const ir_place *const *)right;
+    const int order = strcmp(a->file, b->file);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
 static void find_gaps(gaps *g, const ir_region *region) {
@@ -105,13 +110,19 @@ static void find_gaps(gaps *g, const ir_region *region) {
 
 static void print_gaps(const suite *self, const char *indent, text *out) {
     const ir_kernel *kernel = self->s->kernel;
-    gaps g = {.reached = &self->reached, .file = kernel->place->file, .list.owner = out->owner};
+    gaps g = {.reached = &self->reached, .memory = out->owner};
     find_gaps(&g, kernel->body->body);
-    if (g.count > 0)
-        text_format(out, "%sno call reached the code on line%s %s%s\n", indent,
-                    g.count > 1 ? "s" : "", text_string(&g.list),
-                    g.count > MOST_LINES ? " ..." : "");
     addresses_release(&g.seen);
+    if (g.count == 0)
+        return;
+    qsort(g.places, g.count, sizeof *g.places, by_line);
+    text_format(out, "%sno call reached some code on line%s", indent, g.count > 1 ? "s" : "");
+    for (uint32_t i = 0; i < g.count && i < MOST_LINES; i++) {
+        text_format(out, "%s %u", i ? "," : "", g.places[i]->line);
+        if (strcmp(g.places[i]->file, kernel->place->file) != 0)
+            text_format(out, " of %s", g.places[i]->file);
+    }
+    text_put(out, g.count > MOST_LINES ? " ...\n" : "\n");
 }
 
 void suite_print_doubts(const suite *self, const char *indent, text *out) {

@@ -16,7 +16,8 @@ enum {
     MOST_REPAIRS = 48,
     EXACT_REPAIRS = 16,     /* after so many, an array grows by more than the index asks */
     LONGEST_LEAP = 1 << 16, /* past its own length, that an array grows by */
-    COPIES = 3              /* of the arguments, that a command holds at once */
+    NODES_PER_SCALAR = 8,
+    COPIES = 3 /* of the arguments, that a command holds at once */
 };
 
 typedef enum fallback {
@@ -51,9 +52,8 @@ static bool fits_memory(const subject *s, const sk_shape *shapes) {
 }
 
 /* What was loaded is lent, and zeros hold its place until then. */
-static int bind(trial *self, const subject *s, const recipe *r) {
+static int bind(trial *self, const subject *s, const recipe *r, const sk_shape *shapes) {
     arena *memory = &self->memory;
-    const sk_shape *shapes = recipe_shapes(memory, s, r);
     if (!fits_memory(s, shapes))
         return EXIT_FAILURE;
     request made = {.owner = memory, .seed = s->asked->seed};
@@ -108,9 +108,24 @@ static bool shapes_agree(const subject *s, const arguments *inputs) {
     return i == inputs->count;
 }
 
+/* In the interpreter's nodes. */
+static double cost_of_making(const subject *s, const sk_shape *shapes) {
+    double scalars = 0;
+    for (uint32_t i = 0; i < s->loaded.count; i++)
+        if (shapes[i].rank && !s->wishes[i].shape.rank)
+            scalars += (double)shape_count(shapes[i]) * s->kernel->params[i].element->field_count;
+    return NODES_PER_SCALAR * scalars;
+}
+
 static int attempt(trial *self, const subject *s, const recipe *r, const probe_options *how) {
     trial_release(self);
-    const int status = bind(self, s, r);
+    const sk_shape *shapes = recipe_shapes(&self->memory, s, r);
+    const double cost = cost_of_making(s, shapes);
+    if (!how->code && cost > how->budget) {
+        self->found.outcome.ending = IR_OUT_OF_TURNS;
+        return EXIT_SUCCESS;
+    }
+    const int status = bind(self, s, r, shapes);
     if (status != EXIT_SUCCESS)
         return status;
     lend_loaded(self, s);
@@ -120,6 +135,7 @@ static int attempt(trial *self, const subject *s, const recipe *r, const probe_o
     if (writes && !execute_prepare(&self->results, &self->inputs))
         return EXIT_FAILURE;
     self->found = probe_run(how, &self->inputs, writes ? &self->results : &self->inputs);
+    self->found.spent += cost;
     return EXIT_SUCCESS;
 }
 
@@ -150,8 +166,11 @@ static bool repair_subscript(const trial *self, const subject *s, recipe *r, uin
     const int64_t lack = outcome->index + 1 - outcome->limit;
     const span *follows = &s->uses.params[blamed->param].spans[blamed->axis];
     if (!s->wishes[blamed->param].shape.rank && !subject_streams(s, blamed->param)) {
+        const bool is_erratic = follows->kind == SPAN_DATA || follows->kind == SPAN_TABLE;
         r->extra[blamed->param][blamed->axis] +=
-            lack + (repairs < EXACT_REPAIRS ? 0 : INT64_C(1) << (repairs - EXACT_REPAIRS) / 3);
+            lack + (is_erratic && repairs > 0 ? outcome->index / 2
+                    : repairs < EXACT_REPAIRS ? 0
+                                              : INT64_C(1) << (repairs - EXACT_REPAIRS) / 3);
         return true;
     }
     if (s->domain_is_firm || !s->wishes[blamed->param].shape.rank ||
@@ -203,6 +222,7 @@ int trial_make(trial *self, const subject *s, const recipe *wanted, const probe_
     *self = (trial){0};
     arena scratch = {0};
     int status = EXIT_SUCCESS;
+    double spent = 0;
     for (fallback level = wanted->fallback; level <= FALLBACK_COUNT && status == EXIT_SUCCESS;
          level++) {
         if (level == FALLBACK_POSITIVE && wanted->data == FLAVOUR_POSITIVE)
@@ -210,9 +230,11 @@ int trial_make(trial *self, const subject *s, const recipe *wanted, const probe_
         /* At the end, the failure to show is that of the recipe itself. */
         recipe r = adapt(s, wanted, level % FALLBACK_COUNT, &scratch);
         uint32_t repairs = level == FALLBACK_COUNT ? MOST_REPAIRS : 0;
-        do
+        do {
             status = attempt(self, s, &r, how);
-        while (status == EXIT_SUCCESS && repair(self, s, &r, repairs++));
+            spent += self->found.spent;
+        } while (status == EXIT_SUCCESS && spent < 2 * how->budget &&
+                 repair(self, s, &r, repairs++));
         if (status != EXIT_SUCCESS || !is_settled(self))
             continue;
         self->fallback = level % FALLBACK_COUNT;

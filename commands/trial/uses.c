@@ -5,7 +5,7 @@
 #include "ir/pipeline.h"
 #include "passes/passes.h"
 
-enum { TRACKED = 64, WIDEST_STRIDE = 8 };
+enum { TRACKED = 64, WIDEST_STRIDE = 4096 };
 
 /* The masks have a bit for each of the first TRACKED parameters. */
 typedef struct sources {
@@ -19,6 +19,7 @@ typedef struct origin {
     uint64_t offsets;
     uint32_t axes;
     uint32_t stride;
+    uint32_t reach; /* the end of a loop of constant length */
     bool counts;
     bool is_data;
 } origin;
@@ -56,6 +57,7 @@ static void absorb(tracer *t, const ir_node *into, const ir_node *node) {
     to->offsets |= from->offsets;
     to->axes |= from->axes;
     to->stride = larger(to->stride, from->stride);
+    to->reach = larger(to->reach, from->reach);
     to->counts |= from->counts;
     to->is_data |= from->is_data;
 }
@@ -113,7 +115,9 @@ static span span_of(const tracer *t, const origin *index, const ir_param *array)
     const bool is_binned = array->role == IR_ROLE_SCATTER && array->update != IR_PUT;
     if (index->is_data && (is_binned || (index->own.values & params_where(t, has_bytes))))
         return (span){.kind = SPAN_TABLE};
-    return (span){.kind = index->is_data ? SPAN_DATA : index->counts ? SPAN_LOOP : SPAN_CONSTANT};
+    if (index->is_data || index->counts)
+        return (span){.kind = index->is_data ? SPAN_DATA : SPAN_LOOP};
+    return (span){.kind = SPAN_CONSTANT, .stride = index->reach};
 }
 
 static void note_subscript(tracer *t, const ir_node *check) {
@@ -187,6 +191,9 @@ static void trace_counter(tracer *t, const ir_node *loop) {
                  .axes = start->axes,
                  .stride = start->stride,
                  .counts = true};
+    const ir_node *end = loop->operands[1];
+    if (ir_is_const(loop->operands[0]) && ir_is_const(end) && end->detail.bits <= WIDEST_STRIDE)
+        *counter = (origin){.reach = (uint32_t)end->detail.bits};
     note_meaning(t, start->own.values | stop->own.values, MEANS_COUNT, (dimension){0});
 }
 
@@ -222,8 +229,9 @@ static void trace_arithmetic(tracer *t, const ir_node *node) {
     const bool scales = (node->op == IR_MUL || node->op == IR_SHL) &&
                         ir_is_integer(node->type.kind) && ir_is_const(node->operands[1]);
     const uint64_t factor = scales ? node->operands[1]->detail.bits : 0;
-    if (factor && factor < WIDEST_STRIDE)
-        own->stride = node->op == IR_MUL ? (uint32_t)factor : 1U << factor;
+    const uint64_t stride = node->op == IR_MUL ? factor : UINT64_C(1) << factor % 64;
+    if (scales && stride <= WIDEST_STRIDE)
+        own->stride = (uint32_t)stride;
 }
 
 static void trace_input(tracer *t, const ir_node *node) {

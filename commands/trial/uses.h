@@ -19,7 +19,7 @@ typedef enum span_kind {
 typedef struct span {
     span_kind kind;
     uint32_t axis;   /* of a position */
-    uint32_t stride; /* what that is multiplied by */
+    uint32_t stride; /* what that is multiplied by; of constants, a first guess of the extent */
 } span;
 
 /* What an argument's integers stand for. Of several, the last counts. */

@@ -17,7 +17,7 @@
 
 enum { FINAL_RACES = 3 };
 
-#define LEAST_GAIN 1.03
+#define LEAST_GAIN 1.04
 #define SMALL_SCALE (1.0 / 128)
 #define WORST_WHEN_SMALL 0.9 /* the speed on a small call, of the default's */
 #define RACE_SECONDS 0.08
