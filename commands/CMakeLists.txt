@@ -3,6 +3,11 @@
 set(folder libexec/streamcc)
 target_compile_definitions(streamcc PRIVATE STREAMCC_COMMANDS="../${folder}/streamcc-commands")
 
+# They cannot run without the JIT, so a project that only compiles kernels is spared building them.
+if(NOT STREAMCC_JIT AND NOT STREAMCC_TESTS AND NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 find_package(OpenMP REQUIRED COMPONENTS C)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")

@@ -45,17 +45,18 @@ argument *arguments_find(const arguments *self, const char *name) {
 
 /* ---- Names ---- */
 
+static const char *direction_of(const ir_param *param) {
+    if (argument_is_input(param))
+        return param->inout ? "inout " : "";
+    if (param->role == IR_ROLE_REDUCE || param->role == IR_ROLE_REDUCE_STREAM)
+        return "reduce ";
+    return param->role == IR_ROLE_VOUT ? "vout " : "out ";
+}
+
 static const char *declaration(arena *owner, const ir_param *param) {
-    const ir_role role = param->role;
-    const char *direction = param->inout                                              ? "inout "
-                            : argument_is_input(param)                                ? ""
-                            : role == IR_ROLE_VOUT                                    ? "vout "
-                            : role == IR_ROLE_REDUCE || role == IR_ROLE_REDUCE_STREAM ? "reduce "
-                                                                                      : "out ";
-    const char *brackets = param->brackets ? "[][][][]" + 2 * (IR_AXES - param->brackets)
-                           : argument_is_stream(param) ? "<>"
-                                                       : "";
-    return arena_format(owner, "%s%s %s%s", direction, param->element->name, param->name, brackets);
+    return arena_format(owner, "%s%s %s%.*s%s", direction_of(param), param->element->name,
+                        param->name, 2 * (int)param->brackets, "[][][][]",
+                        argument_is_stream(param) && !param->brackets ? "<>" : "");
 }
 
 static void show_parameters(const arguments *self) {

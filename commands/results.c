@@ -127,15 +127,17 @@ static void discard_and_end(int signal_number) {
     const outputs *set = unfinished;
     if (set)
         outputs_discard(set);
-    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
 static bool write_files(outputs *set) {
     static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (signal(endings[i], discard_and_end) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
+    const struct sigaction action = {.sa_handler = discard_and_end, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct sigaction before;
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
+    }
     signal(SIGXFSZ, SIG_IGN);
     unfinished = set;
     const char *problem = outputs_write(set);

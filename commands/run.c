@@ -30,6 +30,12 @@ static void keep_quiet(sk_status status, const char *message, void *context) {
     (void)context;
 }
 
+/* The runtime's message starts with the name of its function. */
+static bool use_target(const char *name) {
+    return sk_use_target(name) == SK_OK ||
+           MESSAGE_ERROR(NULL, "%s", sk_last_error() + strlen("sk_use_target: "));
+}
+
 /* SK_TARGET stands for -target. A single target must be there, or the runtime says why not. */
 static bool choose_targets(const request *asked, generate_options *settings) {
     const char *named = asked->targets_given ? NULL : getenv("SK_TARGET");
@@ -37,8 +43,7 @@ static bool choose_targets(const request *asked, generate_options *settings) {
         if (named && strcmp(named, targets[id].name) == 0)
             settings->targets = 1U << id;
         if (settings->targets == 1U << id)
-            return sk_use_target(targets[id].name) == SK_OK ||
-                   MESSAGE_ERROR(NULL, "%s", sk_last_error());
+            return use_target(targets[id].name);
     }
     if (asked->targets_given)
         sk_use_target(NULL);
@@ -53,6 +58,19 @@ static sk_status launch(arguments *bound, const sk_kernel *kernel) {
         status = sk_launch(kernel, self.args);
     const sk_status late = call_close(&self);
     return status == SK_OK ? late : status;
+}
+
+/* The user may have given only some of the shapes. */
+static void report_failure(const arguments *bound, sk_status status) {
+    text shapes = {.owner = bound->owner};
+    for (const argument *item = bound->items; item < bound->items + bound->count; item++)
+        if (argument_is_stream(item->param) && item->param->role != IR_ROLE_VOUT)
+            text_format(&shapes, "%s%s@%s", shapes.length ? " " : "", item->param->name,
+                        shape_text(bound->owner, item->contents.shape));
+    fflush(stdout);
+    message_print("error", NULL, "%s", sk_last_error());
+    if (shapes.length && (status == SK_ERROR_RANGE || status == SK_ERROR_ASSERT))
+        message_print("note", NULL, "the shapes were %s", text_string(&shapes));
 }
 
 /* ---- Pushes. If they do not fit, the kernel runs again, from the same start. ---- */
@@ -95,8 +113,9 @@ static bool call_kernel(arguments *bound, const sk_kernel *kernel) {
         status = launch(bound, kernel);
     for (uint32_t i = 0; i < bound->count; i++)
         array_release(&starts[i]);
-    fflush(stdout);
-    return ready && (status == SK_OK || MESSAGE_ERROR(NULL, "%s", sk_last_error()));
+    if (status != SK_OK)
+        report_failure(bound, status);
+    return ready && status == SK_OK;
 }
 
 static bool build_and_call(const request *asked, const ir_module *module, arguments *bound) {

@@ -62,13 +62,18 @@ typedef struct list {
     bool is_sized[LAYOUT_RANK];
 } list;
 
+static bool is_enclosed(const char *string) {
+    int depth = 0;
+    do
+        depth += (*string == '[') - (*string == ']');
+    while (depth > 0 && *string++);
+    return depth == 0 && strcmp(string, "]") == 0;
+}
+
 /* Semicolons part rows, as in "1,2;3,4". */
 static const char *with_brackets(arena *owner, const char *string) {
-    const bool has_rows = strchr(string, ';') != NULL;
-    if (!has_rows)
-        return *string == '[' && strrchr(string, '[') == string ? string
-               : strncmp(string, "[[", 2) == 0                  ? string
-                                               : arena_format(owner, "[%s]", string);
+    if (!strchr(string, ';'))
+        return is_enclosed(string) ? string : arena_format(owner, "[%s]", string);
     text out = {.owner = owner};
     text_put(&out, "[[");
     for (; *string; string++)
@@ -138,7 +143,7 @@ bool source_read_list(arena *owner, const source *given, array *result) {
     sk_shape shape;
     if (!reading_shape(&input, numbers, &shape) || !array_allocate(result, shape))
         return false;
-    for (size_t i = 0; i < shape_count(shape) * width; i++) {
+    for (size_t i = 0; i < (self.count == 1 ? width : self.count); i++) {
         const char *word = self.words[self.count == 1 ? 0 : i];
         const ir_field *field = &result->element->fields[i % width];
         const number_loss loss =

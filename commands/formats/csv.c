@@ -214,15 +214,18 @@ static size_t put_element(const void *context, size_t index, char *out) {
     return length;
 }
 
+static char separator_for(const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (!extension || strcasecmp(extension, ".csv") == 0)
+        return ',';
+    return strcasecmp(extension, ".tsv") == 0 ? '\t' : ' ';
+}
+
 static bool write_csv(FILE *file, const void *content) {
     const writing *output = content;
     const array *contents = output->contents;
     const ir_element *element = contents->element;
-    const char *extension = strrchr(output->path, '.');
-    const table self = {contents,
-                        !extension || strcasecmp(extension, ".csv") == 0 ? ','
-                        : strcasecmp(extension, ".tsv") == 0             ? '\t'
-                                                                         : ' ',
+    const table self = {contents, separator_for(output->path),
                         contents->shape.rank > 1 ? shape_extent(contents->shape, 0) : 1};
     for (uint32_t i = 0; element->member_count && self.across == 1 && i < element->field_count; i++)
         fprintf(file, "%s%c", format_field_name(&element->fields[i]),

@@ -107,7 +107,7 @@ static bool is_same_layout(const conversion *self) {
 
 static number from_half(uint16_t bits) {
     const int exponent = bits >> 10 & 31;
-    const float fraction = bits & 1023;
+    const float fraction = (float)(bits & 1023);
     const float size = exponent == 0   ? fraction * 0x1p-24F
                        : exponent < 31 ? (1024 + fraction) * 0x1p-25F * (float)(1 << exponent)
                        : fraction == 0 ? INFINITY

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Union
 
-STREAMCC = os.environ["STREAMCC"]
+STREAMCC = os.environ.get("STREAMCC", "streamcc")
 KERNELS = str(Path(__file__).resolve().with_name("run.sk"))
 BODY = "typedef struct { char tag; float3 at; double mass; bool alive; } Body;"
 

@@ -41,12 +41,12 @@ class Kinds(RunTest):
 
     def test_compiler_options_and_targets(self) -> None:
         self.prints("positions --shape 2 -D OFFSET=5 -target=scalar -strict", "r: int 2 5 6")
-        self.fails("positions -shape=2 -target=spu", 1, "spu")
+        self.fails("positions -shape=2 -target=spu", 1, "error: the target spu is not available")
         environment = {**os.environ, "SK_TARGET": "spu"}
         self.assertIn("spu", self.call(KERNELS, "total", "x=1", status=1, env=environment)[1])
 
     def test_a_failed_check_writes_nothing(self) -> None:
-        self.fails("count x=0,7 bins=@3 -o bins.npy", 1, "run.sk:")
+        self.fails("count x=0,7 bins=@3 -o bins.npy", 1, "the shapes were x@2 bins@3")
         self.assertEqual(os.listdir(), [])
 
 
@@ -87,7 +87,7 @@ class Sources(RunTest):
 
     def test_lists_and_generators(self) -> None:
         kernel = write_idle(["int2 a<>", "int2 b<>", "int c<>", "float d<>", "Body e<>"])
-        sources = "a=1,2,3,4 b=[[1,2],[3,4]] c=identity@2x3 d=ramp:1:-0.25@3 e=1,2,3,4,5,false"
+        sources = "a=1,2,3,4 b=[1,2],[3,4] c=identity@2x3 d=ramp:1:-0.25@3 e=1,2,3,4,5,false"
         self.assertEqual(
             words(self.call(kernel, *sources.split(), "-shape=1")[0]),
             "a: int2 2 (1, 2) (3, 4) b: int2 2 (1, 2) (3, 4) c: int 2x3 1 0 0 0 1 0 "
@@ -108,6 +108,7 @@ class Sources(RunTest):
             ("1,3e9", 1, "3e9 is outside the range of type int"),
             ("1,two", 1, "'two' is not a number"),
             ("1,2;3", 1, "rows differ in length"),
+            ("[[1,2],3]", 1, "rows differ in length"),
             ("[1,2", 1, "brackets do not match"),
             ("1,2,3@2x2", 1, "3 elements of type int do not fill the shape 2x2"),
             ("ramp:2147483647@2", 1, "element [1] would be 2147483648"),

@@ -26,6 +26,8 @@ SAME_TABLE = [
     b"L\xe4nge;H\xf6he\n1,5;2\n-3;4\n",
 ]
 NAMED = "name,y,x,note\nann,1,2,\nbob,3,4,late\n"
+# Where the fuzzer starts.
+SEEDS = [*SAME_TABLE, NAMED]
 
 
 class Csv(RunTest):

@@ -15,6 +15,13 @@ def real(body: str) -> str:
 
 
 UNSORTED = real("% a remark//3 4 4/3 4 1.5/1 3 2/  1\t1 3e0/3 4 1")
+# Where the fuzzer starts.
+SEEDS = [
+    UNSORTED,
+    matrix("array complex hermitian", "2 2/1 0/2 3/4 0"),
+    matrix("array integer skew-symmetric", "2 2/7"),
+    matrix("coordinate pattern symmetric", "2 2 2/1 1/2 1"),
+]
 
 
 class Market(RunTest):

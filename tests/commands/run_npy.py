@@ -30,6 +30,8 @@ def take_apart(name: str) -> tuple[object, tuple[int, ...], bytes]:
 
 FLOATS = npy("<f4", (2, 3), pack("<f", *range(6)))
 BODY = "1 {tag: 7, at: (1, 2, 3), mass: 0.5, alive: true}"
+# Where the fuzzer starts.
+SEEDS = [FLOATS, npy([("tag", ">i2", (1,)), ("alive", "<f2")], (2, 2), bytes(16), True)]
 
 
 class Npy(RunTest):

@@ -49,6 +49,8 @@ GREYS = png((2, 2), 8, GREY, [[0, 51], [102, 255]])
 DEEP = png((1, 2), 16, GREY, [[255, 255, 1, 0]])
 CLEAR = png((1, 2), 8, COLOUR_ALPHA, [[9, 9, 9, 255, 255, 0, 0, 128]])
 COLOURS = chunk(b"PLTE", bytes([1, 2, 3, 4, 5, 6]))
+# Where the fuzzer starts.
+SEEDS = [GREYS, DEEP, CLEAR]
 
 
 class Png(RunTest):

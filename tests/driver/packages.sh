@@ -37,6 +37,8 @@ use_prefix() {
     same 'the version' "$version" "$(command streamcc --version)"
     same "the library's version" "$version" "streamcc $(pkg-config --modversion streamrt)"
     expect 0 "$version" cat "$1"/share/man/man1/streamcc.1
+    expect 0 'usage: streamcc run' command streamcc run -help
+    expect 0 "$1/" ldd "$1/libexec/streamcc/streamcc-commands"
 }
 
 run_sample() {

@@ -6,3 +6,4 @@ function(add_fuzzer name library)
 endfunction()
 
 add_fuzzer(language "streamcc_emit;streamcc_lower" language.c mutate.c)
+add_fuzzer(files streamcc_commands files.c)

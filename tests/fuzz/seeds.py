@@ -1,10 +1,11 @@
 """Cuts the project's kernel files into small inputs for the fuzzer: one for each function, with
-the definitions that it names.
+the definitions that it names. A corpus called `files` gets data files instead.
 
 usage: seeds.py SOURCE_DIR CORPUS_DIR
 """
 
 import hashlib
+import importlib
 import re
 import sys
 from pathlib import Path
@@ -32,8 +33,20 @@ def with_needs(parts: list[str]) -> str:
     return text
 
 
+def write_data_files(source: Path, corpus: Path) -> None:
+    """Each starts with the number of its format."""
+    sys.path.append(str(source / "tests/commands"))
+    for kind, name in enumerate(("npy", "csv", "png", "market")):
+        for index, seed in enumerate(importlib.import_module(f"run_{name}").SEEDS):
+            content = seed.encode() if isinstance(seed, str) else seed
+            (corpus / f"{name}{index}").write_bytes(bytes([kind]) + content)
+
+
 def main(source: Path, corpus: Path) -> None:
     corpus.mkdir(parents=True, exist_ok=True)
+    if corpus.name == "files":
+        write_data_files(source, corpus)
+        return
     for folder in ("samples", "tests"):
         for path in [*(source / folder).rglob("*.sk"), *(source / folder).rglob("*.br")]:
             parts = definitions(path.read_text(errors="replace"))
