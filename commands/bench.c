@@ -75,7 +75,7 @@ static void take_ceilings(bencher *b, measurement *m) {
         m->float_ceiling = gauge_operations(&b->ceilings, m->target, false);
     if (m->work.double_operations > 0)
         m->double_ceiling = gauge_operations(&b->ceilings, m->target, true);
-    m->byte_ceiling = gauge_bytes(&b->ceilings, m->target, m->work.footprint);
+    m->byte_ceiling = gauge_bytes(&b->ceilings, m->target, &m->work);
 }
 
 static void add_row(bencher *b, trial *call, const build *made, measurement m) {

@@ -14,13 +14,15 @@ extern const unsigned char bench_ceilings_source[];
 enum {
     OPERATIONS_PER_STEP = 12,
     STEPS = 1024,
-    FEWEST_INSTANCES = 1 << 12,
+    FEWEST_INSTANCES = 1 << 10,
     MOST_INSTANCES = 1 << 22,
-    SMALLEST_SIZE = 8,
-    LARGEST_SIZE = 30
+    FEWEST_BYTES = 1 << 8,
+    MOST_BYTES = 1 << 30
 };
 
-#define LONG_ENOUGH 2e-3 /* seconds, for the cost of a launch not to count */
+#define LONG_ENOUGH 1e-3 /* seconds, for the cost of a launch not to count */
+#define STILL_RISING 1.1
+#define IN_PLACE 1.1
 
 bool gauge_open(gauge *self, double seconds) {
     *self = (gauge){.messages.owner = &self->memory, .seconds = seconds};
@@ -80,38 +82,51 @@ double gauge_operations(gauge *self, target_id id, bool of_doubles) {
     const ir_kernel *kernel =
         kernel_named(self, of_doubles ? "multiply_add_doubles" : "multiply_add_floats");
     const build made = build_gauge(self, kernel, id);
-    double seconds = 0;
-    for (size_t count = FEWEST_INSTANCES;
-         made.code && count <= MOST_INSTANCES && seconds < LONG_ENOUGH; count *= 4) {
-        seconds = time_call(self, kernel, made.entry, count);
-        *rate = fmax(*rate, (double)count * STEPS * OPERATIONS_PER_STEP / seconds);
+    for (size_t count = FEWEST_INSTANCES; made.code && count <= MOST_INSTANCES; count *= 4) {
+        const double operations = (double)count * STEPS * OPERATIONS_PER_STEP;
+        const double before = *rate;
+        *rate = fmax(*rate, operations / time_call(self, kernel, made.entry, count));
+        if (operations > LONG_ENOUGH * *rate && *rate < STILL_RISING * before)
+            break;
     }
     program_free(made.code);
     return *rate;
 }
 
-double gauge_bytes(gauge *self, target_id id, double footprint) {
+/* An update in place moves twice the bytes for little more time, so it only counts for its like. */
+static double measure_bandwidth(gauge *self, target_id id, bandwidth wanted) {
     static const struct {
         const char *name;
         size_t streams;
-        double passes; /* over each byte */
+        int passes; /* over each byte */
     } movers[] = {{"read_all", 1, 1},
                   {"write_all", 1, 1},
                   {"copy_all", 2, 1},
                   {"join_all", 3, 1},
                   {"update_all", 1, 2}};
-    const int size = (int)fmin(LARGEST_SIZE, fmax(SMALLEST_SIZE, floor(log2(footprint + 1))));
-    double *rate = &self->known[id].bytes[size];
-    const bool is_known = *rate > 0;
-    for (size_t i = 0; i < COUNT_OF(movers) && !is_known; i++) {
+    double rate = 0;
+    for (size_t i = 0; i < COUNT_OF(movers) && movers[i].passes <= 1 + wanted.in_place; i++) {
         const ir_kernel *kernel = kernel_named(self, movers[i].name);
         const size_t each = movers[i].streams * sizeof(uint32_t);
-        const size_t count = ((size_t)1 << size) / each & ~(size_t)15;
+        const size_t count = wanted.footprint / each & ~(size_t)(IR_MOST_LANES - 1);
         const build made = build_gauge(self, kernel, id);
         if (made.code)
-            *rate = fmax(*rate, (double)(count * each) * movers[i].passes /
-                                    time_call(self, kernel, made.entry, count));
+            rate = fmax(rate, (double)(count * each) * movers[i].passes /
+                                  time_call(self, kernel, made.entry, count));
         program_free(made.code);
     }
-    return *rate;
+    return rate;
+}
+
+double gauge_bytes(gauge *self, target_id id, const workload *work) {
+    ceilings *known = &self->known[id];
+    bandwidth wanted = {(size_t)fmin(MOST_BYTES, fmax(FEWEST_BYTES, work->footprint)),
+                        work->bytes > IN_PLACE * work->footprint, 0};
+    for (uint32_t i = 0; i < known->bandwidth_count; i++)
+        if (known->bandwidths[i].footprint == wanted.footprint &&
+            known->bandwidths[i].in_place == wanted.in_place)
+            return known->bandwidths[i].bytes;
+    wanted.bytes = measure_bandwidth(self, id, wanted);
+    ARENA_PUSH(&self->memory, known->bandwidths, known->bandwidth_count, wanted);
+    return wanted.bytes;
 }

@@ -3,14 +3,20 @@
 #define STREAMCC_COMMANDS_BENCH_CEILINGS_H
 
 #include "trial/build.h"
+#include "trial/probe.h"
 
-enum { CEILING_SIZES = 32 };
+typedef struct bandwidth {
+    size_t footprint;
+    bool in_place;
+    double bytes;
+} bandwidth;
 
 /* Each is for a second, and 0 until it has been measured. */
 typedef struct ceilings {
     double float_operations;
     double double_operations;
-    double bytes[CEILING_SIZES]; /* over arrays of 2^i bytes in all */
+    bandwidth *bandwidths;
+    uint32_t bandwidth_count;
 } ceilings;
 
 /* It must not be moved. */
@@ -28,6 +34,6 @@ void gauge_close(gauge *self);
 
 /* Each measures at most once, and gives 0 if it cannot. */
 double gauge_operations(gauge *self, target_id id, bool of_doubles);
-double gauge_bytes(gauge *self, target_id id, double footprint);
+double gauge_bytes(gauge *self, target_id id, const workload *work);
 
 #endif

@@ -134,11 +134,16 @@ static void put_axes(const plot *p) {
 
 /* ---- Roofs ---- */
 
+/* A kernel that arithmetic bounds needs no slope of its own, so it shares any other's roof. */
 static bool is_new_roof(const plot *p, const measurement *m) {
-    for (const measurement *earlier = p->all->rows; earlier < m; earlier++)
-        if (has_roof(earlier) && earlier->target == m->target && peak_of(earlier) == peak_of(m) &&
-            earlier->byte_ceiling == m->byte_ceiling)
+    for (const measurement *other = p->all->rows; other < p->all->rows + p->all->count; other++) {
+        if (!has_roof(other) || other->target != m->target || peak_of(other) != peak_of(m))
+            continue;
+        if (measurement_computes(m) ? other < m || !measurement_computes(other)
+                                    : other < m && !measurement_computes(other) &&
+                                          other->byte_ceiling == m->byte_ceiling)
             return false;
+    }
     return has_roof(m);
 }
 
@@ -156,10 +161,11 @@ static void put_roof(const plot *p, const measurement *m, uint32_t line) {
     const uint32_t y = LEGEND_TOP + line * LINE;
     text_format(p->out, "<path d=\"M%d %uh28\" %s/>\n", LEFT, y - 4, stroke_of(p, m));
     put_text(p, LEFT + 36, y, "",
-             arena_format(p->out->owner, "%s: %.4g GFLOP/s in %s, and %.4g GB/s over %.3g MB",
+             arena_format(p->out->owner,
+                          "%s: %.4g GFLOP/s in %s, and %.4g GB/s over the %.3g MB of %s",
                           targets[m->target].name, round(peak_of(m)),
                           is_mostly_double(m) ? "double" : "float", round(bandwidth),
-                          m->work.footprint / 1e6));
+                          m->work.footprint / 1e6, m->kernel));
 }
 
 /* ---- Points ---- */

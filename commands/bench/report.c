@@ -21,7 +21,7 @@ static double memory_seconds(const measurement *m) {
     return seconds_for(m->work.bytes, m->byte_ceiling);
 }
 
-static bool is_bound_by_arithmetic(const measurement *m) {
+bool measurement_computes(const measurement *m) {
     return arithmetic_seconds(m) > memory_seconds(m);
 }
 
@@ -41,7 +41,9 @@ static void put_rate(text *out, int width, double rate) {
 
 static void put_heading(text *out, const measurement *m) {
     text_format(out, "%s %s\n  %.3g MB", m->kernel, m->arguments, m->work.bytes / 1e6);
-    if (m->is_counted)
+    if (m->is_counted && measurement_operations(m) == 0)
+        text_put(out, " a call; work on integers is not counted, and may be what limits it\n");
+    else if (m->is_counted)
         text_format(out, " and %.3g MFLOP a call\n", measurement_operations(m) / 1e6);
     else
         text_put(out, " a call; its operations would take too long to count\n");
@@ -49,7 +51,7 @@ static void put_heading(text *out, const measurement *m) {
 }
 
 static void put_share(text *out, const measurement *m) {
-    const bool computes = is_bound_by_arithmetic(m);
+    const bool computes = measurement_computes(m);
     text_format(out, "%5.0f%% of ", 100 * share_of(m));
     put_rate(out, 0,
              computes ? measurement_operations(m) / arithmetic_seconds(m) : m->byte_ceiling);
@@ -103,7 +105,7 @@ static void put_figures(text *out, const measurement *m) {
     put_number(out, "ceiling_gflop_per_s", measurement_operations(m) / arithmetic_seconds(m) / GIGA,
                true);
     put_number(out, "share", share_of(m), true);
-    put_string(out, "bound", is_bound_by_arithmetic(m) ? "arithmetic" : "memory");
+    put_string(out, "bound", measurement_computes(m) ? "arithmetic" : "memory");
 }
 
 void report_json(text *out, const report *all) {

@@ -35,6 +35,9 @@ static inline double measurement_operations(const measurement *m) {
     return m->work.float_operations + m->work.double_operations;
 }
 
+/* Whether arithmetic sets its ceiling, and not memory. */
+bool measurement_computes(const measurement *m);
+
 /* Prints a heading first, unless the row before has the same. `before` may be null. */
 void report_row(text *out, const measurement *m, const measurement *before);
 void report_json(text *out, const report *all);
