@@ -96,6 +96,11 @@ static const number powers_of_ten[MOST_EXACT_POWER + 1] = {
     1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
     1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
 
+static const number tenths[MOST_EXACT_POWER + 1] = {
+    1e-0L,  1e-1L,  1e-2L,  1e-3L,  1e-4L,  1e-5L,  1e-6L,  1e-7L,  1e-8L,  1e-9L,
+    1e-10L, 1e-11L, 1e-12L, 1e-13L, 1e-14L, 1e-15L, 1e-16L, 1e-17L, 1e-18L, 1e-19L,
+    1e-20L, 1e-21L, 1e-22L, 1e-23L, 1e-24L, 1e-25L, 1e-26L, 1e-27L};
+
 static number scaled(number value, int power) {
     return power < 0 ? value / powers_of_ten[-power] : value * powers_of_ten[power];
 }
@@ -144,9 +149,16 @@ static bool take_exponent(const char *at, const char *end, ptrdiff_t *power) {
     return true;
 }
 
-/* The digits and the power of ten are both exact, so the result is rounded once. */
-static inline __attribute__((always_inline)) bool parse_plainly(const char *at, const char *end,
-                                                                number *value) {
+/* Its digits and its power of ten are both exact in a long double. */
+typedef struct decimal {
+    uint64_t digits;
+    int power;
+    float sign; /* a factor, since a branch on it would go wrong every other time */
+} decimal;
+
+static inline __attribute__((always_inline)) bool scan_decimal(const char *at, const char *end,
+                                                               decimal *found) {
+    static const float signs[] = {1, -1};
     const bool negative = *at == '-';
     at += negative || *at == '+';
     uint64_t digits = 0;
@@ -165,9 +177,7 @@ static inline __attribute__((always_inline)) bool parse_plainly(const char *at, 
     if ((!has_whole_part && !power) || count > MOST_DIGITS || !take_exponent(after, end, &power) ||
         labs(power) > MOST_EXACT_POWER)
         return false;
-    /* A branch on the sign would go wrong every other time. */
-    static const float signs[] = {1, -1};
-    *value = scaled(digits, (int)power) * signs[negative];
+    *found = (decimal){digits, (int)power, signs[negative]};
     return true;
 }
 
@@ -193,8 +203,13 @@ static bool parse_by_library(const char *string, size_t length, ir_kind kind, nu
 }
 
 bool number_parse(const char *string, size_t length, number *value) {
-    return length > 0 && (parse_plainly(string, string + length, value) ||
-                          parse_by_library(string, length, IR_VOID, value));
+    decimal found;
+    if (length == 0)
+        return false;
+    if (!scan_decimal(string, string + length, &found))
+        return parse_by_library(string, length, IR_VOID, value);
+    *value = scaled(found.digits, found.power) * found.sign;
+    return true;
 }
 
 static number nearest(ir_kind kind, number value) {
@@ -212,17 +227,11 @@ static bool is_whole_text(const char *string, size_t length) {
     return take_digits(string + 1, string + length, &ignored) == string + length;
 }
 
-number_loss number_store_text(const ir_field *field, void *element, const char *string,
-                              size_t length) {
+static number_loss store_any_text(const ir_field *field, void *element, const char *string,
+                                  size_t length) {
     number value;
-    if (length == 0)
+    if (!number_parse(string, length, &value))
         return LOSS_NO_NUMBER;
-    if (!parse_plainly(string, string + length, &value)) {
-        number found; /* apart, so that `value` can stay in a register */
-        if (!parse_by_library(string, length, IR_VOID, &found))
-            return LOSS_NO_NUMBER;
-        value = found;
-    }
     const number_loss loss = number_store(field, element, value);
     if (loss != LOSS_ROUNDED)
         return loss;
@@ -232,6 +241,32 @@ number_loss number_store_text(const ir_field *field, void *element, const char *
     if (is_midway(field->kind, value) && parse_by_library(string, length, field->kind, &exact))
         store(field, element, exact);
     return is_zero || (is_large && is_whole_text(string, length)) ? LOSS_ROUNDED : LOSS_NONE;
+}
+
+/* Multiplies where it should divide, and so gives up if the result is within 1% of a tie. */
+static inline bool store_real_quickly(const ir_field *field, void *element, decimal found) {
+    const number size =
+        found.digits * (found.power < 0 ? tenths[-found.power] : powers_of_ten[found.power]);
+    const double wide = (double)size;
+    if (field->kind == IR_F64) {
+        const double value = wide * found.sign;
+        memcpy((char *)element + field->offset, &value, sizeof value);
+        return wide + (double)(size - wide) * 1.01 == wide;
+    }
+    const float narrow = (float)wide;
+    const float value = narrow * found.sign;
+    memcpy((char *)element + field->offset, &value, sizeof value);
+    return (float)(narrow + (wide - narrow) * 1.01) == narrow;
+}
+
+number_loss number_store_text(const ir_field *field, void *element, const char *string,
+                              size_t length) {
+    decimal found;
+    const bool is_quick = length > 0 && ir_is_real(field->kind) &&
+                          scan_decimal(string, string + length, &found) &&
+                          (found.power != 0 || found.digits >> FLT_MANT_DIG == 0) &&
+                          store_real_quickly(field, element, found);
+    return is_quick ? LOSS_NONE : store_any_text(field, element, string, length);
 }
 
 /* ---- Writing ---- */

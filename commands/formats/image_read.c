@@ -154,6 +154,21 @@ static bool report(const decoder *self, const size_t *firsts) {
     return firsts[CHANGE_RANGE] == SIZE_MAX;
 }
 
+/* The usual case: each sample of 8 bits goes to a float of its own. */
+static bool convert_to_floats(const decoder *self) {
+    const array *result = self->input->result;
+    if (self->white != UINT8_MAX || result->element->fields->kind != IR_F32 ||
+        result->element->field_count != self->channels)
+        return false;
+    const uint8_t *samples = self->samples.data;
+    float *floats = result->data;
+    const size_t count = array_bytes(&self->samples);
+#pragma omp parallel for if (count > 65536)
+    for (size_t i = 0; i < count; i++)
+        floats[i] = (float)samples[i] / UINT8_MAX;
+    return true;
+}
+
 static bool convert(const decoder *self) {
     const level *levels = make_levels(self);
     const size_t size = ir_kind_size(self->input->result->element->fields->kind);
@@ -175,7 +190,7 @@ static bool take_samples(decoder *self) {
     const sk_shape shape = sk_shape2(self->rows, self->columns);
     if (element->size != self->channels || element->field_count != self->channels ||
         self->white != UINT8_MAX || number_greatest(element->fields) != UINT8_MAX)
-        return array_allocate(result, shape) && convert(self);
+        return array_allocate(result, shape) && (convert_to_floats(self) || convert(self));
     *result = self->samples;
     result->element = element;
     result->shape = shape;

@@ -127,6 +127,21 @@ static number_loss store_row(const taker *self, size_t row, bool reports) {
     return worst;
 }
 
+/* False unless the matrix holds the part in the very type that is wanted. */
+static bool store_plainly(const taker *self) {
+    const sparse_matrix *matrix = self->matrix;
+    const array *result = self->input->result;
+    const ir_kind kind = result->element->fields->kind;
+    const bool is_same_value = self->part == PART_VALUES && kind == IR_F64 &&
+                               result->element->size == matrix->values.element->size &&
+                               format_is_uniform(result->element);
+    const bool is_same_column = self->part == PART_COLUMNS && (kind == IR_I32 || kind == IR_U32);
+    if (is_same_value || is_same_column)
+        memcpy(result->data, is_same_value ? matrix->values.data : matrix->column.data,
+               array_bytes(result));
+    return is_same_value || is_same_column;
+}
+
 static bool store_rows(const taker *self) {
     const size_t rows = self->matrix->rows;
     size_t rounded = SIZE_MAX;
@@ -172,7 +187,8 @@ static bool read_market(reading *input) {
                              width == 2 ? "complex" : "single", element->name);
     if (self.part == PART_ROW_START)
         input->matrix_rows = matrix->rows;
-    return array_allocate(input->result, shape_of(&self)) && store_rows(&self);
+    return array_allocate(input->result, shape_of(&self)) &&
+           (store_plainly(&self) || store_rows(&self));
 }
 
 /* ---- Writing. A list is one column. ---- */

@@ -3,6 +3,7 @@
 #include "formats/market.h"
 #include "message.h"
 
+#include <endian.h>
 #include <string.h>
 #include <strings.h>
 
@@ -29,15 +30,26 @@ static bool is_line_end(const char *at, const char *end) {
     return at == end || *at == '\n' || *at == '\r';
 }
 
-static word next_word(const char **at, const char *end) {
+/* Finds the first space or control character, eight bytes at a time. */
+static inline const char *word_end(const char *at, const char *end) {
+    for (uint64_t bytes; end - at >= 8; at += 8) {
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = le64toh(bytes);
+        const uint64_t blanks = (bytes - 0x2121212121212121U) & ~bytes & 0x8080808080808080U;
+        if (blanks)
+            return at + __builtin_ctzll(blanks) / 8;
+    }
+    while (at < end && (unsigned char)*at > ' ')
+        at++;
+    return at;
+}
+
+static inline word next_word(const char **at, const char *end) {
     const char *start = *at;
     while (start < end && (*start == ' ' || *start == '\t'))
         start++;
-    const char *after = start;
-    while (after < end && *after != ' ' && *after != '\t' && !is_line_end(after, end))
-        after++;
-    *at = after;
-    return (word){start, (size_t)(after - start)};
+    *at = word_end(start, end);
+    return (word){start, (size_t)(*at - start)};
 }
 
 /* Moves to the first word of the next line that is neither blank nor a comment. */
