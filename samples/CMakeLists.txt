@@ -82,6 +82,10 @@ if(TARGET streamjit)
   endif()
 endif()
 
+if(TARGET streammpi)
+  add_subdirectory(mpi)
+endif()
+
 # It runs on CUDA alone, so it stays out of bin/, whose programs run on every target.
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   return()

@@ -8,8 +8,10 @@
 #include "cpu/scatter.h"
 #include "spu/pool.h"
 
-/* From this length on, a row gains more from aligned stores than its ragged start costs. */
+/* From this length on, a row gains more from aligned stores than its ragged start costs. In a
+ * volume it reads more rows for each that it writes, and they all gain. */
 #define LONG_ROW 1024
+#define LONG_ROW_IN_VOLUME 192
 
 /* A light fold of a short row spends its time on the sum across lanes that ends each call. */
 #define SHORT_ROW 256
@@ -123,12 +125,13 @@ static bool find_share(const task *job, const sk_variant *variant, const sk_box 
     if (variant->most_columns && box->hi[0] - box->lo[0] > variant->most_columns) {
         return false;
     }
+    const int64_t long_row = job->call->extent[2] > 1 ? LONG_ROW_IN_VOLUME : LONG_ROW;
     for (int dimension = 0; dimension < 4; dimension++) {
         const int64_t hi = integer_min(box->hi[dimension], bounds->hi[dimension]);
         const int64_t tile = dimension < 2 ? variant->tile[dimension] : 1;
         int64_t lo = integer_max(box->lo[dimension], bounds->lo[dimension]);
         /* The pieces of a fold may not depend on where its arrays lie. */
-        if (dimension == 0 && hi - lo >= LONG_ROW && tile > 1 && !variant->scratch && !job->tree) {
+        if (dimension == 0 && hi - lo >= long_row && tile > 1 && !variant->scratch && !job->tree) {
             lo = cache_next_aligned(job->call, lo);
         }
         const int64_t whole = hi - lo < tile ? 0 : integer_divide(hi - lo, tile) * tile;

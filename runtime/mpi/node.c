@@ -17,6 +17,11 @@ static int from_launcher(const char *name, int otherwise) {
     return text != NULL ? (int)strtol(text, NULL, 10) : otherwise;
 }
 
+/* The program may pick its target, and so open a GPU, before it makes a stream. */
+__attribute__((constructor)) static void take_seat_early(void) {
+    sk_ranks_set_seat(from_launcher("OMPI_COMM_WORLD_LOCAL_RANK", 0));
+}
+
 static int find_share(MPI_Comm node, double *cores) {
     cpu_set_t allowed;
     int users[CPU_SETSIZE];

@@ -304,9 +304,9 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
                                                : (int)integer_min(omp_get_max_threads(),
                                                                   layout_count(self->plan.tiles));
     chain_scratch scratch;
-    uint32_t has_scratch = take_scratch(self, threads, &scratch);
-    sk_status status = run->ranks ? chain_ranks_take_least(run->ranks, &has_scratch) : SK_OK;
-    if (status != SK_OK || !has_scratch) {
+    uint64_t lacks_scratch = !take_scratch(self, threads, &scratch);
+    sk_status status = run->ranks != NULL ? ranks_agree(run->ranks, &lacks_scratch) : SK_OK;
+    if (status != SK_OK || lacks_scratch) {
         chain_scratch_give_back(&scratch);
         return status;
     }

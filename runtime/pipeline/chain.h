@@ -103,8 +103,8 @@ typedef struct chain_halos {
 /* Whether ranks can run a stage after those that the chain has. */
 bool chain_ranks_accept(const chain *self, const chain_stage *stage);
 
-/* Lowers a number under 64 to the least that any rank has. */
-sk_status chain_ranks_take_least(sk_ranks *ranks, uint32_t *number);
+/* Lowers each of two lengths to the least that any rank has, but not below 1. */
+sk_status chain_ranks_take_least(sk_ranks *ranks, uint32_t *first, uint32_t *second);
 
 /* The stages are bound, and their products have memory. The second ends any call of the first. */
 sk_status chain_ranks_start(chain *self, chain_halos *halos);

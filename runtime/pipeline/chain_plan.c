@@ -23,6 +23,7 @@
 #define FEWEST_ROWS 16
 #define SHARE_OF_CACHE 0.7F
 #define LARGE_TILE 4 /* times that, for a chain whose small tiles would be mostly surface */
+#define LARGE_TILE_IN_VOLUME 7
 #define MOST_CORNER_GROWTH 3
 
 /* Beside the cost of an instance: what one around a tile costs, and what tiles add to each. */
@@ -333,6 +334,22 @@ static float traffic_speed(const chain *self) {
     return bytes < cache_last_size() ? SHARED_CACHE_BYTES_PER_CYCLE : MEMORY_BYTES_PER_CYCLE;
 }
 
+/* What a stage both feeds and leaves behind is copied from scratch, to memory that must first be
+ * read. That can cost more than the chain saves beside running its own stages one by one. */
+static bool loses_by_copies(const chain *self, float bytes_per_cycle) {
+    float copied = 0;
+    float saved = 0;
+    for (const chain_product *p = self->products; p < self->products + self->product_count; p++) {
+        const float bytes = (float)route_bytes(&p->value->outline.way);
+        copied += p->is_kept && self->stages[p->stage].feeds ? bytes : 0;
+    }
+    for (uint32_t index = 0; index < self->length; index++) {
+        saved += (float)count_bytes(&self->stages[index]) - count_traffic(self, index);
+    }
+    return copied > 0 &&
+           copied * (1 / bytes_per_cycle + 2 / NEAR_BYTES_PER_CYCLE) > saved / bytes_per_cycle;
+}
+
 /* A chain of all the calls that could join it leaves no temporary, which is worth some time. */
 static uint32_t choose_length(chain *self, sk_run *run) {
     const uint32_t most = self->length;
@@ -342,13 +359,14 @@ static uint32_t choose_length(chain *self, sk_run *run) {
         const chain_stage *const stage = &self->stages[index];
         allowance += WORTH_OF_NO_TEMPORARY * stage->cycles * (float)stage->call.count / (float)most;
     }
-    const size_t sizes[] = {(size_t)cache_near_size(), LARGE_TILE * (size_t)cache_near_size()};
+    const size_t factor = self->stages[0].call.extent[2] > 1 ? LARGE_TILE_IN_VOLUME : LARGE_TILE;
+    const size_t sizes[] = {(size_t)cache_near_size(), factor * (size_t)cache_near_size()};
     uint32_t best = 1;
     size_t best_size = sizes[0];
     float least = INFINITY;
     for (uint32_t length = most; length > 0; length -= 1 + length / 6) {
         cut_to_length(self, run, length);
-        for (int large = 0; large < 2; large++) {
+        for (int large = 0; large < 2 && !loses_by_copies(self, speed); large++) {
             self->scratch_size = sizes[large];
             choose_tiles(self);
             const float waste = estimate_waste(self, speed) - (length == most ? allowance : 0);
@@ -362,14 +380,14 @@ static uint32_t choose_length(chain *self, sk_run *run) {
 }
 
 /* All ranks plan for the first one's share, which is a largest, and take the shortest plan. */
-static sk_status settle_length(chain *self, sk_run *run, uint32_t *length) {
+static sk_status settle_length(chain *self, sk_run *run, uint32_t *length, uint32_t *most) {
     if (self->ranks != NULL && self->length > 0) {
         const int64_t *const extent = self->stages[0].call.frame.extent;
         self->axis = sheet_axis(extent);
         self->share = holding_of(holding_even(extent[self->axis], self->ranks->count), 0);
     }
     *length = self->length < 2 ? self->length : choose_length(self, run);
-    return self->ranks != NULL ? chain_ranks_take_least(self->ranks, length) : SK_OK;
+    return self->ranks != NULL ? chain_ranks_take_least(self->ranks, length, most) : SK_OK;
 }
 
 sk_status chain_plan(chain *self, sk_run *run) {
@@ -382,10 +400,9 @@ sk_status chain_plan(chain *self, sk_run *run) {
     }
     uint32_t most = self->length;
     uint32_t length = 0;
-    ERROR_TRY(settle_length(self, run, &length));
+    ERROR_TRY(settle_length(self, run, &length, &most));
     if (length < 2) {
         self->length = 0;
-        ERROR_TRY(self->ranks != NULL ? chain_ranks_take_least(self->ranks, &most) : SK_OK);
         for (uint32_t index = 1; index < most; index++) {
             run->queue[index]->starts_no_chain = run->queue[index]->kernel == run->queue[0]->kernel;
         }

@@ -41,10 +41,13 @@ bool chain_ranks_accept(const chain *self, const chain_stage *stage) {
     return accepts;
 }
 
-sk_status chain_ranks_take_least(sk_ranks *ranks, uint32_t *number) {
-    uint64_t bits = UINT64_C(1) << *number;
+sk_status chain_ranks_take_least(sk_ranks *ranks, uint32_t *first, uint32_t *second) {
+    _Static_assert(2 * CHAIN_MOST_STAGES <= 64, "each length has a bit");
+    uint64_t bits = UINT64_C(1) << (integer_max(*first, 1) - 1) |
+                    UINT64_C(1) << (integer_max(*second, 1) - 1 + CHAIN_MOST_STAGES);
     ERROR_TRY(ranks_agree(ranks, &bits));
-    *number = (uint32_t)__builtin_ctzll(bits);
+    *first = 1 + (uint32_t)__builtin_ctzll(bits);
+    *second = 1 + (uint32_t)__builtin_ctzll(bits >> CHAIN_MOST_STAGES);
     return SK_OK;
 }
 

@@ -112,6 +112,9 @@ add_problem(call problems/call.sk)
 
 add_subdirectory(overheads)
 add_subdirectory(wide)
+if(TARGET streammpi)
+  add_subdirectory(mpi)
+endif()
 
 add_executable(bench harness/contender.c harness/cores.c harness/entrants.c harness/main.c
                      harness/measure.c harness/module.c harness/report.c)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MOST_STREAMS 64
+#define EXIT_SKIPPED 77
 
 int harness_rank;
 int harness_ranks;
@@ -15,8 +16,20 @@ static int failures;
 static sk_stream *streams[MOST_STREAMS];
 static size_t stream_count;
 
-static void stay_quiet(sk_status status, const char *message, void *context) {
+void harness_stay_quiet(sk_status status, const char *message, void *context) {
     (void)status, (void)message, (void)context;
+}
+
+static void skip_without_target(void) {
+    int is_missing = sk_use_target(getenv("SK_TARGET")) != SK_OK;
+    if (is_missing) {
+        printf("skipped: %s\n", sk_last_error());
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &is_missing, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    if (is_missing) {
+        MPI_Finalize();
+        exit(EXIT_SKIPPED);
+    }
 }
 
 void harness_start(void) {
@@ -24,7 +37,8 @@ void harness_start(void) {
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &harness_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &harness_ranks);
-    sk_set_error_handler(stay_quiet, NULL);
+    sk_set_error_handler(harness_stay_quiet, NULL);
+    skip_without_target();
 }
 
 /* A stream may outlive MPI. */

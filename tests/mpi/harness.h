@@ -10,6 +10,10 @@ extern int harness_ranks;
 /* Names what later failures belong to. */
 extern const char *harness_case;
 
+#define HARNESS_RUN(name) (harness_case = #name, name(), harness_free_streams())
+
+sk_error_handler harness_stay_quiet;
+
 /* Failures of calls are not printed. */
 void harness_start(void);
 

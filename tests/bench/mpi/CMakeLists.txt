@@ -5,7 +5,6 @@ foreach(name heat conjugate_gradient metropolis)
 endforeach()
 target_compile_definitions(bench_mpi PRIVATE _GNU_SOURCE)
 target_compile_options(bench_mpi PRIVATE -O2)
-set(STREAMCC_BENCH_MPI_FLAGS -march=native CACHE STRING "The processor of the direct MPI programs")
 set_source_files_properties(direct.c PROPERTIES
-  COMPILE_OPTIONS "-O3;-ffast-math;${STREAMCC_BENCH_MPI_FLAGS}")
+  COMPILE_OPTIONS "-O3;-ffast-math;-march=native")
 target_link_libraries(bench_mpi PRIVATE streammpi OpenMP::OpenMP_C m)

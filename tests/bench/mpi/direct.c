@@ -1,11 +1,10 @@
-/* Built with -O3 -march=native -ffast-math. Loops that can share a pass over memory do. */
+/* Built with -O3 -march=native -ffast-math. */
 #include "direct.h"
 
 #include "generator.h"
 
 #include <math.h>
 #include <mpi.h>
-#include <stdbool.h>
 #include <string.h>
 
 static void exchange_ghosts(slab part, void *array, size_t size) {
@@ -67,9 +66,10 @@ float *direct_relax(slab part, int steps, float k, float *u, float *next) {
 
 /* ---- Conjugate gradient ---- */
 
-/* Gives the row's part of the inner product of p and A p. */
-static double apply_row(size_t n, const double *restrict p, const double *before,
-                        const double *after, double *restrict product) {
+/* Gives the row's part of the inner product of p and A p, which the compiler drops if it is unused.
+ */
+static inline double apply_row(size_t n, const double *restrict p, const double *before,
+                               const double *after, double *restrict product) {
     const double *const below = p - n * n;
     const double *const above = p + n * n;
     const size_t last = n - 1;
@@ -85,44 +85,79 @@ static double apply_row(size_t n, const double *restrict p, const double *before
 }
 
 /* The product's ghost plane stays zero, and stands for the walls. */
-static double apply(slab part, const double *p, double *product) {
+__attribute__((always_inline)) static inline double apply(slab part, double *p, double *product) {
     const size_t n = part.side;
     double sum = 0;
+    exchange_ghosts(part, p, sizeof *p);
     for (size_t row = n; row < (part.planes + 1) * n; row++) {
         const double *const own = p + row * n;
         sum += apply_row(n, own, row % n > 0 ? own - n : product,
                          row % n < n - 1 ? own + n : product, product + row * n);
     }
+    return sum;
+}
+
+/* The arrays, with their ghosts, and which of their elements are the rank's own. */
+typedef struct solver {
+    slab part;
+    size_t first;
+    size_t end;
+    double *x, *r, *p, *product;
+} solver;
+
+static double inner(const solver *s, const double *a, const double *b) {
+    double sum = 0;
+    for (size_t i = s->first; i < s->end; i++) {
+        sum += a[i] * b[i];
+    }
     return sum_over_ranks(sum);
 }
 
-void direct_solve(slab part, int iterations, const double *b, double *x, double *work) {
-    const size_t first = part.side * part.side;
-    const size_t end = (part.planes + 1) * first;
-    double *const restrict r = work;
-    double *const restrict p = work + end + first;
-    double *const restrict product = work + 2 * (end + first);
-    double rr = 0;
-    for (size_t i = first; i < end; i++) {
-        x[i] = 0;
-        r[i] = p[i] = b[i];
-        rr += r[i] * r[i];
+static void add_scaled(const solver *s, double k, const double *restrict x, double *restrict y) {
+    for (size_t i = s->first; i < s->end; i++) {
+        y[i] += k * x[i];
     }
-    rr = sum_over_ranks(rr);
+}
+
+/* Both take the residual's square before an iteration, and give it after. */
+static double iterate(const solver *s, double rr) {
+    apply(s->part, s->p, s->product);
+    const double alpha = rr / inner(s, s->p, s->product);
+    add_scaled(s, -alpha, s->product, s->r);
+    const double next = inner(s, s->r, s->r);
+    add_scaled(s, alpha, s->p, s->x);
+    for (size_t i = s->first; i < s->end; i++) {
+        s->p[i] = s->r[i] + next / rr * s->p[i];
+    }
+    return next;
+}
+
+static double iterate_fused(const solver *s, double rr) {
+    const double alpha = rr / sum_over_ranks(apply(s->part, s->p, s->product));
+    double next = 0;
+    for (size_t i = s->first; i < s->end; i++) {
+        s->r[i] -= alpha * s->product[i];
+        next += s->r[i] * s->r[i];
+    }
+    next = sum_over_ranks(next);
+    for (size_t i = s->first; i < s->end; i++) {
+        s->x[i] += alpha * s->p[i];
+        s->p[i] = s->r[i] + next / rr * s->p[i];
+    }
+    return next;
+}
+
+void direct_solve(slab part, bool fuses, int iterations, const double *b, double *x, double *work) {
+    const size_t plane = part.side * part.side;
+    const size_t size = (part.planes + 2) * plane;
+    const solver s = {part, plane, size - plane, x, work, work + size, work + 2 * size};
+    for (size_t i = s.first; i < s.end; i++) {
+        x[i] = 0;
+        work[i] = work[size + i] = b[i];
+    }
+    double rr = inner(&s, s.r, s.r);
     for (int iteration = 0; iteration < iterations; iteration++) {
-        exchange_ghosts(part, p, sizeof *p);
-        const double alpha = rr / apply(part, p, product);
-        double next = 0;
-        for (size_t i = first; i < end; i++) {
-            r[i] -= alpha * product[i];
-            next += r[i] * r[i];
-        }
-        next = sum_over_ranks(next);
-        for (size_t i = first; i < end; i++) {
-            x[i] += alpha * p[i];
-            p[i] = r[i] + next / rr * p[i];
-        }
-        rr = next;
+        rr = fuses ? iterate_fused(&s, rr) : iterate(&s, rr);
     }
 }
 

@@ -47,6 +47,7 @@ typedef struct program {
     void (*run)(trial *self);
     void (*prepare_direct)(trial *self);
     void (*run_direct)(trial *self);
+    void (*run_fused)(trial *self); /* may be null */
 } program;
 
 static void require(bool holds, const char *complaint) {
@@ -136,7 +137,11 @@ static void prepare_direct_solver(trial *self) {
 }
 
 static void run_direct_solver(trial *self) {
-    direct_solve(self->part, self->steps, self->arrays[1], self->arrays[0], self->arrays[2]);
+    direct_solve(self->part, false, self->steps, self->arrays[1], self->arrays[0], self->arrays[2]);
+}
+
+static void run_fused_solver(trial *self) {
+    direct_solve(self->part, true, self->steps, self->arrays[1], self->arrays[0], self->arrays[2]);
 }
 
 static void prepare_walkers(trial *self) {
@@ -158,12 +163,12 @@ static void run_direct_walkers(trial *self) {
         direct_walk(self->first, self->part.planes, self->steps, self->arrays[0], BINS, bins);
 }
 
-static const program programs[] = {
-    {"heat", SK_FLOAT, 3, 384, 32, 2, prepare_heat, run_heat, prepare_direct_heat, run_direct_heat},
-    {"cg", SK_DOUBLE, 3, 192, 20, 5, prepare_solver, run_solver, prepare_direct_solver,
-     run_direct_solver},
-    {"metropolis", SK_FLOAT, 1, 61440, 500, 1, prepare_walkers, run_walkers, prepare_direct_walkers,
-     run_direct_walkers}};
+static const program programs[] = {{"heat", SK_FLOAT, 3, 384, 32, 2, prepare_heat, run_heat,
+                                    prepare_direct_heat, run_direct_heat, NULL},
+                                   {"cg", SK_DOUBLE, 3, 192, 20, 5, prepare_solver, run_solver,
+                                    prepare_direct_solver, run_direct_solver, run_fused_solver},
+                                   {"metropolis", SK_FLOAT, 1, 61440, 500, 1, prepare_walkers,
+                                    run_walkers, prepare_direct_walkers, run_direct_walkers, NULL}};
 
 /* ---- Measuring ---- */
 
@@ -230,6 +235,30 @@ static void report_costs(trial *self) {
     }
 }
 
+/* The contenders take turns, so that a busy machine slows them alike. */
+static void report_times(trial *self) {
+    static const char *const names[] = {"", "direct", "fused by hand"};
+    const program *const one = self->program;
+    void (*const runs[])(trial *) = {one->run, one->run_direct, one->run_fused};
+    const int count = self->uses_threads ? 1 : one->run_fused != NULL ? 3 : 2;
+    double best[] = {INFINITY, INFINITY, INFINITY};
+    for (int round = 0; round < self->rounds; round++) {
+        for (int index = 0; index < count; index++) {
+            best[index] = fmin(best[index], 1e3 * time_once(self, runs[index]) / self->steps);
+            if (index > 0 && round == 0) {
+                compare(self);
+            }
+        }
+    }
+    if (self->rank == 0) {
+        printf("    ms a step: %.4f", best[0]);
+        for (int index = 1; index < count; index++) {
+            printf("; %s %.4f, ratio %.2f", names[index], best[index], best[index] / best[0]);
+        }
+        printf("\n");
+    }
+}
+
 static void measure_trial(trial *self) {
     const program *const one = self->program;
     if (self->rank == 0) {
@@ -241,19 +270,7 @@ static void measure_trial(trial *self) {
     if (!self->uses_threads) {
         one->prepare_direct(self);
     }
-    double best[2] = {INFINITY, INFINITY};
-    for (int round = 0; round < self->rounds; round++) {
-        best[0] = fmin(best[0], time_once(self, one->run));
-        best[1] = self->uses_threads ? 0 : fmin(best[1], time_once(self, one->run_direct));
-    }
-    if (!self->uses_threads) {
-        compare(self);
-    }
-    if (self->rank == 0) {
-        printf("    ms a step: %.4f", 1e3 * best[0] / self->steps);
-        printf(self->uses_threads ? "\n" : ", direct %.4f, ratio %.2f\n",
-               1e3 * best[1] / self->steps, best[1] / best[0]);
-    }
+    report_times(self);
 }
 
 /* ---- The command ---- */
