@@ -77,7 +77,7 @@ def streamcc(*arguments: str) -> subprocess.CompletedProcess[str]:
 
 def run(answer: Path, inputs: Values, like: Values) -> Run:
     """Runs the kernel that is named as its file. Its results are shaped as those in `like`."""
-    words = ["run", str(answer), answer.stem, "-check"]
+    words = ["run", str(answer), answer.stem, "-target=cpu", "-check"]
     words += [f"{name}={spell(value)}" for name, value in inputs.items()]
     streams = [name for name, value in like.items() if isinstance(value, list)]
     for name in streams:
