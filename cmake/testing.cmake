@@ -17,6 +17,8 @@ target_link_libraries(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARIES} Threads
 # less of what it frees.
 set(opencl_environment POCL_WORK_GROUP_SPECIALIZATION=0
     ASAN_OPTIONS=detect_leaks=0:use_sigaltstack=0:malloc_context_size=0:quarantine_size_mb=8)
+# LLVM allocates so often that recording each stack would double the time of a test.
+set(jit_environment ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8)
 set(cuda_environment ASAN_OPTIONS=detect_leaks=0:protect_shadow_gap=0)
 
 # streamcc_add_test(name [LONG] COMMAND program argument... [ENVIRONMENT NAME=value...])

@@ -9,7 +9,7 @@
 
 #include "emit/generate.h"
 
-#include <streamrt/module.h>
+#include <streamrt/dynamic.h>
 
 typedef struct program program;
 

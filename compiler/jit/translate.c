@@ -5,6 +5,10 @@
  * operations, and to fold the constants that they are given. */
 static const char passes[] = "always-inline,function(sroa,early-cse,simplifycfg)";
 
+/* Past this, LLVM's usual code generator takes far more than linear time, so its quick one is used.
+ */
+enum { MOST_OPTIMISED_NODES = 30000 };
+
 /* ---- The operations ---- */
 
 typedef struct bitcode {
@@ -115,11 +119,14 @@ static LLVMTargetMachineRef new_machine(const translation *job) {
     char *message = NULL;
     LLVMTargetRef architecture = NULL;
     LLVMTargetMachineRef machine = NULL;
+    const LLVMCodeGenOptLevel level = job->source->code->node_count > MOST_OPTIMISED_NODES
+                                          ? LLVMCodeGenLevelNone
+                                          : LLVMCodeGenLevelDefault;
     if (llvm.GetTargetFromTriple(triple, &architecture, &message))
         refuse_for(job, message);
     else
-        machine = llvm.CreateTargetMachine(architecture, triple, "", "", LLVMCodeGenLevelDefault,
-                                           LLVMRelocPIC, LLVMCodeModelSmall);
+        machine = llvm.CreateTargetMachine(architecture, triple, "", "", level, LLVMRelocPIC,
+                                           LLVMCodeModelSmall);
     llvm.DisposeMessage(triple);
     return machine;
 }

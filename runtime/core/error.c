@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <streamrt/module.h>
+#include <streamrt/dynamic.h>
 #include <string.h>
 
 typedef struct error_handler {

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <streamrt/dynamic.h>
 #include <string.h>
 
 /* A choice is an sk_target_id or one of these. */

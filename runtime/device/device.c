@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <streamrt/dynamic.h>
 #include <string.h>
 
 /* OpenCL's device comes first, and then CUDA's by ordinal. */

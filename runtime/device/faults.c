@@ -44,6 +44,7 @@ static sk_status open_channel(device *owner, faults_channel *channel) {
         ERROR_TRY(buffers_take(owner, sizeof(record), &channel->buffer));
     }
     ERROR_TRY(clear_fault(owner, channel));
+    channel->tag_count = 0;
     channel->tagged = malloc(TAG_CAPACITY * sizeof *channel->tagged);
     return channel->tagged ? SK_OK : ERROR_SET(SK_ERROR_MEMORY, "out of memory");
 }

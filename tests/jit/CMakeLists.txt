@@ -49,6 +49,6 @@ foreach(target IN LISTS targets)
   endif()
   streamcc_add_test(jit_lang_${target} ${length}
                     COMMAND ${run} --only run --targets ${target} --jobs 1
-                    ENVIRONMENT ${${target}_environment})
+                    ENVIRONMENT ${jit_environment} ${${target}_environment})
   set_tests_properties(jit_lang_${target} PROPERTIES FIXTURES_REQUIRED jit_lang)
 endforeach()

@@ -127,6 +127,21 @@ START_TEST(a_kernel_may_have_any_name) {
 }
 END_TEST
 
+/* It is long enough for LLVM's quick code generator. */
+START_TEST(a_long_kernel_runs) {
+    enum { LINES = 8000, LONGEST_LINE = 48 };
+    char *source = malloc((size_t)LINES * LONGEST_LINE);
+    char *end = stpcpy(source, "kernel void shift(int a<>, out int r<>) {\nr = a;\n");
+    for (int i = 1; i <= LINES; i++)
+        end += sprintf(end, "r += a > -%d ? 1 : r;\n", i);
+    stpcpy(end, "}");
+    sk_program *program = sk_compile(source, NULL);
+    free(source);
+    ck_assert(shifts_by(program, LINES));
+    sk_program_free(program);
+}
+END_TEST
+
 TCase *calls_tests(void) {
     TCase *group = tcase_create("calls");
     tcase_add_test(group, programs_of_one_source_stay_apart);
@@ -136,5 +151,6 @@ TCase *calls_tests(void) {
     tcase_add_test(group, structs_have_their_types);
     tcase_add_test(group, counts_shapes_and_results_go_by_address);
     tcase_add_loop_test(group, a_kernel_may_have_any_name, 0, 5);
+    tcase_add_test(group, a_long_kernel_runs);
     return group;
 }

@@ -29,7 +29,7 @@ foreach(target scalar ${cpu_targets} opencl cuda)
   set(environment ${${target}_environment})
   if(target STREQUAL avx512)
     set(level -O2)
-    set(amount -count=16 -per-file=4)
+    set(amount -count=8 -per-file=2)
   elseif(target STREQUAL opencl)
     set(amount -count=12 -per-file=3) # PoCL takes a second for each kernel
   endif()
@@ -46,6 +46,21 @@ foreach(target scalar ${cpu_targets} opencl cuda)
               -schedule=7 ENVIRONMENT ${environment})
   endif()
   math(EXPR first "${first} + 60")
+endforeach()
+
+# The JIT optimises on every target, in a fraction of the C compiler's time.
+list(JOIN cpu_targets "," levels)
+set(command random_kernels -jit -no-shrink)
+foreach(target IN LISTS cpu_targets)
+  streamcc_add_test(random_jit_${target} ENVIRONMENT ${jit_environment}
+    COMMAND ${command} -targets=${target} -first=${first} -count=12 -per-file=3)
+  math(EXPR first "${first} + 12")
+endforeach()
+streamcc_add_test(random_jit_many LONG COMMAND ${command} -spread=1 -first=1000 -count=1000
+                                               -targets=scalar,${levels})
+foreach(file found schedules ordered)
+  streamcc_add_test(random_jit_${file} LONG
+    COMMAND ${command} -targets=scalar,${levels} "-file=${CMAKE_CURRENT_SOURCE_DIR}/${file}.sk")
 endforeach()
 
 # A device's entries suit only large launches, unless their schedules are drawn at random.

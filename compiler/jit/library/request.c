@@ -56,7 +56,7 @@ static bool matches(const option *candidate, const char *word, const char **valu
 static const char *apply(reader *self, int code, const char *value) {
     if (code == OPTION_NAME) {
         self->result->front.path = value;
-        return *value ? NULL : "-name needs a name";
+        return value && *value ? NULL : "-name needs a name";
     }
     if (code == OPTION_EAGER) {
         self->result->eager = true;

@@ -416,15 +416,4 @@ SK_API void sk_reach_add(const sk_frame *frame, sk_box *reach, uint32_t param, u
 /* Runs a kernel. `args` has one entry for each parameter, as its role says. */
 SK_API sk_status sk_launch(const sk_kernel *kernel, void *const *args);
 
-/* ---- For modules that are made while the program runs ---- */
-
-/* Of a set of targets, the devices and the one CPU target that a launch would choose now. */
-SK_API uint32_t sk_narrow_targets(uint32_t targets);
-
-/* Waits for the module's calls, and frees its code on devices. Their faults are still reported. */
-SK_API void sk_module_release(const sk_module *module);
-
-/* Fails a call of `function`, as the runtime's own do. Returns `status`. */
-SK_API sk_status sk_report(const char *function, sk_status status, const char *message);
-
 #endif
