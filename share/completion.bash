@@ -54,7 +54,7 @@ _streamcc() {
     read -a words <<<"$line"
     [[ $line == *[^\\]' ' ]] && words+=('')
     local typed=${words[-1]} command=() operands=() word previous=
-    commands=$(_streamcc_help | sed -nE 's/^(usage:)? +streamcc ([a-z]+).*/\2/p')
+    commands=$(_streamcc_help | sed -nE 's/^(usage:)? +streamcc ([a-z|]+).*/\2/p' | tr '|' '\n')
     for word in "${words[@]:1:${#words[@]}-2}"; do
         if [[ -z $previous && $'\n'$commands$'\n' == *$'\n'$word$'\n'* ]]; then
             command=("$word")

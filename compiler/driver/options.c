@@ -59,7 +59,7 @@ void options_print_help(FILE *out) {
           "  -MF FILE       write that rule to FILE\n"
           "  -strict        give the same bits on every target\n"
           "  -fast          allow approximations, and assume finite values\n"
-          "  -check         also report integer division by zero and the first NaN made\n"
+          "  -check         also report colliding stores, division by zero and the first NaN made\n"
           "  -untuned       ignore FILE.sk.tune, which 'streamcc tune' writes\n"
           "  -explain       also print what the compiler decided, line by line, and why\n"
           "  -explain=html  write that to FILE.sk.html, beside the code for each target\n"

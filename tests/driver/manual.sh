@@ -23,7 +23,7 @@ reduce void bound(float a<>, reduce float most) { most = max(most, a); }
 END
 
 same 'files' 'old.br' "$(offers 'o')"
-same 'commands' 'targets' "$(offers 'ta')"
+same 'commands' 'targets tune two words.sk' "$(offers 't')"
 same 'folders' 'results' "$(offers 'a.sk -o re')"
 same 'options' '-strict' "$(offers 'a.sk -s')"
 same 'options with two dashes' '--target=' "$(offers '--t')"
@@ -33,7 +33,7 @@ same 'parameters' 'image= radius= result=' "$(offers 'run two\ words.sk -strict 
 same 'values' 'rest.txt results' "$(offers 'run two\ words.sk blur image=re')"
 
 page=$(sed 's/\\-/-/g' "$BUILD_DIR/streamcc.1")
-for command in '' $(streamcc -help | sed -nE 's/^ +streamcc ([a-z]+).*/\1/p'); do
+for command in '' $(streamcc -help | sed -nE 's/^ +streamcc ([a-z|]+).*/\1/p' | tr '|' ' '); do
     for word in $command $(offers "$command -"); do
         [[ $page == *" ${word%=}"* ]] || fail "the man page lacks $word"
     done
