@@ -139,8 +139,10 @@ static sk_status make_buffer(sk_run *run, const value *v, bool is_zeroed, buffer
     make_room(run, route_bytes(&v->outline.way));
     ERROR_TRY(add_buffer(run, made));
     const sk_shape shape = sk_stream_shape(&v->outline);
+    /* A replicated value stays so when it moves, which it does only on some targets. */
+    const bool is_replicated = v->memory != NULL && spread_of(v->memory->stream) == NULL;
     const sk_status status =
-        is_distributed(run, v)
+        is_distributed(run, v) && !is_replicated
             ? spread_own(&(*made)->own, run->ranks, v->outline.type, shape, is_zeroed)
             : stream_own(&(*made)->own, v->outline.type, shape, is_zeroed);
     if (status != SK_OK) {

@@ -209,6 +209,9 @@ static void pipelines(size_t n) {
     note(SK_INT, &rounds);
     EXPECT_OK(settle(600, line(n), replicated(SK_FLOAT, sk_shape1(n)), &rounds));
     EXPECT_OK(twice(spread(SK_INT, sk_shape1(n)), line(100), line(n)));
+    static float steps[] = {2, 3, 5, 7, 11};
+    const sk_stream *const wrapped = harness_keep(sk_stream_wrap(SK_FLOAT, sk_shape1(5), steps));
+    EXPECT_OK(settle(600, wrapped, line(5), &rounds));
 }
 
 /* Large enough for threads, for rows that run while halos travel, and for chains. */
