@@ -34,7 +34,8 @@ static int64_t extent_of(const param_use *use, uint32_t axis, const recipe *r) {
     case SPAN_ENTRIES:
         return (r->domain[use->rank > 1 && axis == 0] + 1) * ENTRIES_PER_ROW;
     case SPAN_POSITION:
-        return r->domain[follows->axis] * (follows->stride ? follows->stride : 1);
+        return r->domain[follows->axis] * (follows->stride ? follows->stride : 1) +
+               (follows->slides ? r->inner : 0);
     default:
         return follows->stride ? follows->stride : 1;
     }
@@ -120,6 +121,7 @@ static const char *between(arena *memory, const char *generator, field_kinds kin
 
 static const char *real_contents(const recipe *r) {
     return r->data == FLAVOUR_EXTREME  ? "extreme"
+           : r->data == FLAVOUR_LARGE  ? "random:1:2000"
            : r->data == FLAVOUR_SIGNED ? "random:-2:2"
                                        : "random:0.1:1";
 }

@@ -7,6 +7,7 @@
 typedef enum flavour {
     FLAVOUR_POSITIVE,
     FLAVOUR_SIGNED,
+    FLAVOUR_LARGE,
     FLAVOUR_EXTREME, /* with NaN, infinities, subnormals, and the ends of each integer's range */
     FLAVOUR_PLAIN    /* integers are 0 and 1 */
 } flavour;

@@ -33,7 +33,7 @@ static const outline outlines[SUITE_MOST_CALLS] = {
     {17, {67, 1, 3, 1}, 33, 2, 3, FLAVOUR_SIGNED, false, 1},
     {63, {17, 9, 2, 1}, 7, 7, 1, FLAVOUR_EXTREME, false, 1},
     {0, {33, 5, 3, 2}, 4, 4, 2, FLAVOUR_SIGNED, true, 2},
-    {129, {18, 6, 2, 2}, 131, 67, 4, FLAVOUR_POSITIVE, false, 1},
+    {129, {18, 6, 2, 2}, 131, 67, 4, FLAVOUR_LARGE, false, 1},
     {0, {7, 3, 2, 1}, 9, 3, 1, FLAVOUR_POSITIVE, false, 3},
     {65, {66, 7, 1, 1}, 1031, 9, 1, FLAVOUR_SIGNED, false, 1},
     {1031, {141, 19, 3, 1}, 19, 19, 2, FLAVOUR_SIGNED, false, 1},

@@ -115,7 +115,7 @@ static void print_gaps(const suite *self, const char *indent, text *out) {
     addresses_release(&g.seen);
     if (g.count == 0)
         return;
-    qsort(g.places, g.count, sizeof *g.places, by_line);
+    qsort(g.places, g.count, sizeof(const ir_place *), by_line);
     text_format(out, "%sno call reached some code on line%s", indent, g.count > 1 ? "s" : "");
     for (uint32_t i = 0; i < g.count && i < MOST_LINES; i++) {
         text_format(out, "%s %u", i ? "," : "", g.places[i]->line);

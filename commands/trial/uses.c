@@ -107,11 +107,15 @@ dimension uses_dimension(const ir_kernel *kernel, const ir_node *check) {
     return (dimension){shown_param(kernel, limit->detail.param), limit->detail.index, 0, true};
 }
 
-static span span_of(const tracer *t, const origin *index, const ir_param *array) {
+static span span_of(const tracer *t, const origin *index, dimension into) {
+    const ir_param *array = &t->kernel->params[into.param];
     if (index->offsets)
         return (span){.kind = SPAN_ENTRIES};
     if (index->axes && !index->is_data)
-        return (span){SPAN_POSITION, (uint32_t)__builtin_ctz(index->axes), index->stride};
+        return (span){.kind = SPAN_POSITION,
+                      .axis = (uint32_t)__builtin_ctz(index->axes),
+                      .slides = (index->bounds.extents[into.axis] & bit_of(into.param)) != 0,
+                      .stride = index->stride};
     const bool is_binned = array->role == IR_ROLE_SCATTER && array->update != IR_PUT;
     if (index->is_data && (is_binned || (index->own.values & params_where(t, has_bytes))))
         return (span){.kind = SPAN_TABLE};
@@ -126,7 +130,7 @@ static void note_subscript(tracer *t, const ir_node *check) {
     note_meaning(t, index->own.values, MEANS_INDEX, into);
     note_meaning(t, index->offsets, MEANS_OFFSETS, into);
     if (into.is_known && !into.length)
-        note_span(t, into.param, into.axis, span_of(t, index, &t->kernel->params[into.param]));
+        note_span(t, into.param, into.axis, span_of(t, index, into));
     if (!index->axes || !index->counts || index->offsets)
         return;
     note_meaning(t, index->bounds.values & params_where(t, is_value), MEANS_RADIUS, into);

@@ -19,6 +19,7 @@ typedef enum span_kind {
 typedef struct span {
     span_kind kind;
     uint32_t axis;   /* of a position */
+    bool slides;     /* a loop over the array's own length is added to it */
     uint32_t stride; /* what that is multiplied by; of constants, a first guess of the extent */
 } span;
 

@@ -11,6 +11,7 @@ enum {
     LIGHT_FOLD = 8,
     LIGHT_STENCIL = 56,
     COSTLY_COLUMN = 8,
+    MANY_GATHERS = 12,
     CODE_BUDGET = 1600, /* the weight of a tile, which bounds the C compiler's time */
     LOCAL_BUDGET = 1024 /* the bytes of local arrays up to which a tile may copy them */
 };
@@ -20,13 +21,21 @@ static bool reuses_columns(const survey *s) {
            survey_reaches_together(s, DEPEND_Y);
 }
 
-/* Each read serves a whole row or column of the tile, so the sums fill most of the registers. */
+/* Stores to a scatter array need the registers that further rows would take. */
+static bool gathers_by_column(const survey *s) {
+    return s->knows_row && s->column_gathers >= MANY_GATHERS && !ir_has(s->hot, IR_PUT);
+}
+
+/* Each read serves a whole row or column of the tile, so the sums fill most of the registers. Work
+ * that is more than one operation and an update of each sum needs some for itself. */
 static schedule reusing_tile(const survey *s, const target *machine) {
-    const uint32_t columns = power_within(machine->registers / 8 / s->width, 4);
-    const uint32_t sums = columns * (s->live ? s->live : 1); /* of a row */
+    const bool is_busy =
+        s->varying_weight - s->column_weight > 2 * s->hot->yield_count || s->hot->yield_count > 1;
+    const uint32_t columns = power_within(machine->registers / 8 / s->width, is_busy ? 2 : 4);
+    const uint32_t sums = columns * (s->live_in_row ? s->live_in_row : 1); /* of a row */
     const uint32_t rows = machine->loads_apart
                               ? (machine->registers - columns * s->width) / (sums + 1)
-                              : machine->registers * 3 / 4 / sums;
+                              : machine->registers * (s->hot->yield_count > 1 ? 2 : 3) / 4 / sums;
     return (schedule){
         .columns = columns,
         .rows = rows < 1   ? 1
@@ -36,23 +45,52 @@ static schedule reusing_tile(const survey *s, const target *machine) {
         .why = "rows and columns of instances share reads, so each load serves many sums"};
 }
 
+/* A light stencil waits for its loads, and a wider tile makes more of them by shuffles. Elements of
+ * several fields take shuffles, and registers, as it is. */
+static schedule stencil_tile(const survey *s, const target *machine) {
+    const bool is_light = s->weight <= LIGHT_STENCIL && machine->lanes == IR_MOST_LANES;
+    return (schedule){.columns = power_within((is_light ? 4 : 2) / s->width >> s->interleaves, 4),
+                      .rows = s->planes_overlap ? 2
+                              : is_light        ? 3
+                                                : 6,
+                      .why = "rows of instances read the same elements, which a tile loads once"};
+}
+
 /* Independent vectors hide the latency of a chain, and a spill costs less than waiting does. Lanes
- * that leave a loop apart wait for each other, so fewer of those go together. */
+ * that leave a loop apart wait for each other, so fewer of those go together. Vectors from several
+ * rows do as well as neighbours, share more, and also fill a narrow domain. */
+static schedule looping_tile(const survey *s, const target *machine) {
+    const uint32_t room = machine->registers / (s->live ? s->live : 1);
+    const uint32_t vectors = power_within(room, (s->diverges ? 4 : 8) / s->width);
+    if (s->diverges)
+        return (schedule){.columns = vectors,
+                          .rows = 1,
+                          .why = "several vectors hide the loop's latency, but more would wait "
+                                 "longer for the last lane"};
+    const bool has_rows = s->knows_row && !s->rows_diverge && !s->looks_up_rows &&
+                          survey_carries_along(s, DEPEND_Y) && survey_reaches_together(s, DEPEND_Y);
+    /* What only the column decides takes no more registers for a further row. */
+    const uint32_t cheap = machine->registers / 2 / (s->live_in_row ? s->live_in_row : 1);
+    const uint32_t rows = has_rows ? power_within(vectors > cheap ? vectors : cheap, 4) : 1;
+    return (schedule){.columns = vectors > rows ? vectors / rows : 1,
+                      .rows = rows,
+                      .lone_columns = vectors,
+                      .why =
+                          "each iteration waits for the one before, so several vectors take turns"};
+}
+
 static schedule for_cpu(const survey *s, const target *machine) {
-    static const char overlap[] =
-        "rows of instances read the same elements, which a tile loads once";
     if (!s->hot->owner && s->transposes)
         return (schedule){.columns = 1,
                           .rows = machine->lanes,
                           .why = "an array is transposed, which takes a square of instances"};
-    /* A light stencil waits for its loads, and a wider tile makes more of them by shuffles. */
-    if (!s->hot->owner && s->rows_overlap && s->weight <= LIGHT_STENCIL &&
-        machine->lanes == IR_MOST_LANES)
-        return (schedule){
-            .columns = 4 / s->width, .rows = s->planes_overlap ? 2 : 3, .why = overlap};
     if (!s->hot->owner && s->rows_overlap)
-        return (schedule){
-            .columns = 2 / s->width, .rows = s->planes_overlap ? 2 : 6, .why = overlap};
+        return stencil_tile(s, machine);
+    if (!s->hot->owner && gathers_by_column(s))
+        return (schedule){.columns = 1,
+                          .rows = 4,
+                          .why =
+                              "every row gathers from the same columns, so rows share that work"};
     /* The rows of a tile share what only the column decides. */
     if (!s->hot->owner && s->knows_row && s->column_weight >= COSTLY_COLUMN &&
         2 * s->column_weight >= s->varying_weight)
@@ -74,16 +112,7 @@ static schedule for_cpu(const survey *s, const target *machine) {
         return (schedule){.columns = (s->folds == 1 && s->weight <= LIGHT_FOLD ? 8 : 4) / s->width,
                           .rows = 1,
                           .why = "independent vectors keep the arithmetic units busy"};
-    if (reuses_columns(s))
-        return reusing_tile(s, machine);
-    const uint32_t room = machine->registers / (s->live ? s->live : 1);
-    return (schedule){
-        .columns = power_within(room, (s->diverges ? 4 : 8) / s->width),
-        .rows = 1,
-        .why = s->diverges
-                   ? "several vectors hide the loop's latency, but more would wait longer for the "
-                     "last lane"
-                   : "each iteration waits for the one before, so several vectors take turns"};
+    return reuses_columns(s) ? reusing_tile(s, machine) : looping_tile(s, machine);
 }
 
 /* Rows that the lanes go along are transposed in blocks, which costs less than a gather but more
@@ -150,6 +179,9 @@ static schedule within_budget(schedule chosen, const survey *s, uint32_t budget)
         else
             chosen.rows /= 2;
     }
+    if (chosen.lone_columns)
+        chosen.lone_columns =
+            power_within(single ? 1 : budget / (s->weight + 1), chosen.lone_columns);
     chosen.large = s->weight > CODE_BUDGET / 2;
     return chosen;
 }
@@ -159,6 +191,9 @@ static schedule offer(schedule chosen, const survey *s, bool can_cross, choice_s
     chosen.columns = choice_offer(tuned, CHOICE_VECTORS, chosen.columns);
     if (s->knows_row)
         chosen.rows = choice_offer(tuned, CHOICE_ROWS, chosen.rows);
+    if (chosen.rows == 1 &&
+        (choice_is_given(tuned, CHOICE_VECTORS) || choice_is_given(tuned, CHOICE_ROWS)))
+        chosen.lone_columns = 0;
     chosen.lanes_in_loops = choice_offer(tuned, CHOICE_LANES_IN_LOOP, chosen.lanes_in_loops);
     chosen.loop_vectors = chosen.loop_vectors ? chosen.loop_vectors : 1;
     if (chosen.lanes_in_loops && can_cross)
@@ -196,6 +231,7 @@ schedule schedule_choose(const ir_function *kernel, const target *machine, math_
             s.diverges ? 1 : 4,
             "each instance stores along a row of its own, which lanes would do one by one");
     chosen.value_width = s.width;
+    chosen.mostly_gathers = s.column_gathers >= MANY_GATHERS / 2;
     chosen.masks_are_cheap = s.hot->owner && !s.own_reads;
     chosen = within_budget(chosen, &s, CODE_BUDGET);
     if (tuned && machine->lanes > 1)

@@ -11,9 +11,11 @@
 typedef struct schedule {
     uint32_t columns;      /* vectors along x on a CPU, instances on a device */
     uint32_t rows;         /* instances along y */
+    uint32_t lone_columns; /* of a tile where there is only one row, unless it is 0 */
     bool lanes_in_loops;   /* the lanes run across accumulation loops, if any, not along x */
     uint32_t loop_vectors; /* that such a loop takes at once */
     bool masks_are_cheap;  /* a mask at the end of a row would not reach the hot loop */
+    bool mostly_gathers;   /* so one vector is no faster without a mask than with one */
     bool packs;            /* what the columns share in a loop is packed in panels */
     uint32_t value_width;  /* registers that a vector of the widest values takes */
     bool large;            /* the code is too long to have more copies than it needs */

@@ -20,6 +20,7 @@ static void find_hot(survey *s, const ir_region *region, double factor) {
         if (!ir_is_loop(node))
             continue;
         s->diverges |= (s->sets[node->id] & DEPEND_X) != 0;
+        s->rows_diverge |= (s->sets[node->id] & DEPEND_Y) != 0;
         const double heat =
             ir_contains(ir_body(node), ir_is_loop) ? 0 : factor * weight_of_region(ir_body(node));
         if (heat > s->heat) {
@@ -39,6 +40,9 @@ static void note_read(survey *s, const ir_node *read) {
     const access_kind along_x = depend_access(s->sets, read, DEPEND_X);
     const access_kind along_loop =
         loop ? depend_access(s->sets, read, depend_loop(loop)) : ACCESS_SAME;
+    s->interleaves |= along_x == ACCESS_CONTIGUOUS && read->detail.index > 0;
+    s->column_gathers += along_x == ACCESS_SCATTERED && read->operand_count > 1 &&
+                         !(s->sets[read->operands[0]->id] & DEPEND_Y);
     s->own_reads += along_x != ACCESS_SAME;
     s->gathers[0] += along_x == ACCESS_SCATTERED;
     s->gathers[1] += along_loop == ACCESS_SCATTERED;
@@ -53,6 +57,7 @@ static void note_read(survey *s, const ir_node *read) {
     s->shared[1] += (set & (DEPEND_X | DEPEND_Y)) == DEPEND_X;
     if (along_x != ACCESS_CONTIGUOUS || read->operand_count < 2 || !(set & DEPEND_Y))
         return;
+    s->looks_up_rows |= read->operands[1]->op == IR_SUBSCRIPT;
     s->rows_overlap |= s->tap && s->tap->detail.param == read->detail.param &&
                        (s->sets[read->operands[1]->id] & DEPEND_Y) &&
                        s->tap->operands[1] != read->operands[1];
@@ -76,10 +81,16 @@ static void note_store(survey *s, const ir_node *store) {
         along_x == ACCESS_SCATTERED && depend_access(s->sets, store, DEPEND_Y) == ACCESS_CONTIGUOUS;
 }
 
+static void note_live(survey *s, const ir_node *value) {
+    s->live += registers_of(s, value);
+    s->live_in_row += s->sets[value->id] & DEPEND_Y ? registers_of(s, value) : 0;
+}
+
 static void note_node(const ir_node *node, void *state) {
     survey *s = state;
     if (node->op == IR_READ)
         note_read(s, node);
+    s->interleaves |= node->op == IR_WRITE && node->operand_count > 1;
     if (node->op == IR_PUT)
         note_store(s, node);
     if (s->sets[node->id] & DEPEND_X) {
@@ -92,7 +103,7 @@ static void note_node(const ir_node *node, void *state) {
         const ir_node *operand = node->operands[i];
         if (operand->region->depth < s->hot->depth && !s->seen[operand->id]) {
             s->seen[operand->id] = true;
-            s->live += registers_of(s, operand);
+            note_live(s, operand);
         }
     }
 }
@@ -131,7 +142,7 @@ survey survey_of(const ir_function *kernel, arena *memory) {
     ir_walk(s.hot, note_node, &s);
     s.crowd = s.hot->owner ? 0 : most_alive(&s, kernel, memory);
     for (uint32_t i = s.hot->argument_count - s.hot->yield_count; i < s.hot->argument_count; i++)
-        s.live += registers_of(&s, s.hot->arguments[i]);
+        note_live(&s, s.hot->arguments[i]);
     return s;
 }
 

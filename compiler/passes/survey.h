@@ -14,13 +14,16 @@ typedef struct survey {
     uint32_t folds;
     bool prints;
     bool diverges;
+    bool rows_diverge; /* some loop takes another course in each row */
     bool knows_row;
     /* Of the hot region: */
-    uint32_t live;      /* registers for each vector of instances, from one iteration to the next */
-    uint32_t crowd;     /* the most reals along x that it holds at once, if it is straight code */
-    uint32_t width;     /* registers that its widest value takes */
-    uint32_t shared[2]; /* its reads that neighbours along x or y have in common */
-    uint32_t gathers[2];     /* its reads that are scattered along x, or along the loop */
+    uint32_t live; /* registers for each vector of instances, from one iteration to the next */
+    uint32_t live_in_row; /* those of them that each row of a tile has for itself */
+    uint32_t crowd;       /* the most reals along x that it holds at once, if it is straight code */
+    uint32_t width;       /* registers that its widest value takes */
+    uint32_t shared[2];   /* its reads that neighbours along x or y have in common */
+    uint32_t gathers[2];  /* its reads that are scattered along x, or along the loop */
+    uint32_t column_gathers; /* those along x whose column is the same in every row */
     uint32_t loop_walks;     /* its reads that are contiguous along the loop */
     uint32_t own_reads;      /* its reads that vary along x */
     uint32_t own_rows;       /* its reads that take each instance along a row of its own */
@@ -28,10 +31,12 @@ typedef struct survey {
     uint32_t varying_weight; /* of its nodes that vary along x */
     uint32_t column_weight;  /* of those among them that do not vary along y */
     bool rows_reread;        /* and an outer loop goes along that row again */
+    bool interleaves;        /* it reads or writes elements of several fields */
     bool stores_rows;        /* it has a store that is contiguous along x */
     bool transposes;         /* it has an access that is scattered along x and contiguous along y */
     bool planes_overlap;     /* it reads an array at several depths */
     bool rows_overlap;       /* it reads an array at several heights, as a stencil does */
+    bool looks_up_rows;      /* it reads along a row that only a check keeps in range */
     const ir_node *tap;      /* the last read that was contiguous along x and moved with y */
 } survey;
 

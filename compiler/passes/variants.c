@@ -95,6 +95,7 @@ static uint32_t make_variants(planner *p, const plan *shared, target_id id, vari
         j.chosen = schedule_choose(shared->interior, j.machine, p->math, p->schedule_seed,
                                    choices_find(p->choices, shared->kernel->name, id));
     if (shared->is_running) { /* its boxes are mostly single rows */
+        j.chosen.columns = j.chosen.lone_columns ? j.chosen.lone_columns : j.chosen.columns;
         j.chosen.rows = 1;
         j.chosen.packs = false;
     }

@@ -170,12 +170,13 @@ static void add_interior(variant_job *j) {
     const bool panels =
         chosen.packs && whole && may_repeat_rows(j->shared) && add_panels(j, instance);
     if (chosen.rows > 1 && !panels) {
-        if (whole)
+        if (whole && (chosen.columns > 1 || !chosen.mostly_gathers))
             add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true);
         add_nest(j, instance, any_width(j, chosen.rows), true);
     }
     if (chosen.lanes_in_loops && chosen.columns > 1)
         add_nest(j, instance, (tile_shape){chosen.columns, 1, 1, false, IR_TAIL_NONE, false}, true);
+    j->chosen.columns = chosen.lone_columns ? chosen.lone_columns : chosen.columns;
     if (whole && !add_by_component(j))
         add_one_row(j, instance);
     if (j->shared->drops_checks)

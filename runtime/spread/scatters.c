@@ -216,8 +216,8 @@ static sk_status deliver(const spread_job *job, const sk_scatter *scatter) {
         return job_deliver(job, scatter->param, &job->operands[scatter->param].rows,
                            holding_one(self.owners.rows, job->ranks->count - 1));
     }
+    const int64_t owners = 1 + (int64_t)route_bytes(&stream->way) / BYTES_PER_OWNER;
     if (spread_of(stream) == NULL) {
-        const int64_t owners = 1 + (int64_t)route_bytes(&stream->way) / BYTES_PER_OWNER;
         self.owners = holding_even(self.owners.rows, (int)integer_min(owners, job->ranks->count));
     }
     self.own = holding_of(self.owners, job->ranks->rank);

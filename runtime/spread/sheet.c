@@ -16,8 +16,8 @@ int sheet_axis(const int64_t extent[4]) {
 /* ---- Holdings ---- */
 
 holding holding_for(const sk_stream *stream) {
-    const spread *const memory = spread_of(stream);
     const int axis = sheet_axis(stream->layout.extent);
+    const spread *const memory = spread_of(stream);
     if (memory == NULL) {
         return holding_all(stream->layout.extent[axis]);
     }

@@ -21,7 +21,7 @@ BRANCH = re.compile(r"\t(?:b\w{0,2}|[ct]bn?z)\t(?:.*, )?(\.L\d+)$")
 
 def first_variants(source: str, assembly: str) -> dict[str, list[str]]:
     """The instructions of the variant that the runtime prefers, for each kernel."""
-    names = re.findall(r"sk_variant \w+_neon\[\] = \{\s+\{(\w+)", source)
+    names = re.findall(r"sk_variant \w+_neon\[\] = \{\s+\{\.run = (\w+)", source)
     return {n: assembly.split(f"\n{n}:\n")[1].split("\t.size")[0].split("\n") for n in names}
 
 
@@ -44,6 +44,8 @@ def check(streamcc: str, cc: str, kernels: Path, folder: Path) -> bool:
     assembly = subprocess.check_output([cc, "-O2", "-S", "-I", INCLUDE, source, "-o", "-"], text=True)
     variants = first_variants(source.read_text(), assembly)
     passed = bool(variants)
+    if not passed:
+        print(f"{source.name} has no table of variants")
     for name, lines in variants.items():
         loop = max(inner_loops(lines), key=lambda body: count(VECTOR_ARITHMETIC, body))
         patterns = (VECTOR_ARITHMETIC, SCALAR_ARITHMETIC, SPILL, RELOAD)

@@ -31,7 +31,7 @@ START_TEST(parameters_may_change_places) {
     sk_stream *const owned = support_new_ramp(sk_shape1(3));
     EXPECT_OK(exchange(owned, support_wrap(SK_INT, sk_shape1(3), data)));
     EXPECT_HOLDS(owned, 7, 8, 9);
-    ck_assert_mem_eq(data, ((int[]){0, 1, 2}), sizeof data);
+    ck_assert(data[0] == 0 && data[1] == 1 && data[2] == 2);
 }
 END_TEST
 

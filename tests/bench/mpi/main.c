@@ -50,11 +50,15 @@ typedef struct program {
     void (*run_fused)(trial *self); /* may be null */
 } program;
 
+static _Noreturn void give_up(const char *complaint) {
+    fprintf(stderr, "bench_mpi: %s\n", complaint);
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    abort();
+}
+
 static void require(bool holds, const char *complaint) {
     if (!holds) {
-        fprintf(stderr, "bench_mpi: %s\n", complaint);
-        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-        abort();
+        give_up(complaint);
     }
 }
 
@@ -66,7 +70,9 @@ static void succeed(sk_status status) {
 static void *allocate(size_t bytes) {
     const size_t size = (bytes / HUGE_PAGE + 1) * HUGE_PAGE;
     void *const memory = aligned_alloc(HUGE_PAGE, size);
-    require(memory != NULL, "out of memory");
+    if (memory == NULL) {
+        give_up("out of memory");
+    }
     madvise(memory, size, MADV_HUGEPAGE);
     return memset(memory, 0, size);
 }
