@@ -1,10 +1,11 @@
 /* A bump allocator over blocks that grow with the arena. */
 #include "base/arena.h"
 
+#include "base/rescue.h"
+
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SMALLEST_BLOCK = 16 << 10, LARGEST_BLOCK = 1 << 20, FIRST_CAPACITY = 4 };
@@ -14,26 +15,11 @@ struct arena_block {
     max_align_t bytes[];
 };
 
-static _Thread_local void (*way_out)(void);
-
-void arena_on_exhaustion(void (*give_up)(void)) {
-    way_out = give_up;
-}
-
-_Noreturn static void out_of_memory(void) {
-    if (way_out)
-        way_out();
-    fputs("streamcc: error: out of memory\n", stderr);
-    _Exit(1);
-}
-
 static void add_block(arena *owner, size_t needed) {
     size_t size = owner->total < SMALLEST_BLOCK ? SMALLEST_BLOCK : owner->total;
     size = size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
     size = size < needed ? needed : size;
-    struct arena_block *block = malloc(sizeof *block + size);
-    if (!block)
-        out_of_memory();
+    struct arena_block *block = rescue_malloc(sizeof *block + size);
     block->previous = owner->blocks;
     owner->blocks = block;
     owner->next = (char *)block->bytes;
@@ -44,7 +30,7 @@ static void add_block(arena *owner, size_t needed) {
 void *arena_alloc(arena *owner, size_t count, size_t size) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        out_of_memory();
+        bytes = SIZE_MAX / 2; /* which no block can hold */
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!owner->next || bytes > owner->left)
         add_block(owner, bytes);
@@ -100,7 +86,7 @@ void arena_release(arena *owner) {
     *owner = (arena){0};
     while (block) {
         struct arena_block *previous = block->previous;
-        free(block);
+        rescue_free(block);
         block = previous;
     }
 }

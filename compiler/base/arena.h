@@ -13,7 +13,7 @@ typedef struct arena {
     size_t total;
 } arena;
 
-/* Zeroed and aligned for any type. Never null: with no memory left, the process ends. */
+/* Zeroed and aligned for any type. Never null: see base/rescue.h. */
 void *arena_alloc(arena *owner, size_t count, size_t size);
 void *arena_copy(arena *owner, const void *items, size_t count, size_t size);
 char *arena_string(arena *owner, const char *text, size_t length);
@@ -21,9 +21,6 @@ char *arena_format(arena *owner, const char *format, ...) __attribute__((format(
 char *arena_vformat(arena *owner, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));
 void arena_release(arena *owner);
-
-/* Has the calling thread call `give_up`, which must not return, where it would end the process. */
-void arena_on_exhaustion(void (*give_up)(void));
 
 /* Returns `items`, or a copy with more room if `count` of them fill it. For ARENA_PUSH. */
 void *arena_grow(arena *owner, void *items, size_t count, size_t size);

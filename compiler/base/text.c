@@ -9,11 +9,12 @@ enum { FIRST_CAPACITY = 64 };
 static void reserve(text *out, size_t more) {
     if (out->length + more < out->capacity)
         return;
-    out->capacity = 2 * (out->length + more) + FIRST_CAPACITY;
-    char *bytes = arena_alloc(out->owner, out->capacity, 1);
+    const size_t capacity = 2 * (out->length + more) + FIRST_CAPACITY;
+    char *bytes = arena_alloc(out->owner, capacity, 1);
     if (out->length)
         memcpy(bytes, out->bytes, out->length);
     out->bytes = bytes;
+    out->capacity = capacity;
 }
 
 void text_append(text *out, const char *bytes, size_t length) {

@@ -32,6 +32,11 @@ const char *program_problem(const program *self) {
     return NULL;
 }
 
+sk_status program_status(const program *self) {
+    (void)self;
+    return SK_OK;
+}
+
 void program_free(program *self) {
     (void)self;
 }

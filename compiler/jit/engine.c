@@ -5,10 +5,8 @@
 #include "jit/symbols.h"
 #include "jit/worker.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <streamrt/dynamic.h>
-#include <string.h>
 
 typedef struct body {
     engine *owner;
@@ -25,17 +23,25 @@ static bool succeeded(engine *self, LLVMErrorRef error) {
     return !error;
 }
 
+/* It takes no memory. A thread that comes second finds a problem all the same. */
 static void note_late(engine *self, const char *problem) {
-    char *none = NULL;
-    char *copy = strdup(problem);
-    if (!atomic_compare_exchange_strong(&self->late_problem, &none, copy))
-        free(copy);
+    const char *none = NULL;
+    atomic_compare_exchange_strong(&self->late_problem, &none, "some code could not be made");
+    if (atomic_flag_test_and_set(&self->is_late_taken))
+        return;
+    snprintf(self->late_text, sizeof self->late_text, "%s", problem);
+    self->late_problem = self->late_text;
 }
 
 static void take_late_error(void *state, LLVMErrorRef error) {
-    arena memory = {0};
-    note_late(state, llvm_take_error(&memory, error));
-    arena_release(&memory);
+    char *message = llvm.GetErrorMessage(error);
+    note_late(state, message);
+    llvm.DisposeErrorMessage(message);
+}
+
+static void note_if_failed(engine *self, LLVMErrorRef error) {
+    if (error)
+        take_late_error(self, error);
 }
 
 /* Stands in for a function that could not be compiled. */
@@ -66,8 +72,7 @@ void engine_close(engine *self) {
     if (self->trampolines)
         llvm.OrcDisposeLazyCallThroughManager(self->trampolines);
     if (self->jit)
-        succeeded(self, llvm.OrcDisposeLLJIT(self->jit));
-    free(self->late_problem);
+        note_if_failed(self, llvm.OrcDisposeLLJIT(self->jit));
 }
 
 /* ---- Symbols ---- */
@@ -90,28 +95,33 @@ void engine_add_address(engine *self, const char *name, uintptr_t address) {
 
 static void make_object(void *state) {
     body *own = state;
+    /* LLVM reports from within its own frames, which running out of memory must not skip. */
+    arena_alloc(own->job.problem->owner, 1, 1);
     own->object = translate_to_object(&own->job);
 }
 
 static void materialise(void *state, LLVMOrcMaterializationResponsibilityRef duty) {
     body *own = state;
+    ledger taken = {0};
     arena memory = {0};
     text problem = {.owner = &memory};
     own->job.problem = &problem;
     worker_hold_forks();
     sk_profile_setup(true);
-    const char *obstacle = worker_run(make_object, own);
+    const char *obstacle = worker_run(&taken, make_object, own);
     if (own->object) {
         llvm.OrcObjectLayerEmit(llvm.OrcLLJITGetObjLinkingLayer(own->owner->jit), duty,
                                 own->object);
     } else {
+        if (obstacle)
+            own->owner->lacked_memory = true;
         note_late(own->owner, obstacle ? obstacle : text_string(&problem));
         llvm.OrcMaterializationResponsibilityFailMaterialization(duty);
         llvm.OrcDisposeMaterializationResponsibility(duty);
     }
     sk_profile_setup(false);
     worker_allow_forks();
-    arena_release(&memory);
+    rescue_settle(&taken);
 }
 
 /* A body lives in the arena, and no other definition can replace it. */
@@ -123,15 +133,12 @@ static void forget(void *state) {
     (void)state;
 }
 
-static const char *body_name(arena *memory, const sink_function *function) {
-    return arena_format(memory, "%s.body", function->name);
-}
-
 uintptr_t engine_add_function(engine *self, const sink_function *function) {
     if (self->problem)
         return 0;
     body *own = ARENA_NEW(self->memory, body);
-    const char *name = body_name(self->memory, function);
+    const char *name = arena_format(self->memory, "%s.body", function->name);
+    ARENA_PUSH(self->memory, self->bodies, self->body_count, name);
     *own = (body){self, {function, self->names, name, self->verify, NULL}, NULL};
     LLVMOrcCSymbolFlagsMapPair symbol = {intern(self, name), callable};
     define(self, llvm.OrcCreateCustomMaterializationUnit(name, own, &symbol, 1, NULL, materialise,
@@ -145,11 +152,7 @@ uintptr_t engine_add_function(engine *self, const sink_function *function) {
     return address;
 }
 
-void engine_compile(engine *self, const sink_function *function) {
-    arena memory = {0};
+void engine_compile(engine *self, uint32_t number) {
     LLVMOrcExecutorAddress address = 0;
-    LLVMErrorRef error = llvm.OrcLLJITLookup(self->jit, &address, body_name(&memory, function));
-    if (error)
-        take_late_error(self, error);
-    arena_release(&memory);
+    note_if_failed(self, llvm.OrcLLJITLookup(self->jit, &address, self->bodies[number]));
 }

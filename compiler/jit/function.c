@@ -1,6 +1,8 @@
 /* Whole functions: their heads for each role, and how they end. */
 #include "jit/lowering.h"
 
+#include "base/rescue.h"
+
 #include <string.h>
 
 enum { MOST_PARAMETERS = 4 };
@@ -126,12 +128,17 @@ static void finish(lowering *l) {
                       jit_convert(l, jit_operand_of(l, body->yields[0]), heads[role].result));
 }
 
+static void dispose_builder(void *builder) {
+    llvm.DisposeBuilder(builder);
+}
+
 void jit_define(lowering *l, const char *symbol) {
     l->values = ARENA_ARRAY(&l->memory, LLVMValueRef, l->source->code->node_count);
     l->function = llvm.AddFunction(l->module, symbol, type_of_function(l));
     name_parameters(l);
     take_target(l);
     l->builder = llvm.CreateBuilderInContext(l->context);
+    rescue_guard(&(guard){.undo = dispose_builder, .state = l->builder});
     l->entry = jit_new_block(l, "variables");
     l->leave = jit_new_block(l, "leave");
     LLVMBasicBlockRef start = jit_new_block(l, "start");
@@ -142,5 +149,5 @@ void jit_define(lowering *l, const char *symbol) {
     finish(l);
     llvm.PositionBuilderAtEnd(l->builder, l->entry);
     llvm.BuildBr(l->builder, start);
-    llvm.DisposeBuilder(l->builder);
+    rescue_undo();
 }

@@ -109,16 +109,23 @@ static bool report(const ir_module *module, const char *problem, text *messages)
     return !problem;
 }
 
+static void close_engine(void *machine) {
+    engine_close(machine);
+}
+
 program *program_build(const ir_module *module, const generate_options *options, const char *only,
                        text *messages) {
     if (!report(module, program_obstacle(), messages))
         return NULL;
     program *self = new_program(module, options, only);
     worker_hold_forks();
+    rescue_guard(&(guard){.undo = close_engine, .state = &self->machine});
     engine_open(&self->machine);
     const char *problem = self->machine.problem ? self->machine.problem : generate(self, options);
+    const bool is_built = report(module, problem, messages);
+    rescue_keep();
     worker_allow_forks();
-    if (report(module, problem, messages))
+    if (is_built)
         return self;
     self->tables = NULL;
     program_free(self);
@@ -155,8 +162,8 @@ typedef struct backlog {
 
 static void *compile_some(void *state) {
     backlog *left = state;
-    for (uint32_t i = 0; (i = left->next++) < left->self->function_count;)
-        engine_compile(&left->self->machine, left->self->functions[i]);
+    for (uint32_t i = 0; (i = left->next++) < left->self->machine.body_count;)
+        engine_compile(&left->self->machine, i);
     return NULL;
 }
 
@@ -176,6 +183,12 @@ void program_compile_all(program *self) {
 
 const char *program_problem(const program *self) {
     return atomic_load_explicit(&self->machine.late_problem, memory_order_acquire);
+}
+
+sk_status program_status(const program *self) {
+    return !program_problem(self)        ? SK_OK
+           : self->machine.lacked_memory ? SK_ERROR_MEMORY
+                                         : SK_ERROR_TARGET;
 }
 
 /* ---- Listing ---- */

@@ -37,6 +37,7 @@ void program_compile_all(program *self);
 /* Null, unless some machine code could not be made. The calls that needed it have left their work
  * undone, although sk_launch gave SK_OK. */
 const char *program_problem(const program *self);
+sk_status program_status(const program *self);
 
 /* Waits for its calls on devices. Takes null too. */
 void program_free(program *self);

@@ -1,6 +1,8 @@
 /* Lowers a function, links the operations that it calls, and runs LLVM's passes. */
 #include "jit/translate.h"
 
+#include "base/rescue.h"
+
 /* The schedule has already unrolled, vectorized and ordered the code. What is left is to inline the
  * operations, and to fold the constants that they are given. */
 static const char passes[] = "always-inline,function(sroa,early-cse,simplifycfg)";
@@ -140,11 +142,22 @@ LLVMModuleRef translate_to_module(const translation *job, LLVMContextRef context
     return module;
 }
 
+static void dispose_machine(void *machine) {
+    llvm.DisposeTargetMachine(machine);
+}
+
+/* Its modules go with it. */
+static void dispose_context(void *context) {
+    llvm.ContextDispose(context);
+}
+
 LLVMMemoryBufferRef translate_to_object(const translation *job) {
     LLVMTargetMachineRef machine = new_machine(job);
     if (!machine)
         return NULL;
+    rescue_guard(&(guard){.undo = dispose_machine, .state = machine});
     LLVMContextRef context = llvm.ContextCreate();
+    rescue_guard(&(guard){.undo = dispose_context, .state = context});
     llvm.ContextSetDiscardValueNames(context, true);
     LLVMModuleRef module = make_module(job, context, machine);
     LLVMMemoryBufferRef object = NULL;
@@ -152,8 +165,8 @@ LLVMMemoryBufferRef translate_to_object(const translation *job) {
     if (module &&
         llvm.TargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &object))
         refuse_for(job, message);
-    llvm.ContextDispose(context);
-    llvm.DisposeTargetMachine(machine);
+    rescue_undo();
+    rescue_undo();
     if (object && job->problem->length > 0)
         llvm.DisposeMemoryBuffer(object);
     return job->problem->length > 0 ? NULL : object;

@@ -1,8 +1,6 @@
 /* A thread for each job. Starting one costs far less than anything that LLVM does. */
 #include "jit/worker.h"
 
-#include "base/arena.h"
-
 #include <fenv.h>
 #include <locale.h>
 #include <pthread.h>
@@ -12,6 +10,7 @@
 enum { STACK_BYTES = 16 << 20 };
 
 typedef struct job {
+    ledger *taken;
     void (*work)(void *state);
     void *state;
     locale_t locale;
@@ -19,19 +18,14 @@ typedef struct job {
 
 static _Thread_local unsigned holds; /* on forks */
 
-static _Noreturn void give_up(void) {
-    while (holds > 0)
-        worker_allow_forks();
-    pthread_exit("out of memory");
-}
-
 static void *perform(void *state) {
     const job *own = state;
     uselocale(own->locale);
     fesetenv(FE_DFL_ENV);
-    arena_on_exhaustion(give_up);
-    own->work(own->state);
-    return NULL;
+    const bool has_ended = rescue_run(own->taken, own->work, own->state);
+    while (holds > 0)
+        worker_allow_forks();
+    return has_ended ? NULL : "out of memory";
 }
 
 static int start(pthread_t *thread, job *own) {
@@ -48,8 +42,8 @@ static int start(pthread_t *thread, job *own) {
     return error;
 }
 
-const char *worker_run(void (*work)(void *state), void *state) {
-    job own = {work, state, newlocale(LC_ALL_MASK, "C", (locale_t)0)};
+const char *worker_run(ledger *taken, void (*work)(void *state), void *state) {
+    job own = {taken, work, state, newlocale(LC_ALL_MASK, "C", (locale_t)0)};
     if (!own.locale)
         return "out of memory";
     int cancelling = 0;

@@ -19,6 +19,11 @@
 }
 
 %code {
+#include "base/rescue.h"
+
+#define YYMALLOC rescue_malloc
+#define YYFREE rescue_free
+
 #include "syntax/limits.h"
 
 /* A level of nesting takes up to nine entries, in a `for`. */

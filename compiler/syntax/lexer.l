@@ -5,6 +5,7 @@
 %option noyyalloc noyyrealloc noyyfree
 
 %{
+#include "base/rescue.h"
 #include "syntax/limits.h"
 #include "syntax/token.h"
 
@@ -78,10 +79,8 @@ token_list token_scan(symbol_table *symbols, const source_file *file) {
     yy_scan_bytes(file->bytes, (int)file->length, scanner);
 
     /* Pages that no token reaches are never touched, so room for the worst case costs nothing. */
-    token *found = malloc((file->length > LIMIT_TOKENS ? LIMIT_TOKENS + 2 : file->length + 2) *
-                          sizeof(token));
-    if (!found)
-        yy_fatal_error("streamcc: error: out of memory", scanner);
+    const size_t most = file->length > LIMIT_TOKENS ? LIMIT_TOKENS + 2 : file->length + 2;
+    token *found = rescue_malloc(most * sizeof(token));
     uint32_t count = 0;
     do {
         found[count] = next_token(scanner, symbols, file);
@@ -91,7 +90,7 @@ token_list token_scan(symbol_table *symbols, const source_file *file) {
     } while (found[count++].class != TOKEN_END);
 
     const token_list tokens = {arena_copy(symbols->memory, found, count, sizeof(token)), count};
-    free(found);
+    rescue_free(found);
     arena_release(&state.scratch);
     return tokens;
 }

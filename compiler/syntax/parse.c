@@ -175,10 +175,6 @@ bool parse_file(symbol_table *symbols, token_list tokens, diagnostics *d, ast_de
                 .next = tokens.items,
                 .open = ARENA_ARRAY(symbols->memory, const token *, 2 * LIMIT_SYNTAX_DEPTH),
                 .state = grammar_pstate_new()};
-    if (!p.state) {
-        diagnose_error(d, token_alone(p.next), "out of memory");
-        return false;
-    }
     int status = YYPUSH_MORE;
     while (status == YYPUSH_MORE && !p.too_deep && !diagnostics_full(d))
         status = advance(&p);

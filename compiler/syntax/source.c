@@ -1,6 +1,7 @@
 /* Reads source files, and brings their line ends to one form. */
 #include "syntax/source.h"
 
+#include "base/rescue.h"
 #include "base/text.h"
 #include "syntax/limits.h"
 
@@ -50,16 +51,21 @@ source_file *source_from_text(arena *memory, const char *path, const char *bytes
     return file;
 }
 
+static void close_stream(void *stream) {
+    fclose(stream);
+}
+
 /* Stops soon after the limit, so that an endless file is refused too. */
 static const char *read_all(const char *path, text *content) {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return strerror(errno);
+    rescue_guard(&(guard){.undo = close_stream, .state = stream});
     char chunk[1 << 14];
     while (content->length <= LIMIT_SOURCE_BYTES && !feof(stream) && !ferror(stream))
         text_append(content, chunk, fread(chunk, 1, sizeof chunk, stream));
     const char *problem = ferror(stream) ? strerror(errno) : NULL;
-    fclose(stream);
+    rescue_undo();
     return problem;
 }
 

@@ -1,8 +1,6 @@
 /* Reads and prints tuning files. Nothing of a damaged file is used. */
 #include "tuning/file.h"
 
-#include "syntax/source.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +133,13 @@ static const char *read_lines(reader *r, const source_file *source) {
     return problem || r->has_end ? problem : "the file is cut short before the line 'end'";
 }
 
+tuning_file tuning_file_parse(arena *memory, const source_file *source) {
+    tuning_file file = {.path = source->path, .exists = true};
+    file.problem = read_lines(&(reader){.memory = memory, .file = &file}, source);
+    file.count = file.problem ? 0 : file.count;
+    return file;
+}
+
 tuning_file tuning_file_read(arena *memory, const char *source_path) {
     tuning_file file = {.path = arena_format(memory, "%s.tune", source_path)};
     struct stat status;
@@ -145,9 +150,9 @@ tuning_file tuning_file_read(arena *memory, const char *source_path) {
     const char *problem = "it is not a regular file";
     const source_file *source =
         S_ISREG(status.st_mode) ? source_read(memory, file.path, &problem) : NULL;
-    file.problem = source ? read_lines(&(reader){.memory = memory, .file = &file}, source)
-                          : arena_format(memory, "cannot read the file: %s", problem);
-    file.count = file.problem ? 0 : file.count;
+    if (source)
+        return tuning_file_parse(memory, source);
+    file.problem = arena_format(memory, "cannot read the file: %s", problem);
     return file;
 }
 

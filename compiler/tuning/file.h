@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "passes/choices.h"
+#include "syntax/source.h"
 
 /* One line: the schedule of one kernel on one target. */
 typedef struct tuning_record {
@@ -29,6 +30,7 @@ typedef struct tuning_file {
 
 /* Reads the file that goes with a source file. */
 tuning_file tuning_file_read(arena *memory, const char *source_path);
+tuning_file tuning_file_parse(arena *memory, const source_file *source);
 
 void tuning_file_print(text *out, const tuning_file *file);
 

@@ -7,3 +7,4 @@ endfunction()
 
 add_fuzzer(language "streamcc_emit;streamcc_lower" language.c mutate.c)
 add_fuzzer(files streamcc_commands files.c)
+add_fuzzer(tuning "streamcc_emit;streamcc_tuning" tuning.c)

@@ -6,23 +6,14 @@
 #include "fuzz.h"
 #include "lower/front.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static void require(bool holds, const char *fault) {
-    if (holds)
-        return;
-    fprintf(stderr, "%s\n", fault);
-    abort();
-}
 
 static void generate(front_result *front, arena *memory, generate_options options) {
     text empty = {.owner = memory};
     generate_output output = {.c = empty, .cuda = empty, .opencl = empty, .spu = empty};
     header_write(&empty, &front->module, "");
     const char *problem = generate_sources(&front->module, &options, &output);
-    require(!problem || !strstr(problem, "internal fault"), problem);
+    fuzz_require(!problem || !strstr(problem, "internal fault"), problem);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -50,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             report_page(&log, &messages);
         }
     } else {
-        require(strstr(text_string(&messages), "error: ") != NULL, "refused without a message");
+        fuzz_require(strstr(text_string(&messages), "error: ") != NULL,
+                     "refused without a message");
     }
     front_release(&front);
     arena_release(&memory);

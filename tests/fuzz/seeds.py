@@ -1,11 +1,13 @@
 """Cuts the project's kernel files into small inputs for the fuzzer: one for each function, with
-the definitions that it names. A corpus called `files` gets data files instead.
+the definitions that it names. A corpus called `files` gets data files instead, and one called
+`tuning` tuning files.
 
 usage: seeds.py SOURCE_DIR CORPUS_DIR
 """
 
 import hashlib
 import importlib
+import random
 import re
 import sys
 from pathlib import Path
@@ -42,10 +44,23 @@ def write_data_files(source: Path, corpus: Path) -> None:
             (corpus / f"{name}{index}").write_bytes(bytes([kind]) + content)
 
 
+def write_tuning_files(source: Path, corpus: Path) -> None:
+    """Each has one schedule, with about half of the choices."""
+    listed = (source / "compiler/passes/choices.def").read_text()
+    choices = re.findall(r'^CHOICE\(\w+, "(\w+)", (.*)\)', listed, re.M)
+    dice = random.Random(0)
+    for number in range(500):
+        target = dice.choice(("sse", "avx2", "avx512", "neon", "spu", "cuda", "cuda", "opencl"))
+        words = [f"{name}={dice.choice(values.split(', '))}" for name, values in choices
+                 if dice.random() < 0.5]
+        line = f"f {target} {dice.choice(('default', 'strict'))} {number:016x} {' '.join(words)}"
+        (corpus / f"tuning{number}").write_text(f"streamcc-tuning 1\n{line}  # seed\nend\n")
+
+
 def main(source: Path, corpus: Path) -> None:
     corpus.mkdir(parents=True, exist_ok=True)
-    if corpus.name == "files":
-        write_data_files(source, corpus)
+    if writer := {"files": write_data_files, "tuning": write_tuning_files}.get(corpus.name):
+        writer(source, corpus)
         return
     for folder in ("samples", "tests"):
         for path in [*(source / folder).rglob("*.sk"), *(source / folder).rglob("*.br")]:

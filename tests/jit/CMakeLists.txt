@@ -20,6 +20,20 @@ foreach(target opencl cuda)
   streamcc_add_test(jit_api_${target} COMMAND jit_api ${target} ENVIRONMENT ${${target}_environment})
 endforeach()
 
+# The library's own sources, so that the linker can wrap their allocations. They find the
+# preprocessor beside the program.
+get_target_property(library_sources streamjit SOURCES)
+list(TRANSFORM library_sources PREPEND "${PROJECT_SOURCE_DIR}/compiler/jit/library/")
+add_executable(jit_memory memory.c ../runtime/allocations.c ${library_sources})
+target_compile_definitions(jit_memory PRIVATE $<TARGET_PROPERTY:streamjit,COMPILE_DEFINITIONS>)
+target_include_directories(jit_memory PRIVATE $<TARGET_PROPERTY:streamjit,INCLUDE_DIRECTORIES>)
+target_link_libraries(jit_memory PRIVATE streamcc_jit streamcc_settings)
+target_link_options(jit_memory PRIVATE $<TARGET_PROPERTY:runtime_allocations,INTERFACE_LINK_OPTIONS>)
+set_target_properties(jit_memory PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/runtime")
+add_dependencies(jit_memory streamjit_preprocessor)
+streamcc_add_test(jit_memory COMMAND jit_memory ENVIRONMENT ${jit_environment})
+streamcc_add_test(jit_memory_large LONG COMMAND jit_memory large)
+
 list(JOIN STREAMCC_SANITIZER_FLAGS " " sanitizers)
 set(command bash "${CMAKE_CURRENT_SOURCE_DIR}/command.sh")
 set(environment "STREAMCC=$<TARGET_FILE:streamcc>" "SOURCE_DIR=${PROJECT_SOURCE_DIR}"

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <sys/mman.h>
 
-int allocation_count;
+_Atomic int allocation_count;
 int failing_allocation = -1;
 
 static bool next_fails(void) {

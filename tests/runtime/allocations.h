@@ -2,7 +2,7 @@
 #ifndef TESTS_RUNTIME_ALLOCATIONS_H
 #define TESTS_RUNTIME_ALLOCATIONS_H
 
-extern int allocation_count;
+extern _Atomic int allocation_count;
 extern int failing_allocation; /* by that count; -1 for none */
 
 #endif

@@ -62,17 +62,17 @@ static int spawn(pid_t *process, int input, int output, char **arguments) {
 
 pid_t expand_start(const int pipe_ends[2], const source_file *file,
                    const preprocess_options *options) {
-    const int input = memfd_create("source", MFD_CLOEXEC);
-    if (input < 0)
-        return -1;
     arena memory = {0};
+    char **arguments = arguments_for(&memory, file, options);
     pid_t process = -1;
     errno = EIO;
+    const int input = memfd_create("source", MFD_CLOEXEC);
     const int error =
-        pwrite(input, file->bytes, file->length, 0) == (ssize_t)file->length
-            ? spawn(&process, input, pipe_ends[1], arguments_for(&memory, file, options))
+        input >= 0 && pwrite(input, file->bytes, file->length, 0) == (ssize_t)file->length
+            ? spawn(&process, input, pipe_ends[1], arguments)
             : errno;
-    close(input);
+    if (input >= 0)
+        close(input);
     arena_release(&memory);
     errno = error;
     return error ? -1 : process;

@@ -22,6 +22,7 @@ typedef struct build {
 } build;
 
 struct sk_program {
+    ledger taken; /* all its memory, with what abandoned work has left */
     arena memory;
     text messages;
     jit_request request;
@@ -79,22 +80,23 @@ static void add_build(void *state) {
     sk_program *self = own->self;
     generate_options options = self->request.generate;
     options.targets = own->targets;
+    const ir_module *module = &self->front.module;
+    build *made = ARENA_NEW(&self->memory, build);
+    made->kernels = ARENA_ARRAY(&self->memory, const sk_kernel *, module->kernel_count);
     const size_t logged = self->messages.length;
-    program *code = program_build(&self->front.module, &options, NULL, &self->messages);
+    program *code = program_build(module, &options, NULL, &self->messages);
     if (!code) {
         refuse(own, SK_ERROR_TARGET, errors_in(&self->memory, self->messages.bytes + logged));
         return;
     }
-    const ir_module *module = &self->front.module;
-    const build made = {self->builds, own->targets, code,
-                        ARENA_ARRAY(&self->memory, const sk_kernel *, module->kernel_count)};
+    *made = (build){self->builds, own->targets, code, made->kernels};
     for (uint32_t i = 0; i < module->kernel_count; i++)
-        made.kernels[i] = program_kernel(code, module->kernels[i].name);
-    self->builds = arena_copy(&self->memory, &made, 1, sizeof made);
+        made->kernels[i] = program_kernel(code, module->kernels[i].name);
+    self->builds = made;
     if (self->request.eager)
         program_compile_all(code);
     if (program_problem(code))
-        refuse(own, SK_ERROR_TARGET, program_problem(code));
+        refuse(own, program_status(code), program_problem(code));
 }
 
 static void compile(void *state) {
@@ -119,7 +121,7 @@ static void compile(void *state) {
 }
 
 static void perform(void (*work)(void *state), job *own) {
-    const char *obstacle = worker_run(work, own);
+    const char *obstacle = worker_run(&own->self->taken, work, own);
     if (obstacle)
         refuse(own, SK_ERROR_MEMORY, obstacle);
 }
@@ -155,8 +157,7 @@ void sk_program_free(sk_program *program) {
         return;
     for (const build *made = program->builds; made; made = made->next)
         program_free(made->code);
-    front_release(&program->front);
-    arena_release(&program->memory);
+    rescue_settle(&program->taken);
     pthread_mutex_destroy(&program->lock);
     free(program);
 }
@@ -202,7 +203,7 @@ static sk_status launch(sk_program *self, const ir_kernel *kernel, void *const *
     const build *made = find_build(self, targets);
     status = sk_launch(made->kernels[kernel - self->front.module.kernels], args);
     const char *problem = program_problem(made->code);
-    return problem && status == SK_OK ? sk_report(kernel->name, SK_ERROR_TARGET, problem) : status;
+    return problem ? sk_report(kernel->name, program_status(made->code), problem) : status;
 }
 
 static void append(char *list, size_t capacity, const char *word) {

@@ -10,6 +10,9 @@
 
 enum { BLOCK = 256, BLOCK_WIDTH = 32, BLOCK_HEIGHT = BLOCK / BLOCK_WIDTH, FOLD_BLOCKS = 1024 };
 
+/* A box that is too narrow for a warp, or too tall for a grid, is numbered through. */
+enum { NARROWEST = 8, MOST_BLOCKS = 65535 };
+
 template <typename Body> __global__ void each(int n, Body body) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)
@@ -21,6 +24,12 @@ template <typename Body> __global__ void each(int height, int width, Body body) 
     const int y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < width && y < height)
         body(y, x, blockIdx.z);
+}
+
+template <typename Body> __global__ void each_flat(int n, int height, int width, Body body) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        body(i / width % height, i % width, i / width / height);
 }
 
 /* `domain + body` launches the body. An operator lets it follow a macro with no bracket to close.
@@ -39,7 +48,11 @@ struct box {
     template <typename Body> void operator+(Body body) const {
         const dim3 grid((width + BLOCK_WIDTH - 1) / BLOCK_WIDTH,
                         (height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT, depth);
-        each<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT)>>>(height, width, body);
+        const int n = depth * height * width;
+        if (width < NARROWEST || grid.y > MOST_BLOCKS || grid.z > MOST_BLOCKS)
+            each_flat<<<(n + BLOCK - 1) / BLOCK, BLOCK>>>(n, height, width, body);
+        else
+            each<<<grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT)>>>(height, width, body);
     }
 };
 
