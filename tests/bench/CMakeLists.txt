@@ -30,9 +30,12 @@ endfunction()
 # add_problem_module(name source kernel_file [definition...])
 #
 # With the JIT, there is a second module, NAME_jit, which compiles the kernel file as it runs. Sets
-# `modules` to the targets.
+# `modules` to the targets. A name that ends in _strict is compiled so.
 function(add_problem_module name source kernel_file)
   set(options "-I${samples}/metropolis" ${ARGN})
+  if(name MATCHES "_strict$")
+    list(APPEND options -strict)
+  endif()
   add_module(${name} "${source}" ${ARGN})
   streamcc_add_kernels(bench_${name} SOURCES "${kernel_file}" TARGETS ${STREAMCC_BENCH_TARGETS}
                        OPTIONS ${options})

@@ -80,8 +80,12 @@ END_TEST
 
 int main(void) {
     TCase *const tests = tcase_create("memory");
-    tcase_add_test(tests, fused_stencils_need_no_whole_temporary);
-    tcase_add_test(tests, temporaries_take_turns_in_memory);
+    if (getenv("TSAN_OPTIONS") != NULL) {
+        puts("skipped: peaks of memory, which ThreadSanitizer's shadow multiplies");
+    } else {
+        tcase_add_test(tests, fused_stencils_need_no_whole_temporary);
+        tcase_add_test(tests, temporaries_take_turns_in_memory);
+    }
     tcase_add_test(tests, a_sum_of_tiles_has_the_same_bits_on_any_number_of_threads);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, 2);
     return support_run("pipeline memory", tests, CK_FORK);

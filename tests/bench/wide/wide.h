@@ -26,6 +26,14 @@
 /* Starts a function that sets the inputs which are not random, for PROBLEM's `.fill`. */
 #define FILL(name) __attribute__((unused)) static void name(const int *size, void *const *arrays)
 
+/* The sizes of a feature's row. FEWER is for elements that are large or costly. */
+#define COUNTED size[0]
+#define FEWER size[1]
+#define SIDE size[2]
+
+/* A number that a compiler cannot know. */
+#define GIVEN(number) ((number) + size[3])
+
 HELPER int clamp(int value, int low, int high) {
     return min(max(value, low), high);
 }
@@ -34,6 +42,7 @@ HELPER int clamp(int value, int low, int high) {
 
 #define PEER(name) PEER_LINKAGE void plain_##name(const int *size, const argument *arrays)
 #define SIZES(...)
+#define FEATURE_SIZES()
 #define ARRAYS(...)
 #define CALL(...)
 #define PROBLEM(...)
@@ -54,6 +63,16 @@ HELPER int clamp(int value, int low, int high) {
                                {"gpu", SUITE_GPU, {LIST gpu}, ROW_PLAIN},                          \
                                {0}}
 #define LIST(...) __VA_ARGS__
+
+#define FEATURE_SIZES()                                                                            \
+    static const row rows[] = {{"100", SUITE_CPU, {100, 100, 10}, ROW_SMALL},                      \
+                               {"1000", SUITE_CPU, {1000, 1000, 32}, ROW_SMALL},                   \
+                               {"1e4", SUITE_CPU, {10000, 10000, 100}, ROW_SMALL},                 \
+                               {"1e8", SUITE_CPU, {100000000, 25000000, 10000}, ROW_PLAIN},        \
+                               {"100", SUITE_GPU, {100, 100, 10}, ROW_PLAIN},                      \
+                               {"1e4", SUITE_GPU, {10000, 10000, 100}, ROW_PLAIN},                 \
+                               {"1e8", SUITE_GPU, {100000000, 25000000, 10000}, ROW_PLAIN},        \
+                               {0}}
 
 /* Its arguments are made by the macros that follow. Extents come last, the slowest first. */
 #define ARRAYS(...)                                                                                \
