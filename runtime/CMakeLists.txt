@@ -6,10 +6,10 @@ find_package(Threads REQUIRED)
 streamcc_embed(OUTPUT helpers_source.c NAME helpers_source FILES device/helpers.cl)
 add_library(streamrt_objects OBJECT
   core/bind.c core/contents.c core/domain.c core/error.c core/fault.c core/fold.c core/launch.c
-  core/layout.c core/memory.c core/overlap.c core/process.c core/profile.c core/route.c
+  core/layout.c core/layout_copy.c core/memory.c core/overlap.c core/process.c core/profile.c core/route.c
   core/stand_in.c core/storage.c core/stream.c core/target.c core/view.c
   cpu/boxes.c cpu/cache.c cpu/cells.c cpu/cells_avx2.c cpu/cells_avx512.c cpu/cells_plain.c
-  cpu/features.c cpu/launch.c cpu/positions.c cpu/rows.c cpu/running.c cpu/task.c
+  cpu/features.c cpu/launch.c cpu/chunked.c cpu/routine.c cpu/rows.c cpu/running.c cpu/task.c
   cpu/team.c cpu/tiling.c
   cpu/census.c core/careful.c cpu/drain.c cpu/scatter.c
   device/buffers.c device/cache.c device/choice.c device/chunks.c device/device.c device/faults.c

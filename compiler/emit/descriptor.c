@@ -200,6 +200,23 @@ static datum flags_of(source_unit *c, const plan *shared, bool brook) {
     return all;
 }
 
+static void note_value(const ir_node *node, void *idle) {
+    if (node->op == IR_INPUT && node->detail.kind == IR_INPUT_VALUE && node->detail.param < 32)
+        *(uint32_t *)idle &= ~(1U << node->detail.param);
+}
+
+static uint32_t idle_values_of(const plan *shared) {
+    const ir_kernel *kernel = shared->kernel;
+    const ir_function *const on_host[] = {shared->check, shared->fits, shared->cost};
+    uint32_t idle = 0;
+    for (uint32_t i = 0; i < kernel->param_count && i < 32; i++)
+        idle |= (uint32_t)(kernel->params[i].role == IR_ROLE_VALUE && !kernel->pipeline) << i;
+    for (size_t i = 0; i < COUNT_OF(on_host); i++)
+        if (on_host[i])
+            ir_walk(on_host[i]->body, note_value, &idle);
+    return idle;
+}
+
 void descriptor_kernel(const ir_module *module, datum this_module, const plan *shared,
                        uint32_t index, record *members) {
     source_unit *c = members->c;
@@ -212,6 +229,8 @@ void descriptor_kernel(const ir_module *module, datum this_module, const plan *s
     record_set(members, FIELD(sk_kernel, flags), flags_of(c, shared, module->brook));
     if (shared->traits.local_bytes)
         record_number(members, FIELD(sk_kernel, local_bytes), shared->traits.local_bytes);
+    if (idle_values_of(shared))
+        record_number(members, FIELD(sk_kernel, idle_values), idle_values_of(shared));
     put_params(kernel, members);
     put_sites(kernel, members);
     descriptor_folds(kernel, members);

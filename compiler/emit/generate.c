@@ -161,9 +161,9 @@ static void end_c(generator *g) {
         if (wants(g->options, id) && targets[id].device)
             record_set(&g->own, FIELD_AT(c, sk_module, source, descriptor_target(id)),
                        put_device_source(g, id));
-    text_put(c->out, "\nstatic void *sk_this_state;\n");
+    text_put(c->out, "\nstatic sk_module_state sk_this_state;\n");
     record_set(&g->own, FIELD(sk_module, state),
-               datum_address("&sk_this_state", ARENA_NEW(g->passes.memory, void *)));
+               datum_address("&sk_this_state", ARENA_NEW(g->passes.memory, sk_module_state)));
     record_define(&g->own, "sk_this_module");
 }
 

@@ -47,7 +47,7 @@ static void note_value(const ir_node *node, void *state) {
                     "a subscript is not a constant, so it stays an array, one for each instance");
         remarks_say(node->place, REMARK_HINT, array,
                     "an array can live in registers if only constants and the counters of short "
-                    "loops subscript it");
+                    "loops subscript it, or if it has at most 16 scalars and data do");
     }
     const char *name = node->name && node->place ? as_written(node, &o->notes.memory) : NULL;
     if (name)

@@ -29,6 +29,9 @@ ir_function *pass_unroll(const ir_function *source);
  */
 ir_function *pass_unroll_arrays(const ir_function *source);
 
+/* Gives constant subscripts to the short local arrays whose subscripts differ between instances. */
+ir_function *pass_select_arrays(const ir_function *source);
+
 /* Keeps positions that pass through indexof's floats as integers. */
 ir_function *pass_integers(const ir_function *source);
 

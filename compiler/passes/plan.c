@@ -47,6 +47,11 @@ ir_function *plan_optimise(planner *p, const ir_kernel *kernel, const ir_functio
     }
     if (ir_has(f->body, IR_LOCAL) && ir_contains(f->body, ir_is_loop))
         PLAN_RUN(p, &f, pass_unroll_arrays);
+    if (ir_has(f->body, IR_LOCAL)) {
+        PLAN_RUN(p, &f, pass_select_arrays);
+        PLAN_RUN(p, &f, pass_promote);
+        PLAN_RUN(p, &f, pass_dead);
+    }
     PLAN_RUN(p, &f, pass_flatten_cheap);
     PLAN_RUN(p, &f, pass_integers);
     PLAN_RUN_WITH(p, &f, pass_bounded, kernel);
@@ -180,7 +185,7 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan_find_interior(p, &shared, shared.typical.kernel);
     PLAN_RUN(p, &shared.general, pass_check_early);
     PLAN_RUN(p, &shared.general, pass_dead);
-    shared.cost = plan_for_host(p, launch_cost(shared.interior, weight_of));
+    shared.cost = plan_for_host(p, launch_cost(shared.interior, weight_in_time));
     if (shared.scatters.queue_count > 0)
         shared.updates = plan_for_host(p, launch_cost(shared.general, scatter_updates_of));
     explain_plan(&shared);

@@ -101,6 +101,11 @@ static schedule for_cpu(const survey *s, const target *machine) {
     if (s->crowd >= machine->registers)
         return (schedule){
             .columns = 1, .rows = 1, .why = "one vector of instances fills the registers"};
+    /* So has one whose fields come and go through shuffles, sooner. */
+    if (!s->hot->owner && s->interleaves && 4 * s->crowd > machine->registers)
+        return (schedule){.columns = power_within(machine->registers / s->crowd / s->width, 2),
+                          .rows = 1,
+                          .why = "the fields of a few vectors of elements fill the registers"};
     /* A gather has many loads in flight already, and more of them only spill. */
     if (!s->hot->owner && s->weight <= WEIGHT_PER_GATHER * s->gathers[0])
         return (schedule){.columns = 2 / s->width,

@@ -10,4 +10,7 @@ uint32_t weight_of(const ir_node *node);
 /* Of a region, counting each node within it once. */
 uint32_t weight_of_region(const ir_region *region);
 
+/* The same, with what takes longer than its code suggests. */
+uint32_t weight_in_time(const ir_node *node);
+
 #endif

@@ -22,6 +22,8 @@ typedef struct wide_variable {
     uint32_t count;
 } wide_variable;
 
+enum { WIDE_RECENT_LOADS = 128 };
+
 typedef struct vectorizer {
     arena memory;
     ir_rewriter *r;
@@ -40,7 +42,9 @@ typedef struct vectorizer {
     ir_region *iteration; /* the new body of the vectorized loop */
     struct wide_rows *rows;
     uint32_t rows_count;
-    uint32_t reads_done; /* of those that come next, along with the last one */
+    uint32_t reads_done;                      /* of those that come next, along with the last one */
+    ir_node *recent_loads[WIDE_RECENT_LOADS]; /* from destinations, in a ring */
+    uint32_t load_count;
 } vectorizer;
 
 static inline wide wide_uniform(ir_node *value) {
@@ -173,6 +177,8 @@ void wide_pack(ir_builder *b, ir_node **fields, uint32_t count);
 /* Register `index` of the `count` in which each lane of a vector stands `count` times. */
 ir_node *wide_repeat(ir_builder *b, ir_node *vector, uint32_t count, uint32_t index);
 
-enum { WIDE_MOST_PACKED = 8 };
+/* The scalars of an element that is read or written so, and of the stores or pushes of an instance.
+ */
+enum { WIDE_MOST_PACKED = 16, WIDE_MOST_JOINED = 8 };
 
 #endif

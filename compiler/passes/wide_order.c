@@ -55,7 +55,7 @@ static bool prepare_to_compress(pusher *p) {
     const bool is_dense = scatter_is_dense(element);
     p->kind = is_dense ? element->fields[0].kind : wide_unit_kind(element);
     p->width = element->size / ir_kind_size(p->kind);
-    if (p->v->lanes < FEWEST_COMPRESSED || p->width > WIDE_MOST_PACKED)
+    if (p->v->lanes < FEWEST_COMPRESSED || p->width > WIDE_MOST_JOINED)
         return false;
     const wide *fields = p->values;
     p->values = is_dense ? p->values : ARENA_ARRAY(&p->v->memory, wide, (size_t)p->most * p->width);
@@ -103,11 +103,11 @@ static void push_registers(pusher *p) {
     const uint32_t count = p->width;
     const ir_type type = wide_type(v, ir_value_kind(p->kind));
     for (uint32_t part = 0; part < wide_count(v, type.lanes); part++) {
-        ir_node *masks[WIDE_MOST_PACKED] = {0};
-        ir_node *registers[WIDE_MOST_PACKED][WIDE_MOST_PACKED] = {{0}};
+        ir_node *masks[WIDE_MOST_JOINED] = {0};
+        ir_node *registers[WIDE_MOST_JOINED][WIDE_MOST_JOINED] = {{0}};
         find_masks(p, part, type, masks);
         for (uint32_t field = 0; field < count; field++) {
-            ir_node *zipped[WIDE_MOST_PACKED] = {0};
+            ir_node *zipped[WIDE_MOST_JOINED] = {0};
             for (uint32_t i = 0; i < p->most; i++)
                 zipped[i] = ir_bitcast(
                     v->b, type.kind, wide_parts(v, p->values[i * count + field], type.lanes)[part]);

@@ -222,7 +222,7 @@ static bool fills_row(const vectorizer *v, const run *r, uint32_t count) {
     const bool stays_whole =
         wide_all_active(v) || a->size == 1 || (v->lanes > 4 && a->kind == a->type.kind);
     return access_walks_row(v, a) && a->subscripts[0].stride * a->size == count && stays_whole &&
-           (count < a->type.lanes || count <= WIDE_MOST_PACKED) && packs_well(count);
+           (count < a->type.lanes || count <= WIDE_MOST_JOINED) && packs_well(count);
 }
 
 /* The scalars from one instance's element to the next one's, if whole registers may go there. */

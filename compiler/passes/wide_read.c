@@ -84,8 +84,25 @@ static wide gather(vectorizer *v, const access *a) {
     return gather_lanes(v, a, whole);
 }
 
+static bool is_load_of(const ir_node *node, ir_type type, const ir_node *address,
+                       const ir_node *mask) {
+    return node && node->operands[0] == address && node->region->open &&
+           ir_same_type(node->type, type) &&
+           (node->operand_count > 1 ? node->operands[1] : NULL) == mask;
+}
+
+/* The builder shares no load from a destination. But a READ gives what was there at the start, so
+ * the fields of an element can share theirs. */
 static ir_node *load(vectorizer *v, ir_type type, ir_node *address, ir_node *mask) {
-    return ir_make(v->b, IR_LOAD, type, IR_NO_DETAIL, (ir_node *[]){address, mask}, mask ? 2 : 1);
+    const bool is_shared_here = address->type.space == IR_DESTINATION;
+    for (uint32_t i = 0; is_shared_here && i < WIDE_RECENT_LOADS; i++)
+        if (is_load_of(v->recent_loads[i], type, address, mask))
+            return v->recent_loads[i];
+    ir_node *made =
+        ir_make(v->b, IR_LOAD, type, IR_NO_DETAIL, (ir_node *[]){address, mask}, mask ? 2 : 1);
+    if (is_shared_here && made->op == IR_LOAD)
+        v->recent_loads[v->load_count++ % WIDE_RECENT_LOADS] = made;
+    return made;
 }
 
 /* Whether the vectorized loop itself walks along the row. A stencil does so by its middle tap. */

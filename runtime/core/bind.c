@@ -85,7 +85,9 @@ static sk_status bind_argument(launch *call, uint32_t index) {
         operand->stream = argument;
         call->arrays[index] = operand->stream->layout;
         operand->stands_in = stand_in_is_certain(operand->stream, param->role);
-        call->may_stand_in |= operand->stands_in || stream_is_anchored(operand->stream);
+        call->may_stand_in |=
+            operand->stands_in || stream_is_anchored(operand->stream) ||
+            operand->stream->layout.stride[0] != (int64_t)operand->stream->way.size;
         return check_stream(call->kernel, param, operand->stream);
     }
     return SK_OK;

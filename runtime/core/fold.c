@@ -284,3 +284,15 @@ void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces
         }
     }
 }
+
+void fold_write_scalars(const sk_kernel *kernel, void *const *args, const sk_cell *cells) {
+    for (uint32_t index = 0; index < kernel->fold_count; index++) {
+        const sk_fold *const fold = &kernel->folds[index];
+        if (kernel->params[fold->param].type != fold->type) {
+            memset(args[fold->param], 0, sk_type_size(kernel->params[fold->param].type));
+        }
+    }
+    for (uint32_t index = 0; index < kernel->fold_count; index++) {
+        fold_store(&kernel->folds[index], args[kernel->folds[index].param], cells[index]);
+    }
+}

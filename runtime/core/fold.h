@@ -37,6 +37,9 @@ const sk_cell *fold_tree_finish(fold_tree *tree);
  * row-major order. Each region has equally many pieces. */
 void fold_write_results(const launch *call, sk_cell *cells, const int64_t pieces[4]);
 
+/* The same from one piece, for a kernel none of whose results is a stream. */
+void fold_write_scalars(const sk_kernel *kernel, void *const *args, const sk_cell *cells);
+
 /* Writes the results of an empty domain. */
 void fold_write_identities(const launch *call);
 

@@ -13,6 +13,7 @@
 #include "core/stand_in.h"
 #include "core/target.h"
 #include "cpu/launch.h"
+#include "cpu/routine.h"
 #include "device/launch.h"
 #include "pipeline/run.h"
 #include "spread/spread.h"
@@ -168,11 +169,12 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
     call->keepers = NULL;
     call->ranks = NULL;
     call->part = NULL;
+    call->may_become = call->notes = NULL;
     call->one_thread = false;
     call->spes = 0;
     call->operands = operands;
     call->frame.streaming = call->past_cache = call->has_scratch = false;
-    call->must_wait = call->may_stand_in = call->has_large_grid = false;
+    call->must_wait = call->may_stand_in = call->has_chunked = false;
 }
 
 sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain) {
@@ -207,17 +209,28 @@ sk_status launch_run_step(const sk_kernel *kernel, void *const *args, sk_target_
     return finish(&call, run_bound(&call, target));
 }
 
-sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers,
-                     sk_ranks *ranks) {
+__attribute__((noinline)) static sk_status run_afresh(const sk_kernel *kernel, void *const *args,
+                                                      sk_stream *const *keepers, sk_ranks *ranks,
+                                                      routine *may_become) {
     void *all_args[kernel->param_count + 1];
     sk_array arrays[kernel->param_count + 1];
     launch_operand operands[kernel->param_count + 1];
     launch call;
     launch_start(&call, kernel, add_old_values(kernel, args, all_args), arrays, operands);
     call.keepers = keepers;
+    call.may_become = may_become;
     call.ranks = ranks;
     sk_target_id target = SK_TARGET_SCALAR;
     return finish(&call, profile_is_on ? run_with_profile(&call) : run(&call, &target));
+}
+
+sk_status launch_run(const sk_kernel *kernel, void *const *args, sk_stream *const *keepers,
+                     sk_ranks *ranks) {
+    sk_status status = SK_OK;
+    routine *fresh = NULL;
+    return ranks == NULL && !profile_is_on && routine_run(kernel, args, &status, &fresh)
+               ? status
+               : run_afresh(kernel, args, keepers, ranks, fresh);
 }
 
 static sk_status run_call(const sk_kernel *kernel, void *const *args, sk_ranks *ranks) {

@@ -38,9 +38,11 @@ typedef struct launch {
     int spes;               /* on a CPU: the SPEs that its threads hand their boxes to, or 0 */
     struct sk_ranks *ranks; /* set where they share the launch: see spread/spread.h */
     const struct launch_part *part; /* set in one rank's piece of such a launch: see part.h */
+    struct routine *may_become;     /* unless it is null: see cpu/routine.h */
+    struct routine *notes;          /* the same, while it notes the calls of the code */
     bool one_thread;
     bool may_stand_in;
-    bool has_large_grid;
+    bool has_chunked;
     bool has_scratch;
     bool past_cache; /* the CPU's caches cannot hold the arrays */
 } launch;

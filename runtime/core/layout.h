@@ -72,6 +72,18 @@ void layout_copy_run(char *to, int64_t to_step, const char *from, int64_t from_s
 /* The index that a resized array reads: index * from_extent / to_extent. */
 int64_t layout_resized_index(int64_t index, int64_t to_extent, int64_t from_extent);
 
+/* Some elements of a row that is resized, and the bytes between those of the row itself. */
+typedef struct layout_stretch {
+    int64_t first;
+    int64_t count;
+    int64_t to_extent;
+    int64_t from_extent;
+    int64_t from_step;
+} layout_stretch;
+
+void layout_resize_run(char *to, int64_t to_step, const char *row, layout_stretch along,
+                       size_t size);
+
 /* Sets each element of `to` from `from`, which is resized where their extents differ. Only packed
  * arrays of one shape may overlap. Large copies use several threads. */
 void layout_copy(const sk_array *to, const sk_array *from, size_t size);

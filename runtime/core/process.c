@@ -36,7 +36,7 @@ bool process_lost_threads(void) {
 }
 
 int process_copying_threads(int64_t bytes) {
-    return lost_threads || bytes < 2 * BYTES_PER_COPYING_THREAD
+    return lost_threads || bytes < 2 * BYTES_PER_COPYING_THREAD || omp_in_parallel()
                ? 1
                : (int)integer_min(bytes / BYTES_PER_COPYING_THREAD, omp_get_max_threads());
 }

@@ -201,8 +201,26 @@ static route flatten(const route *way) {
     return route_of_array(&row, way->size);
 }
 
+/* Reads up to the end of a row of a route whose one leg resizes, and gives the count. */
+static int64_t read_resized(const copy *job, int64_t first, int64_t count, char *packed) {
+    const route_leg *const leg = &job->way->first;
+    const int64_t x = first % leg->extent[0];
+    const layout_stretch along = {x, integer_min(count, leg->extent[0] - x), leg->extent[0],
+                                  leg->source_extent[0], leg->stride[0]};
+    layout_resize_run(packed, job->packed_step, route_locate(job->way, first - x), along,
+                      job->way->size);
+    return along.count;
+}
+
 static void copy_share(const copy *job, int64_t first, int64_t start, int64_t end) {
-    for (int64_t done = start; done < end;) {
+    const route *const way = job->way;
+    const bool resizes =
+        way->rest_count == 0 && way->first.extent[0] != way->first.source_extent[0];
+    int64_t done = start;
+    while (resizes && done < end) {
+        done += read_resized(job, first + done, end - done, job->packed + done * job->packed_step);
+    }
+    while (done < end) {
         const run along = find_run(job->way, first + done, end - done);
         copy_run(job, &along, job->packed + done * job->packed_step);
         done += along.length;
@@ -248,7 +266,7 @@ void route_write(const route *way, int64_t first, int64_t count, const void *fro
 }
 
 void route_move_box(const route *way, const int64_t domain[4], const sk_box *box,
-                    const sk_array *packed, bool is_read) {
+                    const sk_array *packed, route_move move) {
     int64_t extent[4];
     layout_box_extent(box, extent);
     int outer = 1;
@@ -259,10 +277,12 @@ void route_move_box(const route *way, const int64_t domain[4], const sk_box *box
     int64_t position[4] = {0};
     do {
         const int64_t first = layout_index(box->lo, domain) + layout_index(position, domain);
-        if (is_read) {
-            route_read(way, first, length, layout_element(packed, position));
+        char *const row = layout_element(packed, position);
+        if (move == ROUTE_WRITE) {
+            route_write(way, first, length, row);
         } else {
-            route_write(way, first, length, layout_element(packed, position));
+            copy_elements((copy){way, row, (int64_t)way->size, true, move == ROUTE_READ}, first,
+                          length);
         }
     } while (layout_advance(position, extent, outer));
 }

@@ -60,10 +60,12 @@ char *route_locate(const route *way, int64_t index);
 void route_read(const route *way, int64_t first, int64_t count, void *to);
 void route_write(const route *way, int64_t first, int64_t count, const void *from);
 
+typedef enum route_move { ROUTE_WRITE, ROUTE_READ, ROUTE_READ_INTO_CACHE } route_move;
+
 /* Likewise for a box of a domain that has the route's elements in their order, though perhaps with
  * dimensions merged. `packed` has room for the box, and is no wider than the domain. */
 void route_move_box(const route *way, const int64_t domain[4], const sk_box *box,
-                    const sk_array *packed, bool is_read);
+                    const sk_array *packed, route_move move);
 
 /* Likewise for all elements, between two routes of which one is packed. */
 void route_copy(const route *to, const route *from);

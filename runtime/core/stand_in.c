@@ -8,10 +8,13 @@
 #include "core/target.h"
 #include "device/device.h"
 
+#include <stdlib.h>
+
 #define WIDEST_ACCESS 16
 
-/* Larger grids are written out a box at a time. For a device the host does that, which is slow. */
-#define LARGEST_STORED_GRID ((size_t)1 << 20)
+/* Larger grids, and on a CPU larger inputs, are written out a box at a time. For a device the host
+ * does that, which is slow. */
+#define LARGEST_STORED ((size_t)1 << 20)
 #define GRID_SHARE_OF_DEVICE 16
 
 static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_role role) {
@@ -25,6 +28,34 @@ static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_rol
                                (launch_role_is_array(role) || !domain_needs_packing(call))));
 }
 
+static bool is_written_over(const launch *call, const sk_stream *source) {
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        if (launch_role_is_output(call->kernel->params[param].role) &&
+            overlap_spans_meet(source->span, call->operands[param].stream->span)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether each of a CPU's tasks may copy its own part of an input that it cannot read in place.
+ * Rows that cross those of the memory would each touch all its lines. */
+static bool is_copied_by_tasks(const launch *call, uint32_t param) {
+    const sk_kernel *const kernel = call->kernel;
+    const sk_stream *const stream = call->operands[param].stream;
+    if (route_bytes(&stream->way) <= LARGEST_STORED || call->owner != NULL ||
+        kernel->params[param].role != SK_ROLE_IN || stream_is_grid(stream) ||
+        stream_is_anchored(stream) || call->part != NULL) {
+        return false;
+    }
+    const sk_array memory = route_footprint(&stream->way);
+    return kernel->fold_count == 0 && kernel->scatter_count == 0 && kernel->order == NULL &&
+           (stream->is_indirect || memory.stride[0] != (int64_t)stream->way.size) &&
+           (memory.extent[1] == 1 || llabs(memory.stride[0]) <= llabs(memory.stride[1])) &&
+           memcmp(stream->layout.extent, call->frame.extent, sizeof call->frame.extent) == 0 &&
+           !is_written_over(call, stream);
+}
+
 static bool is_needed(const launch *call, uint32_t param, const device *owner) {
     const launch_operand *const operand = &call->operands[param];
     const sk_stream *const stream = operand->stream;
@@ -33,7 +64,7 @@ static bool is_needed(const launch *call, uint32_t param, const device *owner) {
     if (stream == NULL || stream->count == 0 || (call->count == 0 && !is_result)) {
         return false;
     }
-    if (operand->stands_in ||
+    if (operand->stands_in || is_copied_by_tasks(call, param) ||
         (stream_is_anchored(stream) && (is_result || stream->storage->device != owner))) {
         return true;
     }
@@ -70,13 +101,14 @@ static bool is_large_grid(const launch *call, uint32_t param, const sk_stream *s
     return call->kernel->params[param].role == SK_ROLE_IN && stream_is_grid(source) &&
            memcmp(source->layout.extent, call->frame.extent, sizeof call->frame.extent) == 0 &&
            route_bytes(&source->way) >
-               (owner ? owner->info.memory_size / GRID_SHARE_OF_DEVICE : LARGEST_STORED_GRID);
+               (owner ? owner->info.memory_size / GRID_SHARE_OF_DEVICE : LARGEST_STORED);
 }
 
 /* It has no storage, and seems packed until it is read. */
-static void stand_in_for_grid(sk_stream *stand_in, const sk_stream *grid) {
-    *stand_in = *grid;
-    stand_in->layout = layout_packed(NULL, grid->layout.extent, grid->way.size);
+static void stand_in_by_chunks(sk_stream *stand_in, const sk_stream *source) {
+    *stand_in = *source;
+    stand_in->storage = NULL;
+    stand_in->layout = layout_packed(NULL, source->layout.extent, source->way.size);
     stand_in->packed = true;
 }
 
@@ -84,9 +116,10 @@ static sk_status take_place(launch *call, uint32_t param, sk_stream *stand_in, d
     launch_operand *const operand = &call->operands[param];
     const sk_role role = call->kernel->params[param].role;
     const sk_stream source = as_read(call, param);
-    if (is_large_grid(call, param, &source, owner)) {
-        stand_in_for_grid(stand_in, &source);
-        operand->chunked = call->has_large_grid = true;
+    if (is_large_grid(call, param, &source, owner) || is_copied_by_tasks(call, param)) {
+        ERROR_TRY(stream_read_on_host(&source));
+        stand_in_by_chunks(stand_in, &source);
+        operand->chunked = call->has_chunked = true;
     } else {
         const bool is_read = role != SK_ROLE_OUT && !launch_role_is_result(role);
         ERROR_TRY(stream_make_temporary(stand_in, &source));

@@ -2,7 +2,7 @@
 #include "cpu/blocks.h"
 
 #include "core/integer.h"
-#include "cpu/positions.h"
+#include "cpu/chunked.h"
 #include "cpu/task.h"
 
 /* Below this width, a call for each row costs more than the interior's code gains. */
@@ -37,8 +37,8 @@ static void run_box(block_worker *worker, const sk_box *box) {
     if (call->kernel->order->push_count > 0 && !goes_by_rows(worker)) {
         code = (sk_code){code.variants + code.variant_count - 1, 1, NULL};
     }
-    if (call->has_large_grid) {
-        positions_place(call, box, worker->positions);
+    if (call->has_chunked) {
+        chunked_place(call, box, worker->chunks);
     }
     task_run(call, &code, box, NULL, worker->nodes.fault);
 }

@@ -43,7 +43,7 @@ typedef struct block_worker {
     tree nodes;
     char *const *terms; /* room for a block's */
     char **found;       /* where they lie, if it has them from elsewhere */
-    char *positions;
+    char *chunks;
     block_sink *sinks;
     int64_t block;
     int64_t seen; /* the blocks before this one have been taken note of */

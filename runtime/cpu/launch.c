@@ -12,9 +12,10 @@
 #include "core/process.h"
 #include "cpu/boxes.h"
 #include "cpu/cache.h"
+#include "cpu/chunked.h"
 #include "cpu/features.h"
 #include "cpu/ordered.h"
-#include "cpu/positions.h"
+#include "cpu/routine.h"
 #include "cpu/scatter.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
@@ -23,7 +24,7 @@
 #include <omp.h>
 
 /* Work is counted in vector operations, of which a core does a few in a nanosecond. */
-#define WORK_PER_THREAD 16384
+#define WORK_PER_THREAD 12288
 #define WORK_PER_TASK 32768
 #define WORK_PER_JOB 262144 /* of an SPE, which needs several chunks to hide its transfers */
 #define WORK_PER_UNEVEN_TASK 4096
@@ -53,8 +54,8 @@ typedef struct schedule {
     axis_cut axes[4];
     int64_t tasks[4]; /* along each dimension of the whole domain */
     sk_cell *partials;
-    char *positions; /* scratch for large grids, of `positions_size` bytes for each thread */
-    size_t positions_size;
+    char *chunks; /* scratch for chunked arrays, of `chunks_size` bytes for each thread */
+    size_t chunks_size;
 } schedule;
 
 /* ---- Arrays ---- */
@@ -139,7 +140,7 @@ static int64_t count_region_tasks(const launch *call, int64_t work, int threads)
             ? integer_clamp(work / WORK_PER_UNEVEN_TASK / threads, 1, UNEVEN_TASKS_PER_THREAD)
             : integer_clamp(worth / threads, 1, TASKS_PER_THREAD);
     const int64_t for_cache =
-        call->extent[1] > 1 || call->has_large_grid ? call->count / CACHED_INSTANCES / threads : 1;
+        call->extent[1] > 1 || call->has_chunked ? call->count / CACHED_INSTANCES / threads : 1;
     return threads * integer_max(for_balance, for_cache);
 }
 
@@ -200,10 +201,9 @@ static bool run_task(void *state, int64_t task, int thread, sk_fault *fault) {
     const sk_box box = task_box(plan, task);
     sk_cell *const partials =
         plan->partials ? plan->partials + task * launch_cell_count(plan->call->kernel) : NULL;
-    return plan->positions
-               ? positions_run_task(plan->call, plan->code, &box, partials, fault,
-                                    plan->positions + (size_t)thread * plan->positions_size)
-               : task_run(plan->call, plan->code, &box, partials, fault);
+    return plan->chunks ? chunked_run_task(plan->call, plan->code, &box, partials, fault,
+                                           plan->chunks + (size_t)thread * plan->chunks_size)
+                        : task_run(plan->call, plan->code, &box, partials, fault);
 }
 
 /* Delivers the outputs, or reports the fault. */
@@ -226,15 +226,15 @@ static sk_status conclude(const launch *call, const sk_fault *fault, sk_cell *pa
     return SK_OK;
 }
 
-static sk_status make_room_for_positions(schedule *plan, int threads, memory_block *block) {
+static sk_status make_room_for_chunks(schedule *plan, int threads, memory_block *block) {
     int64_t largest_task = 1;
     for (const axis_cut *axis = plan->axes; axis < plan->axes + 4; axis++) {
         largest_task *=
             integer_min(integer_divide_up(axis->tiles, axis->pieces) * axis->tile, axis->region);
     }
-    plan->positions_size = positions_scratch_size(plan->call, largest_task);
-    ERROR_TRY(memory_allocate(block, (size_t)threads, plan->positions_size));
-    plan->positions = block->data;
+    plan->chunks_size = chunked_scratch_size(plan->call, largest_task);
+    ERROR_TRY(memory_allocate(block, (size_t)threads, plan->chunks_size));
+    plan->chunks = block->data;
     return SK_OK;
 }
 
@@ -244,28 +244,34 @@ static sk_status run_as_tasks(const launch *call, const sk_code *code, int64_t w
     schedule plan = {.call = call, .code = code};
     cut_domain(&plan, count_region_tasks(call, work, threads), threads);
     memory_block partials = {0};
-    memory_block positions = {0};
+    memory_block chunks = {0};
     if (width > 0) {
         ERROR_TRY(
             memory_allocate(&partials, (size_t)layout_count(plan.tasks), width * sizeof(sk_cell)));
         plan.partials = partials.data;
     }
-    sk_status status =
-        call->has_large_grid ? make_room_for_positions(&plan, threads, &positions) : SK_OK;
+    sk_status status = call->has_chunked ? make_room_for_chunks(&plan, threads, &chunks) : SK_OK;
     if (status == SK_OK) {
         const sk_fault fault = team_run(call, threads, layout_count(plan.tasks), run_task, &plan);
         status = conclude(call, &fault, plan.partials, plan.tasks);
     }
     memory_release(&partials);
-    memory_release(&positions);
+    memory_release(&chunks);
     return status;
 }
 
-static sk_status run_as_one_task(const launch *call, const sk_code *code) {
+static sk_status run_as_one_task(launch *call, const sk_code *code) {
     const sk_box box = domain_whole(call);
     sk_cell partials[launch_cell_count(call->kernel) + 1];
     sk_fault fault;
-    task_run(call, code, &box, partials, &fault);
+    const sk_target_id target = (sk_target_id)(code - call->kernel->code);
+    if (call->may_become != NULL && routine_begin(call->may_become, call, target)) {
+        call->notes = call->may_become;
+    }
+    const bool succeeded = task_run(call, code, &box, partials, &fault);
+    if (call->notes != NULL) {
+        routine_end(call->notes, succeeded);
+    }
     return conclude(call, &fault, partials, call->regions);
 }
 
@@ -292,7 +298,7 @@ static sk_status run_code(launch *call, const sk_code *code, int64_t work) {
     if (call->kernel->order != NULL) {
         return run_in_order(call, (sk_target_id)(code - call->kernel->code), work);
     }
-    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_large_grid
+    return work < 2 * WORK_PER_THREAD && layout_count(call->regions) == 1 && !call->has_chunked
                ? run_as_one_task(call, code)
                : run_as_tasks(call, code, work);
 }

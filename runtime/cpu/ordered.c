@@ -7,7 +7,7 @@
 #include "core/part.h"
 #include "cpu/blocks.h"
 #include "cpu/cache.h"
-#include "cpu/positions.h"
+#include "cpu/chunked.h"
 #include "cpu/team.h"
 
 #define CACHE_LINE 64
@@ -65,9 +65,9 @@ static int64_t choose_block_size(const launch *call, int64_t work, bool is_direc
     for (uint32_t index = 0; index < kernel->order->push_count; index++) {
         bytes += sk_type_size(kernel->params[kernel->order->pushes[index].param].type);
     }
-    const int64_t budget = order_is_chained(kernel->order)      ? CHAINED_BYTES
-                           : is_direct && !call->has_large_grid ? DIRECT_BYTES
-                                                                : BLOCK_BYTES;
+    const int64_t budget = order_is_chained(kernel->order)   ? CHAINED_BYTES
+                           : is_direct && !call->has_chunked ? DIRECT_BYTES
+                                                             : BLOCK_BYTES;
     const int64_t for_cache = integer_divide(budget, integer_max((int64_t)bytes, 1));
     const int64_t for_work = integer_divide(call->count, 1 + work / BLOCK_WORK);
     const int64_t size = integer_min(integer_power_of_two_down(for_cache),
@@ -172,8 +172,8 @@ static size_t lay_out(const job *work, block_worker *worker, char **bases, char 
     const launch *const call = work->pass.call;
     const sk_order *const order = call->kernel->order;
     const int64_t terms = integer_min(work->block_size, call->count);
-    size_t used = call->has_large_grid ? positions_scratch_size(call, terms) : 0;
-    worker->positions = scratch;
+    size_t used = call->has_chunked ? chunked_scratch_size(call, terms) : 0;
+    worker->chunks = scratch;
     for (uint32_t index = 0; index < 2 * order->result_count; index++) {
         const bool is_tree = index >= order->result_count;
         bases[index] = scratch ? scratch + used : NULL;

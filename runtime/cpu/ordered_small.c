@@ -120,7 +120,7 @@ bool ordered_run_small(launch *call, sk_target_id target, sk_status *status) {
     const sk_order *const order = call->kernel->order;
     small_launch self;
     if (call->count != call->extent[0] || call->count > ROOM || call->regions[0] != 1 ||
-        call->has_large_grid || order->result_count > MOST_STREAMS ||
+        call->has_chunked || order->result_count > MOST_STREAMS ||
         order->push_count > MOST_STREAMS || !lay_out(&self, call)) {
         return false;
     }

@@ -73,7 +73,7 @@ bool rows_run(const launch *call, const sk_code *code, int threads, char *const 
     const int64_t length = call->extent[0] / call->regions[0];
     const sk_box whole = domain_whole(call);
     rows self = {.call = call, .results = results};
-    if (length < SHORTEST_ROW || length * count != call->count || call->has_large_grid ||
+    if (length < SHORTEST_ROW || length * count != call->count || call->has_chunked ||
         memcmp(&call->interior, &whole, sizeof whole) != 0 ||
         !task_outline_row(call, code, length, &self.outline)) {
         return false;

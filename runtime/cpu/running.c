@@ -4,7 +4,7 @@
 
 #include "core/integer.h"
 #include "core/layout.h"
-#include "cpu/positions.h"
+#include "cpu/chunked.h"
 #include "cpu/task.h"
 
 #define CELLS_IN_LINE 16
@@ -49,7 +49,7 @@ size_t running_bytes(const running_plan *plan, int64_t count) {
 }
 
 size_t running_scratch_size(const running_plan *plan) {
-    return running_bytes(plan, plan->levels) + positions_scratch_size(plan->call, plan->pitch);
+    return running_bytes(plan, plan->levels) + chunked_scratch_size(plan->call, plan->pitch);
 }
 
 char *running_tiles(const running_plan *plan, char *memory, int64_t count, uint32_t fold) {
@@ -61,7 +61,7 @@ typedef struct runner {
     const running_plan *plan;
     launch call;
     char *scratch;
-    char *positions;
+    char *chunks;
     int64_t cells; /* in a whole tile of this group */
     int64_t depth;
     int32_t fresh;
@@ -103,8 +103,8 @@ static bool run_tile(runner *self, sk_box box, sk_fault *fault) {
     int64_t extent[4];
     layout_box_extent(&box, extent);
     place_values(self, &box, layout_count(extent));
-    if (self->call.has_large_grid) {
-        positions_place(&self->call, &box, self->positions);
+    if (self->call.has_chunked) {
+        chunked_place(&self->call, &box, self->chunks);
     }
     if (self->plan->merges_rows) {
         box.hi[0] = box.lo[0] + layout_count(extent);
@@ -146,7 +146,7 @@ bool running_run(const running_plan *plan, const sk_box *group, int64_t first, i
     tiling_first_extent(&plan->tiles, group, extent);
     runner self = {.plan = plan,
                    .call = *plan->call,
-                   .positions = scratch + running_bytes(plan, plan->levels),
+                   .chunks = scratch + running_bytes(plan, plan->levels),
                    .cells = layout_count(extent)};
     self.scratch = scratch;
     self.call.frame.arrays = self.call.arrays =

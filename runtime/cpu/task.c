@@ -5,6 +5,7 @@
 #include "core/integer.h"
 #include "core/part.h"
 #include "cpu/cache.h"
+#include "cpu/routine.h"
 #include "cpu/scatter.h"
 #include "spu/pool.h"
 
@@ -39,6 +40,9 @@ static bool note_leaf(task_outline *outline, const sk_variant *variant, const sk
 static bool fold_leaf(const task *job, const sk_variant *variant, const sk_box *leaf) {
     if (job->outline != NULL) {
         return note_leaf(job->outline, variant, leaf);
+    }
+    if (job->call->notes != NULL) {
+        routine_note(job->call->notes, variant, leaf);
     }
     variant->run(&job->call->frame, leaf, fold_tree_open(job->tree), job->fault);
     fold_tree_close(job->tree);
@@ -102,6 +106,9 @@ static bool run_from(const task *job, const sk_variant *variant, const sk_box *b
 static bool run_variant(const task *job, const sk_variant *variant, const sk_box *box) {
     if (job->tree != NULL) {
         return fold_box(job, variant, box);
+    }
+    if (job->call->notes != NULL) {
+        routine_note(job->call->notes, variant, box);
     }
     if (variant->scratch == 0 && !job->call->past_cache) {
         variant->run(&job->call->frame, box, NULL, job->fault);

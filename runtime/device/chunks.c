@@ -142,7 +142,7 @@ static piece find_piece(const chunks *all, int64_t turn, char *slot, uint32_t pa
 static void copy_piece(const chunks *all, const piece *one, profile_cost direction) {
     const double start = profile_clock();
     route_move_box(one->host, all->call->extent, one->box, &one->in_slot,
-                   direction == PROFILE_UPLOAD);
+                   direction == PROFILE_UPLOAD ? ROUTE_READ : ROUTE_WRITE);
     profile_charge(direction, start, (size_t)layout_count(one->extent) * one->host->size);
 }
 

@@ -152,13 +152,13 @@ sk_status device_check_kernel(const device *owner, const sk_kernel *kernel) {
 }
 
 static sk_status find_module_code(device *owner, const sk_module *module, module_code **result) {
-    if (*module->state == NULL) {
-        *module->state = calloc(DEVICE_COUNT, sizeof(module_code));
-        if (*module->state == NULL) {
+    if (module->state->device_code == NULL) {
+        module->state->device_code = calloc(DEVICE_COUNT, sizeof(module_code));
+        if (module->state->device_code == NULL) {
             return ERROR_SET(SK_ERROR_MEMORY, "out of memory");
         }
     }
-    module_code *const code = (module_code *)*module->state + (owner - devices);
+    module_code *const code = (module_code *)module->state->device_code + (owner - devices);
     if (code->functions == NULL) {
         code->functions =
             calloc(module->kernel_count, sizeof *code->functions * SK_MAX_ENTRIES * SK_FACT_SETS);
@@ -244,7 +244,7 @@ static void unload_code(device *owner, const sk_module *module, const module_cod
 }
 
 void sk_module_release(const sk_module *module) {
-    module_code *const codes = *module->state;
+    module_code *const codes = module->state->device_code;
     if (codes == NULL) {
         return;
     }
@@ -256,7 +256,7 @@ void sk_module_release(const sk_module *module) {
         free(codes[index].functions);
     }
     free(codes);
-    *module->state = NULL;
+    module->state->device_code = NULL;
     device_unlock();
 }
 

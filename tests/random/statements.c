@@ -22,6 +22,9 @@ static const pattern assignments[] = {
     {4, NUMBERS, ARRAYS,
      "{\n$T $#_grid[2][3];\nfor (int $# = 0; $# < $1; $#++) {\n"
      "$#_grid[$j & 1][$# % 3] += $V;\n}\n$L += $#_grid[$j & 1][$0 % 3];\n}\n"},
+    {2, NUMBERS, ARRAYS, /* too long to become selects */
+     "{\n$T $#_grid[8][3];\nfor (int $# = 0; $# < $1; $#++) {\n"
+     "$#_grid[$j & 7][$# % 3] += $V;\n}\n$L += $#_grid[$j & 7][$0 % 3];\n}\n"},
 
     /* Accumulations. The last is exact in any order, fused or not. */
     {25, NUMBERS, LOOPS | OUTSIDE_LOOPS | GATHERS,

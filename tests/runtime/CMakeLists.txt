@@ -79,7 +79,7 @@ foreach(program calls process profile dispatch limits)
   add_executable(runtime_${program} ${program}.c)
   target_link_libraries(runtime_${program} PRIVATE runtime_support runtime_kernels)
 endforeach()
-target_sources(runtime_calls PRIVATE arguments.c large.c streams.c values.c views.c)
+target_sources(runtime_calls PRIVATE arguments.c large.c repeats.c streams.c values.c views.c)
 
 foreach(target scalar cpu opencl cuda)
   streamcc_add_test(runtime_calls_${target} COMMAND runtime_calls ${target}

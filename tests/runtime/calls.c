@@ -242,6 +242,7 @@ int main(int argc, char **argv) {
     tcase_add_loop_test(tests, a_queued_fault_is_reported_once_by_the_next_wait, 0, 3);
     tcase_add_test(tests, a_fault_is_not_lost_in_a_long_queue);
     arguments_add_tests(tests);
+    repeats_add_tests(tests);
     streams_add_tests(tests);
     views_add_tests(tests);
     values_add_tests(tests);

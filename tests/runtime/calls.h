@@ -8,6 +8,7 @@ bool calls_on_device(void);
 
 void arguments_add_tests(TCase *tests);
 void large_add_tests(TCase *tests);
+void repeats_add_tests(TCase *tests);
 void streams_add_tests(TCase *tests);
 void values_add_tests(TCase *tests);
 void views_add_tests(TCase *tests);

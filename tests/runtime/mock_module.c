@@ -20,7 +20,7 @@ sk_status increment(sk_stream *row) {
         {SK_INPUT_DATA, 0, 0, 0}, {SK_INPUT_BOX_LO, 8, 0, 0}, {SK_INPUT_BOX_HI, 8, 0, 0}};
     static const sk_device_entry entry = {
         .name = "increment", .inputs = inputs, .input_count = 3, .tile = {1, 1}};
-    static void *state;
+    static sk_module_state state;
     const sk_module module = {.name = "mock.sk",
                               .targets = 1U << SK_TARGET_SCALAR | 1U << SK_TARGET_CUDA,
                               .kernel_count = 1,

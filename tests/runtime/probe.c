@@ -1,12 +1,13 @@
 /* The parts that hand-written modules share. */
 #include "probe.h"
 
-static void *state;
+static sk_module_state state;
 static const sk_module module = {
     .name = "probe.sk", .targets = 1U << SK_TARGET_SCALAR, .kernel_count = 1, .state = &state};
 
 sk_kernel probe_kernel(const sk_param *params, uint32_t param_count, const sk_variant *variants,
                        uint32_t variant_count) {
+    state.serial = 0; /* to the runtime, a module that was loaded anew */
     return (sk_kernel){.name = "probe",
                        .module = &module,
                        .params = params,

@@ -266,7 +266,42 @@ START_TEST(two_views_keep_old_values_and_share_no_destination) {
 }
 END_TEST
 
+/* The larger are copied a task's part at a time. A view that is its own output must not be. */
+START_TEST(planes_are_strided_resized_and_transposed) {
+    const size_t rows = _i % 2 ? 702 : 14;
+    const size_t columns = _i % 2 ? 1546 : 22;
+    const sk_shape shape = sk_shape2(rows, columns);
+    sk_stream *const source = _i < 2 ? support_new_ramp(shape)
+                                     : support_wrap(SK_INT, shape, support_ramp(rows * columns));
+    const sk_stream *const zero = support_new(SK_INT, sk_shape1(1));
+    const sk_shape resized[] = {sk_shape2(2 * rows, 2 * columns), sk_shape2(rows + 5, columns - 3),
+                                sk_shape2(rows, columns / 2)};
+    for (const sk_shape *to = resized; to < resized + COUNT_OF(resized); to++) {
+        sk_stream *const r = support_new(SK_INT, *to);
+        EXPECT_OK(add(support_keep(sk_view_resize(source, *to)), zero, r));
+        const int *got = support_download(r);
+        for (size_t y = 0; y < to->extent[0]; y++) {
+            for (size_t x = 0; x < to->extent[1]; x++) {
+                EXPECT_QUIETLY((size_t)*got++ ==
+                               y * rows / to->extent[0] * columns + x * columns / to->extent[1]);
+            }
+        }
+    }
+    const sk_stream *const half =
+        support_keep(sk_view_box(source, sk_shape2(0, 0), sk_shape2(rows / 2, columns / 2)));
+    EXPECT_OK(add(support_keep(sk_view_resize(half, shape)), zero, source));
+    EXPECT_OK(number(support_keep(sk_view_transpose(source))));
+    const int *got = support_download(source);
+    for (size_t y = 0; y < rows; y++) {
+        for (size_t x = 0; x < columns; x++) {
+            EXPECT_QUIETLY((size_t)*got++ == y / 2 * columns + x / 2 + x * rows + y);
+        }
+    }
+}
+END_TEST
+
 void views_add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, planes_are_strided_resized_and_transposed, 0, 4);
     tcase_add_loop_test(tests, any_chain_of_views_can_be_read, 0, KIND_COUNT);
     tcase_add_loop_test(tests, a_chain_of_views_writes_its_own_elements_and_no_others, 0, GRID);
     tcase_add_loop_test(tests, two_views_keep_old_values_and_share_no_destination, 0, GRID);

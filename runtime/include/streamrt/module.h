@@ -341,13 +341,19 @@ typedef struct sk_code {
 
 typedef enum sk_math_mode { SK_MATH_DEFAULT, SK_MATH_STRICT, SK_MATH_FAST } sk_math_mode;
 
+/* The runtime's, which starts as zeros. */
+typedef struct sk_module_state {
+    void *device_code;
+    uint64_t serial;
+} sk_module_state;
+
 typedef struct sk_module {
     const char *name; /* of the source file */
     uint32_t targets; /* bit t is set where the module has code for target t */
     sk_math_mode math;
     uint32_t kernel_count;
     const char *source[SK_TARGET_COUNT]; /* device source, ending in a zero byte */
-    void **state;                        /* the runtime's: one pointer, which starts null */
+    sk_module_state *state;
 } sk_module;
 
 typedef struct sk_order sk_order;
@@ -372,6 +378,7 @@ typedef struct sk_kernel {
     uint32_t index;       /* within the module */
     uint32_t flags;       /* of sk_kernel_flag */
     uint32_t local_bytes; /* of one instance's local arrays */
+    uint32_t idle_values; /* a bit for each value, of the first 32, that only the instances read */
     const sk_param *params;
     uint32_t param_count;
     const sk_site *sites;
