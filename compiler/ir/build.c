@@ -319,6 +319,8 @@ static ir_node *open_control(ir_builder *b, ir_op op, ir_node *const *operands, 
     ir_node *node = new_node(b, &model, b->region);
     node->control = ARENA_NEW(memory_of(b), ir_control);
     open_region(b, node);
+    if (op == IR_LOOP) /* Passes add 0 to this, even where it carries nothing. */
+        b->region->arguments = arena_grow(memory_of(b), NULL, 0, sizeof(ir_node *));
     /* A FOR's stop has the counter's type, so it stands for the counter here. */
     for (uint32_t i = op == IR_LOOP ? 0 : 1; i < count; i++)
         add_argument(b, b->region, operands[i]->type, NULL);

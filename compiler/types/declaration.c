@@ -55,7 +55,9 @@ static expression *declare_variable(checker *c, variable *v, const type *base,
         return NULL;
     if (!open)
         return check_initialiser(c, given, t, "in an initialiser");
+    v->awaits_length = true;
     expression *value = check_open_array(c, given, t->element);
+    v->awaits_length = false;
     v->type = value ? value->type : NULL;
     return value;
 }

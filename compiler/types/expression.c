@@ -51,6 +51,10 @@ static expression *use_variable(checker *c, variable *v, token_range where) {
 static expression *check_name(checker *c, const ast_expression *source) {
     const token *name = source->where.caret;
     const entity *e = scope_find(name);
+    if (e && e->variable && e->variable->awaits_length)
+        return CHECK_FAIL(c, source->where,
+                          "'%s' takes its length from this initialiser, so it cannot be used here",
+                          token_text(name));
     if (e && e->variable)
         return use_variable(c, e->variable, source->where);
     if (e && e->function) {

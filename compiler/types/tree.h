@@ -32,6 +32,7 @@ typedef struct variable {
     const expression *view;     /* what such a stream is a name for, or null */
     uint32_t brackets;          /* as declared, also in a pipeline */
     bool is_inout;              /* declared so, which its role may not tell */
+    bool awaits_length;         /* its initialiser, which gives that, is being checked */
     bool is_const;
     bool is_used;
     bool is_written;

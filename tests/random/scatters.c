@@ -106,9 +106,8 @@ uint32_t put_scatter(generator *g, bool exact, symbol *results) {
     s.array.size = s.may_collide ? dice_between(&g->dice, 1, 2) : g->rank;
     s.transposes = s.array.size > 1 && dice_percent(&g->dice, 30);
     s.row = s.transposes ? 0 : dice_below(&g->dice, COUNT_OF(apart));
-    const char *mode = modes[dice_below(&g->dice, g->features & FAULTS ? 5
-                                                  : s.may_collide      ? 4
-                                                                       : 2)];
+    const uint32_t drawn = dice_below(&g->dice, g->features & FAULTS ? 5 : 4);
+    const char *mode = modes[s.may_collide || drawn == 4 ? drawn : 0]; /* two of them collide */
     putf(g, "    inout %s %s%.*s%s,\n", type_name(g, s.array.type), s.array.name,
          2 * (int)s.array.size, "[][][][]", mode);
     const uint32_t count = dice_between(&g->dice, 1, MAX_WRITES);
