@@ -85,13 +85,16 @@ static void name_parameters(lowering *l) {
     }
 }
 
+static void set_attribute(lowering *l, const char *key, const char *value) {
+    llvm.AddAttributeAtIndex(l->function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                             llvm.CreateStringAttribute(l->context, key, (unsigned)strlen(key),
+                                                        value, (unsigned)strlen(value)));
+}
+
 /* This changes the order and the choice of instructions, and not which of them are allowed. */
 static void tune_for_host(lowering *l) {
-    static const char key[] = "tune-cpu";
     char *host = llvm.GetHostCPUName();
-    llvm.AddAttributeAtIndex(
-        l->function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-        llvm.CreateStringAttribute(l->context, key, sizeof key - 1, host, (unsigned)strlen(host)));
+    set_attribute(l, "tune-cpu", host);
     llvm.DisposeMessage(host);
 }
 
@@ -107,6 +110,9 @@ static void take_target(lowering *l) {
             llvm.AddAttributeAtIndex(l->function, whole, found);
     }
     tune_for_host(l);
+    /* Without one LLVM cannot align the stack, and each spilled vector straddles two lines. */
+    if (l->machine->lanes > 4)
+        set_attribute(l, "frame-pointer", "all");
     jit_add_attribute(l, l->function, "nounwind");
 }
 
