@@ -81,6 +81,7 @@ static datum variant_row(source_unit *c, const ir_kernel *kernel, const variant 
         record_field field;
         uint32_t value;
     } limits[] = {{FIELD(sk_variant, leftover), code->leftover},
+                  {FIELD(sk_variant, overlaps_from), code->overlaps_from},
                   {FIELD(sk_variant, least_rows), code->least_rows},
                   {FIELD(sk_variant, most_columns), code->most_columns},
                   {FIELD(sk_variant, scratch), code->scratch}};

@@ -96,6 +96,7 @@ typedef struct variant {
     tile_shape shape; /* on a CPU: the instances that it runs side by side */
     bool interior;
     uint32_t leftover;
+    uint32_t overlaps_from;
     uint32_t least_rows;
     uint32_t most_columns;
     uint32_t scratch;

@@ -55,6 +55,23 @@ static bool may_repeat_rows(const plan *shared) {
     return shared->kernel->fold_count == 0 && shared->scatters.queue_count == 0;
 }
 
+static bool may_repeat_columns(const variant_job *j) {
+    const ir_kernel *kernel = j->shared->kernel;
+    for (uint32_t i = 0; i < kernel->param_count; i++)
+        if (kernel->params[i].role == IR_ROLE_INOUT || kernel->params[i].role == IR_ROLE_SCATTER)
+            return false;
+    return may_repeat_rows(j->shared) && !j->shared->order && !j->shared->is_running &&
+           !j->shared->traits.prints && j->id != TARGET_SPU;
+}
+
+/* Single vectors would wait on a loop's chain one after the other. Straight code loses less. */
+static void allow_overlap(const variant_job *j, variant *added) {
+    const bool loops = ir_contains(j->shared->interior->body, ir_is_loop);
+    if (added->tile[0] > j->machine->lanes && !added->leftover && may_repeat_columns(j) &&
+        (loops || added->tile[1] == 1))
+        added->overlaps_from = added->tile[0] / (loops && added->tile[1] == 1 ? 4 : 2) + 1;
+}
+
 /* A variant for each number of registers up to the schedule's, so that the last panel of a box
  * wastes less than one. A narrower one has more rows, to keep as many sums in flight. */
 static bool add_panels(variant_job *j, const ir_function *instance) {
@@ -122,6 +139,7 @@ static void add_one_row(variant_job *j, const ir_function *instance) {
     variant *added = add_nest(j, instance, shape, true);
     added->tile[0] = shape.columns;
     added->leftover = takes_ends ? shape.columns / 4 + 1 : 0;
+    allow_overlap(j, added);
     if (j->machine->loads_apart && j->chosen.columns > 1 &&
         pressure_of(added->code, j->machine->registers / 3) > j->machine->registers) {
         variant_drop(j);
@@ -171,7 +189,8 @@ static void add_interior(variant_job *j) {
         chosen.packs && whole && may_repeat_rows(j->shared) && add_panels(j, instance);
     if (chosen.rows > 1 && !panels) {
         if (whole && (chosen.columns > 1 || !chosen.mostly_gathers))
-            add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true);
+            allow_overlap(
+                j, add_nest(j, instance, whole_vectors(j, chosen.columns, chosen.rows), true));
         add_nest(j, instance, any_width(j, chosen.rows), true);
     }
     if (chosen.lanes_in_loops && chosen.columns > 1)

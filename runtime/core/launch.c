@@ -72,6 +72,20 @@ void launch_deliver(const launch *call, uint32_t param, bool succeeded) {
     stream_wrote_on_host(operand->stream);
 }
 
+bool launch_writes_an_input(const launch *call) {
+    const sk_param *const params = call->kernel->params;
+    const uint32_t count = call->kernel->param_count;
+    for (uint32_t output = 0; output < count; output++) {
+        for (uint32_t input = 0; params[output].role == SK_ROLE_OUT && input < count; input++) {
+            if (params[input].role == SK_ROLE_IN &&
+                call->arrays[input].data == call->arrays[output].data) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 sk_status launch_check_in_advance(const launch *call) {
     if (call->kernel->check == NULL || call->part != NULL) {
         return SK_OK;

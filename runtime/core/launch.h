@@ -77,6 +77,9 @@ static inline uint32_t launch_cell_count(const sk_kernel *kernel) {
 /* Checks the arguments, and fills in the arrays, the operands and the domain. */
 sk_status launch_bind(launch *call);
 
+/* Whether an `out` stream is the very same elements as an input. */
+bool launch_writes_an_input(const launch *call);
+
 /* Moves a parameter's array to packed host scratch that lasts as long as the launch. The scratch
  * holds what the kernel may read: the stream, resized if need be, or zeros if it is empty. */
 sk_status launch_stage(launch *call, uint32_t param);

@@ -44,26 +44,13 @@ int64_t cache_near_size(void) {
 }
 
 /* An output that is also an input is in the cache by the time it is written. */
-static bool is_read_too(const launch *call, uint32_t output) {
-    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        if (call->kernel->params[param].role == SK_ROLE_IN &&
-            call->arrays[param].data == call->arrays[output].data) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool cache_is_exceeded(const launch *call) {
     int64_t bytes = 0;
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const sk_stream *const stream = call->operands[param].stream;
-        if (call->kernel->params[param].role == SK_ROLE_OUT && is_read_too(call, param)) {
-            return false;
-        }
         bytes += stream ? (int64_t)stream->count * (int64_t)sk_type_size(stream->type) : 0;
     }
-    return bytes >= cache_last_size();
+    return bytes >= cache_last_size() && !launch_writes_an_input(call);
 }
 
 /* How far past the start of a line the rows are at a column, or -1 if they differ. */

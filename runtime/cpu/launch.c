@@ -163,7 +163,11 @@ static void cut_domain(schedule *plan, int64_t wanted, int threads) {
         axis->region = call->extent[dimension] / regions;
         axis->tile = dimension < 2 ? plan->code->variants[0].tile[dimension] : 1;
         axis->tiles = integer_divide_up(axis->region, axis->tile);
-        axis->pieces = integer_min(wanted, axis->tiles);
+        /* A last tile that overlaps needs the one before it in its own task. */
+        const bool pairs = dimension == 0 && best->overlaps_from &&
+                           axis->tiles >= 2 * (int64_t)threads &&
+                           axis->region % axis->tile >= best->overlaps_from;
+        axis->pieces = integer_min(wanted, pairs ? axis->tiles / 2 : axis->tiles);
         plan->tasks[dimension] = axis->pieces * regions;
         wanted = integer_divide_up(wanted, axis->pieces);
         tasks *= axis->pieces;

@@ -103,10 +103,7 @@ static bool fold_box(const task *job, const sk_variant *variant, const sk_box *b
 static bool run_from(const task *job, const sk_variant *variant, const sk_box *box);
 
 /* Without its scratch a variant is passed over, and the later ones give the same results. */
-static bool run_variant(const task *job, const sk_variant *variant, const sk_box *box) {
-    if (job->tree != NULL) {
-        return fold_box(job, variant, box);
-    }
+static bool run_tiles(const task *job, const sk_variant *variant, const sk_box *box) {
     if (job->call->notes != NULL) {
         routine_note(job->call->notes, variant, box);
     }
@@ -123,6 +120,27 @@ static bool run_variant(const task *job, const sk_variant *variant, const sk_box
     variant->run(&frame, box, NULL, job->fault);
     cache_finish_streaming();
     return job->fault->site == 0;
+}
+
+static bool run_variant(const task *job, const sk_variant *variant, const sk_box *box) {
+    if (job->tree != NULL) {
+        return fold_box(job, variant, box);
+    }
+    const int64_t rest = variant->overlaps_from ? (box->hi[0] - box->lo[0]) % variant->tile[0] : 0;
+    if (rest == 0) {
+        return run_tiles(job, variant, box);
+    }
+    sk_box whole = *box;
+    sk_box last = *box;
+    whole.hi[0] -= rest;
+    last.lo[0] = box->hi[0] - variant->tile[0];
+    return run_tiles(job, variant, &whole) && run_tiles(job, variant, &last);
+}
+
+static bool takes_rest(const task *job, const sk_variant *variant, int64_t whole, int64_t rest) {
+    return (variant->leftover && rest >= variant->leftover) ||
+           (variant->overlaps_from && rest >= variant->overlaps_from && whole > 0 &&
+            !launch_writes_an_input(job->call));
 }
 
 /* Finds as much of a box as a variant can take. Returns false if that is nothing. */
@@ -142,10 +160,9 @@ static bool find_share(const task *job, const sk_variant *variant, const sk_box 
             lo = cache_next_aligned(job->call, lo);
         }
         const int64_t whole = hi - lo < tile ? 0 : integer_divide(hi - lo, tile) * tile;
-        const bool takes_rest =
-            dimension == 0 && variant->leftover && hi - lo - whole >= variant->leftover;
         share->lo[dimension] = lo;
-        share->hi[dimension] = takes_rest ? hi : lo + whole;
+        share->hi[dimension] =
+            dimension == 0 && takes_rest(job, variant, whole, hi - lo - whole) ? hi : lo + whole;
         if (share->hi[dimension] == lo || (dimension == 1 && whole < variant->least_rows)) {
             return false;
         }

@@ -56,9 +56,9 @@ static void run_general(const sk_frame *frame, const sk_box *box, sk_cell *cells
 }
 
 static const sk_param marked[] = {{"r", "int", SK_INT, SK_ROLE_INOUT, 0}};
-static const sk_variant variants[] = {{run_wide, {12, 3}, true, 0, 0, 0, 0, NULL},
-                                      {run_narrow, {4, 1}, false, 0, 0, 0, 0, NULL},
-                                      {run_general, {1, 1}, false, 0, 0, 0, 0, NULL}};
+static const sk_variant variants[] = {{run_wide, {12, 3}, true, 0, 0, 0, 0, NULL, 0},
+                                      {run_narrow, {4, 1}, false, 0, 0, 0, 0, NULL, 0},
+                                      {run_general, {1, 1}, false, 0, 0, 0, 0, NULL, 0}};
 
 static sk_kernel stencil(void) {
     sk_kernel kernel = probe_kernel(marked, 1, variants, 3);
@@ -170,7 +170,7 @@ static void find_nonzero(const sk_frame *frame, const sk_box *box, sk_cell *cell
 }
 
 START_TEST(the_first_fault_is_reported_in_the_callers_dimensions) {
-    static const sk_variant finder[] = {{find_nonzero, {1, 1}, false, 0, 0, 0, 0, NULL}};
+    static const sk_variant finder[] = {{find_nonzero, {1, 1}, false, 0, 0, 0, 0, NULL, 0}};
     static const sk_site site = {SK_SITE_SUBSCRIPT, "probe.sk", 7, "table", 1, 2};
     sk_kernel kernel = probe_kernel(marked, 1, finder, 1);
     kernel.flags = SK_KERNEL_POSITION_FREE | (_i ? SK_KERNEL_UNEVEN : 0);

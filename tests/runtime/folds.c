@@ -122,8 +122,8 @@ static void fold_general(const sk_frame *frame, const sk_box *box, sk_cell *cell
 }
 
 static sk_status sum_and_max(sk_stream *input, sk_stream *sums, sk_stream *maxima) {
-    static const sk_variant variants[] = {{fold_wide, {8, 1}, false, 0, 0, 0, 0, NULL},
-                                          {fold_general, {1, 1}, false, 0, 0, 0, 0, NULL}};
+    static const sk_variant variants[] = {{fold_wide, {8, 1}, false, 0, 0, 0, 0, NULL, 0},
+                                          {fold_general, {1, 1}, false, 0, 0, 0, 0, NULL, 0}};
     static const sk_param params[] = {{"a", "float", SK_FLOAT, SK_ROLE_IN, 0},
                                       {"sums", "float", SK_FLOAT, SK_ROLE_REDUCE_STREAM, 0},
                                       {"maxima", "float", SK_FLOAT, SK_ROLE_REDUCE_STREAM, 0}};

@@ -49,8 +49,8 @@ static void increment(const sk_frame *frame, const sk_box *box, sk_cell *partial
 sk_kernel probe_increment(void) {
     static const sk_param params[] = {{"a", "int", SK_INT, SK_ROLE_IN, 0},
                                       {"r", "int", SK_INT, SK_ROLE_OUT, 0}};
-    static const sk_variant variants[] = {{increment, {4, 1}, true, 0, 0, 0, 0, NULL},
-                                          {increment, {1, 1}, false, 0, 0, 0, 0, NULL}};
+    static const sk_variant variants[] = {{increment, {4, 1}, true, 0, 0, 0, 0, NULL, 0},
+                                          {increment, {1, 1}, false, 0, 0, 0, 0, NULL, 0}};
     sk_kernel kernel = probe_kernel(params, 2, variants, 2);
     kernel.flags = SK_KERNEL_POSITION_FREE;
     return kernel;

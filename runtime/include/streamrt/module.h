@@ -219,6 +219,9 @@ typedef struct sk_variant {
         most_columns; /* it takes no wider box; 0 for any. It suits a whole domain this thin. */
     uint32_t scratch; /* bytes, in which it packs what the rows share; so it likes tall boxes */
     bool (*accepts)(const sk_frame *frame, const sk_box *box); /* unless null, a further test */
+    /* Unless it is 0: where so many columns are left after a tile, one more may end with them. That
+     * runs some instances again, which is harmless unless an input is an output. */
+    uint16_t overlaps_from;
 } sk_variant;
 
 /* ---- Code for devices ---- */
