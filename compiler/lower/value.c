@@ -21,9 +21,23 @@ static ir_node **lower_operation(lowering *l, const expression *e) {
     return result;
 }
 
-/* Whether nobody could tell if it were evaluated when it should not be. */
+/* Whether it always divides reals by a variable, or takes a root. pass_flatten knows better on
+ * which targets that is worth a branch. */
+static bool is_slow(const expression *e) {
+    if (e->kind == EXPRESSION_LOGICAL || e->kind == EXPRESSION_CONDITIONAL || e->constant)
+        return false;
+    bool slow = e->kind == EXPRESSION_BUILTIN
+                    ? e->builtin->recipe == RECIPE_OPERATION && e->builtin->op == IR_SQRT
+                    : e->kind == EXPRESSION_OPERATION && e->op == IR_DIV && type_is_real(e->type) &&
+                          !e->operands[1]->constant;
+    for (uint32_t i = 0; i < e->operand_count && !slow; i++)
+        slow = is_slow(e->operands[i]);
+    return slow;
+}
+
+/* Whether it should be evaluated even where it is not needed. Nobody could tell. */
 static bool may_speculate(const lowering *l, const expression *e) {
-    return e->cheap && (!l->check || e->operand_count == 0);
+    return e->cheap && (!l->check || e->operand_count == 0) && (l->in_library || !is_slow(e));
 }
 
 static ir_node **lower_logical(lowering *l, const expression *e) {

@@ -45,7 +45,10 @@ ir_node *grid_is_interior(ir_builder *b, ir_node *const *first, ir_node *const *
 }
 
 void grid_find_plane(ir_builder *b, ir_kind kind, ir_node **position) {
-    ir_node *plane = grid_input(b, IR_U32, IR_INPUT_GROUP, 2);
+    ir_node *plane = ir_convert(b, IR_U32,
+                                grid_advance(b, grid_input(b, IR_I32, IR_INPUT_THREAD, 2),
+                                             grid_input(b, IR_I32, IR_INPUT_GROUP, 2),
+                                             grid_input(b, IR_I32, IR_INPUT_GROUP_SIZE, 2)));
     ir_node *depth = ir_binary(b, IR_SUB, grid_input(b, IR_U32, IR_INPUT_BOX_HI, 2),
                                grid_input(b, IR_U32, IR_INPUT_BOX_LO, 2));
     ir_open_if(b, ir_binary(b, IR_LT, plane, depth))->detail.kind = IR_FENCE;

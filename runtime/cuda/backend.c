@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#define DEEPEST_BLOCK 64 /* at every compute capability */
+
 typedef struct cuda_device {
     cuda_driver_api api;
     cuda_compiler compiler;
@@ -75,7 +77,7 @@ static sk_status describe(const cuda_device *cuda, int architecture, device_info
                           .rounds_correctly = true,
                           .unit_count = attribute(cuda, CUDA_DEVICE_MULTIPROCESSORS),
                           .max_group = {attribute(cuda, CUDA_DEVICE_MAX_BLOCK_X),
-                                        attribute(cuda, CUDA_DEVICE_MAX_BLOCK_Y)}};
+                                        attribute(cuda, CUDA_DEVICE_MAX_BLOCK_Y), DEEPEST_BLOCK}};
     snprintf(info->name, sizeof info->name, "%s (sm_%d)", name, architecture);
     cuda_describe_compiler(&cuda->compiler, info->toolchain, sizeof info->toolchain);
     return QUERY(cuda, cuDeviceTotalMem_v2, &info->memory_size, cuda->handle);
@@ -322,7 +324,8 @@ static sk_status launch_grid(void *self, void *function, const sk_device_entry *
     cuda_device *const cuda = self;
     (void)entry;
     return CALL(cuda, cuLaunchKernel, function, grid->groups[0], grid->groups[1], grid->groups[2],
-                grid->group[0], grid->group[1], 1, 0, cuda->streams[DEVICE_MAIN], values, NULL);
+                grid->group[0], grid->group[1], grid->group[2], 0, cuda->streams[DEVICE_MAIN],
+                values, NULL);
 }
 
 const device_backend cuda_backend = {.open = open_device,

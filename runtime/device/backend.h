@@ -21,7 +21,7 @@ typedef struct device_info {
     bool has_ieee_floats;  /* subnormals, infinities, NaN, and rounding to nearest */
     bool rounds_correctly; /* in float division and square roots */
     int64_t unit_count;    /* of multiprocessors or cores */
-    int64_t max_group[2];  /* threads of a group, along x and y */
+    int64_t max_group[3];  /* threads of a group, along x, y and z */
     size_t memory_size;
 } device_info;
 
@@ -57,7 +57,7 @@ typedef struct device_function {
 } device_function;
 
 typedef struct device_grid {
-    uint32_t group[2];  /* threads of a group */
+    uint32_t group[3];  /* threads of a group */
     uint32_t groups[3]; /* groups of the grid */
 } device_grid;
 

@@ -6,6 +6,7 @@
 
 #define WARP 32
 #define SMALLEST_SPREAD_GROUP 64
+#define PLANES_PER_UNIT 64 /* from which a group takes several */
 
 /* CUDA's limit on a grid's y and z, which OpenCL on the same card has too. */
 #define MOST_GROUPS 65535
@@ -50,6 +51,22 @@ static void shape_group(grid_plan *plan, const device_info *info, int64_t size, 
         integer_min(integer_min(rows, integer_power_of_two_up(tiles[1])), info->max_group[1]);
     const int64_t columns = integer_min(integer_divide(size, plan->threads[1]), info->max_group[0]);
     plan->threads[0] = is_one_plane ? columns : integer_min(columns, width);
+}
+
+/* Rows that are shorter than a warp lie end to end in it, and so do planes that are smaller than a
+ * group. */
+static void pack_group(grid_plan *plan, const device_info *info, int64_t size,
+                       const int64_t tiles[2]) {
+    const int64_t planes = plan->extent[2];
+    if (!info->is_cpu && tiles[0] < integer_min(WARP, integer_min(size, info->max_group[0])) &&
+        tiles[1] * planes >= size) {
+        plan->threads[0] = tiles[0];
+        plan->threads[1] = integer_min(integer_min(size / tiles[0], tiles[1]), info->max_group[1]);
+    }
+    if (plan->extent[3] == 1 && planes >= PLANES_PER_UNIT * info->unit_count) {
+        plan->depth = integer_clamp(size / (plan->threads[0] * plan->threads[1]), 1,
+                                    integer_min(info->max_group[2], planes));
+    }
 }
 
 bool grid_has_tallies(const launch *call, const sk_device_entry *entry) {
@@ -108,8 +125,8 @@ static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
     }
     plan->span[0] = integer_max(integer_divide(WIDEST_GRID, plan->cover[0]), 1) * plan->cover[0];
     plan->span[1] = MOST_GROUPS * plan->cover[1];
-    plan->span[2] = integer_min(plan->extent[2], MOST_GROUPS);
-    plan->span[3] = integer_divide(MOST_GROUPS, plan->span[2]);
+    plan->span[2] = integer_min(plan->extent[2], MOST_GROUPS * plan->depth);
+    plan->span[3] = integer_divide(MOST_GROUPS * plan->depth, plan->span[2]);
     for (int dimension = 0; dimension < 4; dimension++) {
         plan->groups[dimension] =
             integer_divide(plan->extent[dimension], plan->section[dimension]) *
@@ -129,8 +146,11 @@ static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_ent
         planes *= regions;
     }
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
-    shape_group(plan, info, choose_group_size(info, max_group, all_tiles),
-                entry->threads ? entry->threads : WARP, tiles, planes == 1);
+    const int64_t size = choose_group_size(info, max_group, all_tiles);
+    shape_group(plan, info, size, entry->threads ? entry->threads : WARP, tiles, planes == 1);
+    if (call->kernel->fold_count == 0 && call->kernel->update_count == 0) {
+        pack_group(plan, info, size, tiles);
+    }
     plan->steps = (int32_t)choose_steps(call, plan, info, entry,
                                         integer_divide_up(tiles[0], plan->threads[0]), all_tiles);
     for (int dimension = 0; dimension < 2; dimension++) {
@@ -190,7 +210,7 @@ static int64_t fit_group_to_stack(const launch *call, const sk_device_entry *ent
 
 grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
                            const device_info *info, int64_t max_group) {
-    grid_plan plan = {.threads = {entry->threads, 1}, .steps = 1};
+    grid_plan plan = {.threads = {entry->threads, 1}, .depth = 1, .steps = 1};
     for (int dimension = 0; dimension < 4; dimension++) {
         plan.extent[dimension] = plan.section[dimension] = call->extent[dimension];
     }
@@ -212,7 +232,10 @@ grid_plan grid_plan_launch(const launch *call, const sk_device_entry *entry,
 static void place_part(const grid_plan *plan, grid_part *part, int dimension, int64_t lo,
                        int64_t first_group) {
     const int64_t section = plan->section[dimension];
-    const int64_t length = integer_min(plan->span[dimension], section - (lo ? lo % section : 0));
+    int64_t length = integer_min(plan->span[dimension], section - (lo ? lo % section : 0));
+    if (dimension == 2 && plan->depth > 1 && length > plan->depth) {
+        length -= length % plan->depth;
+    }
     part->box.lo[dimension] = lo;
     part->box.hi[dimension] = lo + length;
     part->first_group[dimension] = first_group;
@@ -243,7 +266,9 @@ bool grid_next_part(const grid_plan *plan, grid_part *part) {
 }
 
 device_grid grid_of_part(const grid_plan *plan, const grid_part *part) {
-    return (device_grid){{(uint32_t)plan->threads[0], (uint32_t)plan->threads[1]},
+    const int64_t planes = part->groups[2] * part->groups[3];
+    const int64_t depth = planes < plan->depth ? 1 : plan->depth;
+    return (device_grid){{(uint32_t)plan->threads[0], (uint32_t)plan->threads[1], (uint32_t)depth},
                          {(uint32_t)part->groups[0], (uint32_t)part->groups[1],
-                          (uint32_t)(part->groups[2] * part->groups[3])}};
+                          (uint32_t)integer_divide(planes, depth)}};
 }

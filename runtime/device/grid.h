@@ -8,6 +8,7 @@
 typedef struct grid_plan {
     int64_t extent[4];  /* in positions, or for SK_LAYOUT_BOXES in cells */
     int64_t threads[2]; /* of a group */
+    int64_t depth;      /* the planes of a group, in each grid that has so many */
     int32_t steps;
     int32_t cut[SK_CUT_COUNT][4];
     int64_t cover[4];   /* the positions of one group */

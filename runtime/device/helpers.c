@@ -46,7 +46,7 @@ static sk_status run_helper(device *owner, const sk_device_entry *entry, device_
     ERROR_TRY(find_helper(owner, entry, function));
     const int64_t group = group_size(owner, function);
     const int64_t groups = integer_min(integer_divide_up(thread_count, group), MOST_GROUPS);
-    const device_grid grid = {{(uint32_t)group, 1}, {(uint32_t)groups, 1, 1}};
+    const device_grid grid = {{(uint32_t)group, 1, 1}, {(uint32_t)groups, 1, 1}};
     owner->busy = true;
     return owner->backend->launch(owner->self, function->handle, entry, &grid, values);
 }

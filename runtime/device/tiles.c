@@ -63,7 +63,7 @@ static sk_status queue_tiles(stage *self, int which) {
                          "the shape %s is too large for the device to keep in order",
                          layout_describe(work->call->frame.extent, work->call->rank).text);
     }
-    const device_grid grid = {{(uint32_t)threads, 1}, {(uint32_t)self->tiling.tiles, 1, 1}};
+    const device_grid grid = {{(uint32_t)threads, 1, 1}, {(uint32_t)self->tiling.tiles, 1, 1}};
     for (; self->tiling.first_tile < self->tiling.tiles;
          self->tiling.first_tile += grid.groups[0]) {
         ERROR_TRY(work->queue(work->state, entry, self->functions[which], &grid));

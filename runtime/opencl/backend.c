@@ -135,7 +135,7 @@ static void describe(const opencl_device *opencl, device_info *info) {
     uint64_t doubles = 0;
     uint64_t memory_size = 0;
     uint32_t unit_count = 1;
-    size_t max_group[MOST_DIMENSIONS] = {1, 1};
+    size_t max_group[MOST_DIMENSIONS] = {1, 1, 1};
     char name[sizeof info->name - 16] = "unnamed";
     ask(opencl, OPENCL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
     ask(opencl, OPENCL_DEVICE_DOUBLE_FP_CONFIG, &doubles, sizeof doubles);
@@ -149,8 +149,9 @@ static void describe(const opencl_device *opencl, device_info *info) {
     info->has_ieee_floats = (floats & ieee) == ieee;
     info->rounds_correctly = (floats & OPENCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     info->unit_count = unit_count;
-    info->max_group[0] = (int64_t)max_group[0];
-    info->max_group[1] = (int64_t)max_group[1];
+    for (int dimension = 0; dimension < 3; dimension++) {
+        info->max_group[dimension] = (int64_t)max_group[dimension];
+    }
     info->memory_size = memory_size;
 }
 
@@ -484,9 +485,9 @@ static sk_status launch_grid(void *self, void *handle, const sk_device_entry *en
     const opencl_device *const opencl = self;
     opencl_function *const function = handle;
     ERROR_TRY(set_inputs(opencl, function, entry, values));
-    const size_t local[3] = {grid->group[0], grid->group[1], 1};
+    const size_t local[3] = {grid->group[0], grid->group[1], grid->group[2]};
     const size_t global[3] = {local[0] * grid->groups[0], local[1] * grid->groups[1],
-                              grid->groups[2]};
+                              local[2] * grid->groups[2]};
     return CALL(opencl, clEnqueueNDRangeKernel, opencl->queues[DEVICE_MAIN], function->kernel, 3,
                 NULL, global, local, 0, NULL, NULL);
 }

@@ -22,9 +22,10 @@ static void use_target(void) {
 /* ---- Shapes ---- */
 
 /* The last four pass the limits of one grid. */
-static const sk_shape shapes[] = {{2, {1, 1}},         {2, {0, 32}},         {2, {33, 257}},
-                                  {4, {3, 5, 33, 70}}, {2, {20000000, 1}},   {2, {1, 20000000}},
-                                  {3, {70000, 1, 1}},  {4, {300, 300, 1, 1}}};
+static const sk_shape shapes[] = {{2, {1, 1}},         {2, {0, 32}},          {2, {33, 257}},
+                                  {4, {3, 5, 33, 70}}, {2, {20000000, 1}},    {2, {1, 20000000}},
+                                  {3, {70000, 1, 1}},  {4, {300, 300, 1, 1}}, {3, {20011, 3, 3}},
+                                  {2, {100003, 5}}};
 
 START_TEST(each_position_is_visited_once) {
     const size_t count = support_count(shapes[_i]);

@@ -99,13 +99,14 @@ static const struct {
                {{1, 20000000, 1, 1}, {1, 1, 1, 1}}, {{1, 1, 200000, 3}, {1, 1, 1, 1}},
                {{3, 2, 300, 700}, {1, 1, 100, 7}},  {{INT64_C(5) << 30, 1, 1, 1}, {1, 1, 1, 1}},
                {{1000, 999, 1, 1}, {1, 999, 1, 1}}, {{1000, 999, 1, 1}, {1000, 1, 1, 1}},
-               {{6000, 90, 2, 1}, {5, 15, 1, 1}}};
+               {{6000, 90, 2, 1}, {5, 15, 1, 1}},   {{3, 3, 4000003, 1}, {1, 1, 1, 1}}};
 
 static void check_part(const launch *call, const sk_device_entry *entry, const grid_plan *plan,
                        const grid_part *part) {
     const device_grid grid = grid_of_part(plan, part);
     EXPECT_QUIETLY((int64_t)grid.groups[0] * grid.group[0] <= INT32_MAX);
     EXPECT_QUIETLY(grid.groups[1] <= 65535 && grid.groups[2] <= 65535);
+    EXPECT_QUIETLY((int64_t)grid.groups[2] * grid.group[2] == part->groups[2] * part->groups[3]);
     const int64_t cover[4] = {(int64_t)grid.group[0] * entry->tile[0] * plan->steps,
                               (int64_t)grid.group[1] * entry->tile[1], 1, 1};
     for (int dimension = 0; dimension < 4; dimension++) {
@@ -121,10 +122,11 @@ static void check_part(const launch *call, const sk_device_entry *entry, const g
 }
 
 static void check_plan(const launch *call, const sk_device_entry *entry, int64_t max_group) {
-    const device_info info = {.unit_count = 132, .max_group = {max_group, 24}};
+    const device_info info = {.unit_count = 132, .max_group = {max_group, 24, 10}};
     const grid_plan plan = grid_plan_launch(call, entry, &info, max_group);
-    ck_assert_int_le(plan.threads[0] * plan.threads[1], max_group);
-    ck_assert_int_le(plan.threads[0] * plan.threads[1], SK_MAX_GROUP);
+    ck_assert_int_le(plan.threads[0] * plan.threads[1] * plan.depth, max_group);
+    ck_assert_int_le(plan.threads[0] * plan.threads[1] * plan.depth, SK_MAX_GROUP);
+    ck_assert_int_le(plan.depth, 10);
     ck_assert_int_le(plan.threads[1], 24);
     ck_assert_int_le(plan.steps, SK_FOLD_RUN * SK_FOLD_RUN);
     int64_t positions = 0;
@@ -148,12 +150,15 @@ static void check_plan(const launch *call, const sk_device_entry *entry, int64_t
 START_TEST(grids_cover_the_domain_within_the_limits) {
     static const int64_t max_groups[] = {1, 48, 1024};
     static const sk_device_entry entries[] = {{.tile = {1, 1}}, {.tile = {4, 2}}};
-    const sk_kernel kernel = {.fold_count = 1};
+    sk_kernel kernel = {.fold_count = 1};
     launch call = {.kernel = &kernel};
     memcpy(call.extent, domains[_i].extent, sizeof call.extent);
     memcpy(call.regions, domains[_i].regions, sizeof call.regions);
     for (int entry = 0; entry < COUNT_OF(entries); entry++) {
         for (int limit = 0; limit < COUNT_OF(max_groups); limit++) {
+            kernel.fold_count = 1;
+            check_plan(&call, &entries[entry], max_groups[limit]);
+            kernel.fold_count = layout_count(call.regions) > 1;
             check_plan(&call, &entries[entry], max_groups[limit]);
         }
     }

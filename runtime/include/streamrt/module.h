@@ -272,7 +272,8 @@ enum sk_fact {
 /* What a group of gx by gy threads covers of one plane, where gx * gy <= SK_MAX_GROUP. */
 typedef enum sk_layout {
     /* gx * tile[0] * steps by gy * tile[1] positions, for any gx and gy. Steps is 1 in a kernel
-     * that does not fold, and otherwise up to SK_FOLD_RUN squared. */
+     * that does not fold, and otherwise up to SK_FOLD_RUN squared. If it neither folds nor updates,
+     * a group may have a third dimension too, of planes. */
     SK_LAYOUT_TILES,
     /* One tile, with gx = `threads` and gy = 1. The whole domain must be interior. */
     SK_LAYOUT_BLOCK,
