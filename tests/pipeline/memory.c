@@ -5,6 +5,8 @@
 #include "support.h"
 
 #include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 enum { SIDE = 3000, KILOBYTES = SIDE * SIDE * sizeof(float) / 1024 };
