@@ -11,9 +11,7 @@ foreach(script usage outputs flags names linking environment manual packages spu
                nvrtc_syntax)
   streamcc_add_test(driver.${script} COMMAND bash "${here}/${script}.sh" ENVIRONMENT ${environment})
 endforeach()
-streamcc_add_test(driver.subproject.fetch COMMAND bash "${here}/subproject.sh" fetch
-                  ENVIRONMENT ${environment})
-foreach(way subdirectory cross)
+foreach(way fetch subdirectory cross)
   streamcc_add_test(driver.subproject.${way} LONG COMMAND bash "${here}/subproject.sh" ${way}
                     ENVIRONMENT ${environment})
 endforeach()

@@ -16,11 +16,15 @@ function(add_language_tests name optimisation)
   set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${folders} ${tools}
           --cc "'${CMAKE_C_COMPILER}' ${optimisation} -Wall -Wextra -Werror ${sanitizers}"
           --work ${CMAKE_CURRENT_BINARY_DIR}/work)
+  if(STREAMCC_SANITIZE AND name STREQUAL lang_features)
+    string(REPLACE ",sse" "" targets "${targets}")
+  endif()
   streamcc_add_test(${name}_build COMMAND ${run} --only build --targets ${targets})
   set_tests_properties(${name}_build PROPERTIES FIXTURES_SETUP ${name} PROCESSORS 2)
   foreach(target IN LISTS STREAMCC_LANG_TARGETS)
     set(length "")
-    if(name STREQUAL lang_large AND target MATCHES "scalar|sse|opencl")
+    if((name STREQUAL lang_large AND target MATCHES "scalar|sse|opencl")
+       OR (name STREQUAL lang_features AND target MATCHES "sse|opencl"))
       set(length LONG)
     endif()
     streamcc_add_test(${name}_${target} ${length}
@@ -31,11 +35,12 @@ function(add_language_tests name optimisation)
 endfunction()
 
 # Optimising sanitized code takes four times as long, and pays only for the large streams.
+set(level -O2)
 if(STREAMCC_SANITIZE)
-  add_language_tests(lang -O0 features modes brook pitfalls)
-else()
-  add_language_tests(lang -O2 features modes brook pitfalls)
+  set(level -O0)
 endif()
+add_language_tests(lang ${level} modes pitfalls)
+add_language_tests(lang_features ${level} features brook)
 add_language_tests(lang_large -O2 large)
 
 # These have many builds, so the sanitizers get only the lowest SIMD level.

@@ -19,7 +19,11 @@ endforeach()
 # Each target runs beside scalar code, whose bits it must have under -strict.
 streamcc_cpu_targets(cpu_targets)
 foreach(target ${cpu_targets} opencl cuda)
-  streamcc_add_test(math_${target} COMMAND math_accuracy -target=scalar -target=${target}
+  set(length "")
+  if(target STREQUAL opencl)
+    set(length LONG)
+  endif()
+  streamcc_add_test(math_${target} ${length} COMMAND math_accuracy -target=scalar -target=${target}
                     ENVIRONMENT OMP_NUM_THREADS=1 ${${target}_environment})
 endforeach()
 

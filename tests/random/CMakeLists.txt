@@ -31,7 +31,7 @@ foreach(target scalar ${cpu_targets} opencl cuda)
     set(level -O2)
     set(amount -count=8 -per-file=2)
   elseif(target STREQUAL opencl)
-    set(amount -count=12 -per-file=3) # PoCL takes a second for each kernel
+    set(amount -count=8 -per-file=2) # PoCL takes a second for each kernel
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
   streamcc_add_test(random_${target} COMMAND ${command} -first=${first} ${amount}

@@ -40,7 +40,9 @@ static bool has_mulhi(const char *source, void *state) {
 
 START_TEST(shrinking_leaves_a_few_lines) {
     arena memory = {0};
-    const char *source = kernels(&memory, 0, 60, false);
+    const char *source = "";
+    for (uint64_t first = 0; first < 1000 && !strstr(source, "mulhi("); first += 20)
+        source = kernels(&memory, first, 20, false);
     ck_assert(has_mulhi(source, &memory));
     const char *small = shrink(&memory, source, has_mulhi, &memory);
     ck_assert(has_mulhi(small, &memory));
