@@ -44,7 +44,9 @@ static void put_heading(text *out, const measurement *m) {
     if (m->is_counted && measurement_operations(m) == 0)
         text_put(out, " a call; work on integers is not counted, and may be what limits it\n");
     else if (m->is_counted)
-        text_format(out, " and %.3g MFLOP a call\n", measurement_operations(m) / 1e6);
+        text_format(out, " and %.3g %cFLOP a call\n",
+                    measurement_operations(m) / (measurement_operations(m) < GIGA ? 1e6 : GIGA),
+                    measurement_operations(m) < GIGA ? 'M' : 'G');
     else
         text_put(out, " a call; its operations would take too long to count\n");
     text_put(out, "  target        time  spread     GB/s  GFLOP/s  share of the ceiling\n");

@@ -160,8 +160,10 @@ static verdict weigh_results(const judge *self, const arguments *got, bool is_st
         compare_argument(t, got, i, weigh, &w);
     }
     text place = {.owner = &t->memory};
-    if (w.largest.param)
+    if (w.largest.param) {
         compare_print_place(&place, &w.largest);
+        text_format(&place, ", which is %.3g", compare_number(w.largest.field, w.largest.wanted));
+    }
     w.found.largest_place = text_string(&place);
     return w.found;
 }

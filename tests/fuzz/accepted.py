@@ -15,7 +15,7 @@ INCLUDE = Path(__file__).resolve().parents[2] / "runtime" / "include"
 OPTIONS = ([], ["-strict"], ["-check"], ["-fast"], [])
 TARGETS = ("scalar", "sse", "opencl", "avx2", "scalar", "avx512", "sse")
 C = ["cc", "-fsyntax-only", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-I{INCLUDE}"]
-OPENCL = ["clang", "-fsyntax-only", "-w", "-cl-std=CL1.2"]
+OPENCL = ["clang", "-fsyntax-only", "-w", "-cl-std=CL1.2", "-D__OPENCL_VERSION__=120"]
 
 
 def check(streamcc: str, path: Path) -> bool | None:
