@@ -26,8 +26,8 @@ add_subdirectory(jit)
 # The source for a device starts with these.
 foreach(device cuda opencl)
   streamcc_embed(OUTPUT ${device}_prelude.c NAME emit_${device}_prelude
-    FILES emit/prelude_${device}.h ../runtime/include/streamrt/ops_scalar.h emit/prelude_group.h
-          emit/prelude_nvidia.h)
+    FILES emit/prelude_${device}.h emit/prelude_detours.h ../runtime/include/streamrt/ops_scalar.h
+          emit/prelude_group.h emit/prelude_nvidia.h)
   target_sources(streamcc_emit PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${device}_prelude.c")
 endforeach()
 foreach(part atomic board)

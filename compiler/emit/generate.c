@@ -17,7 +17,7 @@
 
 #include <string.h>
 
-/* The text of prelude_<target>.h, followed by those of ops_scalar.h and prelude_group.h. */
+/* The text of prelude_<target>.h, followed by those that all devices share. */
 extern const unsigned char emit_cuda_prelude[];
 extern const unsigned char emit_opencl_prelude[];
 extern const unsigned char emit_atomic_prelude[];

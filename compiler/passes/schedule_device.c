@@ -210,7 +210,7 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
 static tile_choice in_rounds(const scheduler *c, thread_tile wanted, uint32_t most) {
     tile_choice chosen = tiles_of(c, wanted, 0);
     const uint32_t instances = chosen.tile.neighbours * chosen.tile.runs * chosen.tile.rows;
-    if (rounds_can_take(c->s.hot->owner) && !c->s.prints && !c->s.local_bytes)
+    if (c->s.hot->owner && rounds_can_take(c->s.hot->owner) && !c->s.prints && !c->s.local_bytes)
         chosen.round =
             power_within(ROUND_BUDGET / (instances * scheduler_work_of(c->s.hot->owner)), most);
     return chosen;

@@ -151,7 +151,9 @@ static unsigned facts_of(const launch *call, const sk_device_entry *entry) {
     const bool is_interior = entry->layout == SK_LAYOUT_WINDOWS
                                  ? entry->fits == NULL || entry->fits(&call->frame, &whole)
                                  : memcmp(&whole, &call->interior, sizeof whole) == 0;
-    return (extent[1] == 1 ? SK_FACT_ONE_ROW : 0U) | (is_plane ? SK_FACT_ONE_PLANE : 0U) |
+    /* A group that fills windows has several rows of threads, however few the domain has. */
+    const bool is_row = extent[1] == 1 && entry->layout != SK_LAYOUT_WINDOWS;
+    return (is_row ? SK_FACT_ONE_ROW : 0U) | (is_plane ? SK_FACT_ONE_PLANE : 0U) |
            (is_interior ? SK_FACT_INTERIOR : 0U);
 }
 

@@ -76,3 +76,10 @@ streamcc_add_test(random_oclgrind_tiles ENVIRONMENT ${opencl_environment}
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:random_kernels> -targets=opencl
           "-file=${CMAKE_CURRENT_SOURCE_DIR}/tiles.sk" "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink -loose
           -schedule=3)
+# Only a GPU's entries are built for the facts of a launch, such as that it has one row.
+if(TARGET runtime_lesser_device)
+  streamcc_add_test(random_one_row
+    ENVIRONMENT LESSER_GPU=yes OPENCL_LAYERS=$<TARGET_FILE:runtime_lesser_device> ${opencl_environment}
+    COMMAND random_kernels -targets=opencl "-file=${CMAKE_CURRENT_SOURCE_DIR}/one_row.sk"
+            "-cc=${CMAKE_C_COMPILER} -O0" -no-shrink -schedule=701121)
+endif()

@@ -9,6 +9,14 @@
 #include "ops_host.h"
 #endif
 
+/* A prelude defines these where its compiler must be kept from a wrong short cut. */
+#ifndef SK_HIDE
+#define SK_HIDE(condition) (condition)
+#endif
+#ifndef SK_ABS
+#define SK_ABS(T) SK_MATH(fabs, T)
+#endif
+
 /* ---- Integers. T names the type S, and U is the unsigned type of its size. ---- */
 
 #define SK_INTEGER(T, S, U, width)                                                                 \
@@ -58,7 +66,7 @@
 #define SK_SIGNED(T, S, U, width)                                                                  \
     SK_INTEGER(T, S, U, width)                                                                     \
     SK_FUNCTION S sk_abs_##T(S a) {                                                                \
-        return a < 0 ? sk_neg_##T(a) : a;                                                          \
+        return SK_HIDE(a < 0) ? sk_neg_##T(a) : a;                                                 \
     }                                                                                              \
     SK_FUNCTION S sk_div_##T(S a, S b) {                                                           \
         return b == 0 ? 0 : b == -1 ? sk_neg_##T(a) : a / b;                                       \
@@ -107,8 +115,8 @@ SK_BIT_CASTS(i64, int64_t, u64, uint64_t)
 #define SK_MIN(a, b) fmin(a, b)
 #define SK_MAX(a, b) fmax(a, b)
 #else
-#define SK_MIN(a, b) ((b) < (a) || (a) != (a) ? (b) : (a))
-#define SK_MAX(a, b) ((a) < (b) || (a) != (a) ? (b) : (a))
+#define SK_MIN(a, b) (SK_HIDE((b) < (a) || (a) != (a)) ? (b) : (a))
+#define SK_MAX(a, b) (SK_HIDE((a) < (b) || (a) != (a)) ? (b) : (a))
 #endif
 
 /* `end` is the first real past the integers of type S, which run from `least` to `most`. */
@@ -140,7 +148,7 @@ SK_BIT_CASTS(i64, int64_t, u64, uint64_t)
         return a > b ? a : b;                                                                      \
     }                                                                                              \
     SK_FUNCTION R sk_abs_##T(R a) {                                                                \
-        return SK_MATH(fabs, T)(a);                                                                \
+        return SK_ABS(T)(a);                                                                       \
     }                                                                                              \
     SK_FUNCTION R sk_sqrt_##T(R a) {                                                               \
         return SK_MATH(sqrt, T)(a);                                                                \
