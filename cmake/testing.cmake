@@ -7,6 +7,7 @@ pkg_check_modules(CHECK REQUIRED check)
 # Check is linked statically, so that test programs also run on machines that lack it.
 add_library(streamcc_check INTERFACE)
 target_include_directories(streamcc_check SYSTEM INTERFACE ${CHECK_INCLUDE_DIRS})
+target_include_directories(streamcc_check INTERFACE "${PROJECT_SOURCE_DIR}/tests/common")
 target_link_directories(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARY_DIRS})
 list(TRANSFORM CHECK_STATIC_LIBRARIES REPLACE "^(check.*|subunit)$" ":lib\\1.a")
 target_link_libraries(streamcc_check INTERFACE ${CHECK_STATIC_LIBRARIES} Threads::Threads)

@@ -230,8 +230,9 @@ void descriptor_kernel(const ir_module *module, datum this_module, const plan *s
     record_set(members, FIELD(sk_kernel, flags), flags_of(c, shared, module->brook));
     if (shared->traits.local_bytes)
         record_number(members, FIELD(sk_kernel, local_bytes), shared->traits.local_bytes);
-    if (idle_values_of(shared))
-        record_number(members, FIELD(sk_kernel, idle_values), idle_values_of(shared));
+    const uint32_t idle_values = idle_values_of(shared);
+    if (idle_values)
+        record_number(members, FIELD(sk_kernel, idle_values), idle_values);
     put_params(kernel, members);
     put_sites(kernel, members);
     descriptor_folds(kernel, members);

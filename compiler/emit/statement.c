@@ -109,11 +109,11 @@ static bool is_true(const ir_node *node) {
     return ir_is_const(node) && node->detail.bits;
 }
 
-static void open_if(printer *p, const ir_node *condition) {
+static void open_if(printer *p, const ir_node *condition, bool hides) {
     print_indent(p);
-    text_put(p->out, "if (");
+    text_put(p->out, hides ? "if (SK_HIDE(" : "if (");
     print_value(p, condition);
-    open_block(p, ") {\n");
+    open_block(p, hides ? ")) {\n" : ") {\n");
 }
 
 /* Whether a value may go by steps from one iteration to the next, as far as `depth` shows. */
@@ -143,11 +143,7 @@ static bool may_test_counter(const ir_node *condition, uint32_t depth) {
 
 /* The condition under which a loop is left. prelude_detours.h says why some are hidden. */
 static void open_way_out(printer *p, const ir_node *condition) {
-    const bool hides = p->machine->device && may_test_counter(condition, COUNTER_DEPTH);
-    print_indent(p);
-    text_put(p->out, hides ? "if (SK_HIDE(" : "if (");
-    print_value(p, condition);
-    open_block(p, hides ? ")) {\n" : ") {\n");
+    open_if(p, condition, p->machine->device && may_test_counter(condition, COUNTER_DEPTH));
 }
 
 /* ---- Control ---- */
@@ -209,7 +205,7 @@ static void print_if(printer *p, const ir_node *node) {
         else
             end_with(p, second->yields[i]);
     }
-    open_if(p, node->operands[0]);
+    open_if(p, node->operands[0], false);
     print_side(p, control->regions[0]);
     if (second->first) {
         p->indent -= INDENT;

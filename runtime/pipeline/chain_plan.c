@@ -366,7 +366,10 @@ static uint32_t choose_length(chain *self, sk_run *run) {
     float least = INFINITY;
     for (uint32_t length = most; length > 0; length -= 1 + length / 6) {
         cut_to_length(self, run, length);
-        for (int large = 0; large < 2 && !loses_by_copies(self, speed); large++) {
+        if (loses_by_copies(self, speed)) {
+            continue;
+        }
+        for (int large = 0; large < 2; large++) {
             self->scratch_size = sizes[large];
             choose_tiles(self);
             const float waste = estimate_waste(self, speed) - (length == most ? allowance : 0);

@@ -3,6 +3,7 @@
 
 #include <check.h>
 #include <float.h>
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -150,10 +151,5 @@ int main(void) {
     tcase_add_test(tests, keeps_short_numbers_short);
     tcase_add_loop_test(tests, tells_what_is_lost, 0, (int)COUNT_OF(cases));
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_suite(suite, CK_NOFORK);
 }

@@ -3,6 +3,7 @@
 #include "tune/course.h"
 
 #include <check.h>
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -66,10 +67,5 @@ int main(void) {
     tcase_add_test(cases, tries_near_schedules_first_and_each_once);
     tcase_add_test(cases, sets_aside_a_schedule_with_other_results);
     suite_add_tcase(all, cases);
-    SRunner *runner = srunner_create(all);
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_suite(all, CK_NOFORK);
 }

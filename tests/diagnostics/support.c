@@ -5,6 +5,7 @@
 #include "ir/verify.h"
 #include "syntax/source.h"
 
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -97,9 +98,5 @@ int main(int argc, char **argv) {
         tcase_add_checked_fixture(groups[i], NULL, release_memory);
         suite_add_tcase(suite, groups[i]);
     }
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite(suite, CK_FORK_GETENV);
 }

@@ -1,6 +1,7 @@
 /* jit_api runs the tests for the CPU, and `jit_api DEVICE` those for opencl or cuda. */
 #include "support.h"
 
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -43,14 +44,8 @@ int main(int count, char **arguments) {
     TCase *(*const groups[])(void) = {calls_tests, mistakes_tests, process_tests, cycles_tests};
     for (size_t i = 0; count == 1 && i < sizeof groups / sizeof *groups; i++)
         suite_add_tcase(suite, groups[i]());
-    SRunner *runner = srunner_create(suite);
     /* A child of fork cannot use the device that its parent opened. */
-    if (count > 1) {
+    if (count > 1)
         suite_add_tcase(suite, device_tests());
-        srunner_set_fork_status(runner, CK_NOFORK);
-    }
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_suite(suite, count > 1 ? CK_NOFORK : CK_FORK_GETENV);
 }

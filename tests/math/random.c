@@ -2,6 +2,7 @@
 #define _XOPEN_SOURCE 700
 #include <check.h>
 #include <math.h>
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <streamrt.h>
@@ -140,11 +141,6 @@ int main(void) {
     }
     Suite *suite = suite_create("math");
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
     /* A device's driver does not survive a fork. */
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return run_suite(suite, CK_NOFORK);
 }

@@ -4,6 +4,7 @@
 #include "shrink.h"
 
 #include <check.h>
+#include <run_suite.h>
 #include <string.h>
 
 static const char *kernels(arena *owner, uint64_t first, uint64_t count, bool exact) {
@@ -57,9 +58,5 @@ int main(void) {
     tcase_add_loop_test(tests, kernels_are_well_typed_and_repeat, 0, 12);
     tcase_add_test(tests, shrinking_leaves_a_few_lines);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite, CK_FORK_GETENV);
 }

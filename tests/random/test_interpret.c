@@ -4,6 +4,7 @@
 
 #include <check.h>
 #include <math.h>
+#include <run_suite.h>
 
 static arena memory;
 static front_result front;
@@ -141,9 +142,5 @@ int main(void) {
     tcase_add_test(tests, an_endless_loop_runs_out_of_turns);
     tcase_add_test(tests, printing_is_collected);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite, CK_FORK_GETENV);
 }

@@ -1,6 +1,7 @@
 /* Memory and streams that are freed after each test, and the running of a test case. */
 #include "support.h"
 
+#include <run_suite.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -126,10 +127,5 @@ int support_run(const char *name, TCase *tests, enum fork_status forking) {
     tcase_add_checked_fixture(tests, silence_errors, free_kept);
     Suite *const suite = suite_create(name);
     suite_add_tcase(suite, tests);
-    SRunner *const runner = srunner_create(suite);
-    srunner_set_fork_status(runner, forking);
-    srunner_run_all(runner, CK_ENV);
-    const int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run_suite(suite, forking);
 }

@@ -3,6 +3,7 @@
 #include "caches.sk.h"
 
 #include <check.h>
+#include <run_suite.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -84,9 +85,5 @@ int main(void) {
                         sizeof layouts / sizeof layouts[0]);
     tcase_add_test(tests, a_product_does_without_scratch);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite, CK_FORK_GETENV);
 }

@@ -1,6 +1,8 @@
 /* Runs the unit tests. */
 #include "unit.h"
 
+#include <run_suite.h>
+
 int main(void) {
     Suite *suite = suite_create("back end");
     TCase *tests = tcase_create("all");
@@ -11,9 +13,5 @@ int main(void) {
     printed_add_tests(tests);
     verifier_add_tests(tests);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    const int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite, CK_FORK_GETENV);
 }
