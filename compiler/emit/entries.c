@@ -30,6 +30,7 @@ static const char *print_code(source_unit *device, const ir_kernel *kernel, targ
     const device_entry *entry = &code->entry;
     const char *word = entry->layout == DEVICE_ORDERED ? layouts[entry->layout].word
                        : !entry->near                  ? "general"
+                       : entry->takes_views            ? "views"
                        : entry->alignments && entry->layout == DEVICE_TILES
                            ? "aligned"
                            : layouts[entry->layout].word;
@@ -37,9 +38,10 @@ static const char *print_code(source_unit *device, const ir_kernel *kernel, targ
         memory, "%s on %s: %s %s%s.", kernel->name, targets[id].name,
         layouts[entry->layout].comment,
         tile_words((tile_shape){.columns = code->tile[0], .rows = code->tile[1]}, memory),
-        !entry->near        ? ", in any launch"
-        : entry->alignments ? ", where rows are aligned"
-                            : "");
+        !entry->near         ? ", in any launch"
+        : entry->takes_views ? ", where a stream is strided, transposed or resized"
+        : entry->alignments  ? ", where rows are aligned"
+                             : "");
     device->entry = entry;
     return print_function(device, kernel, code->code, id, FUNCTION_ENTRY,
                           arena_format(memory, "%s_%s_%s", kernel->name, targets[id].name, word),
@@ -70,6 +72,7 @@ static datum input_kind(ir_input kind) {
                                   [IR_INPUT_DOMAIN] = DATUM_OF(SK_INPUT_DOMAIN),
                                   [IR_INPUT_DATA] = DATUM_OF(SK_INPUT_DATA),
                                   [IR_INPUT_STRIDE] = DATUM_OF(SK_INPUT_STRIDE),
+                                  [IR_INPUT_SCALE] = DATUM_OF(SK_INPUT_SCALE),
                                   [IR_INPUT_BOX_LO] = DATUM_OF(SK_INPUT_BOX_LO),
                                   [IR_INPUT_BOX_HI] = DATUM_OF(SK_INPUT_BOX_HI),
                                   [IR_INPUT_INTERIOR_LO] = DATUM_OF(SK_INPUT_INTERIOR_LO),
@@ -149,6 +152,8 @@ static datum entry_row(source_unit *c, const ir_kernel *kernel, target_id id, co
     }
     if (entry->resident)
         record_number(&row, FIELD(sk_device_entry, resident), entry->resident);
+    if (entry->takes_views)
+        record_set(&row, FIELD(sk_device_entry, takes_views), datum_truth(true));
     put_host_functions(kernel, entry, name, &row);
     return record_value(&row);
 }

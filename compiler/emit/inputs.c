@@ -20,7 +20,7 @@ bool print_is_parameter(const ir_node *node) {
 static bool is_of_parameter(const ir_node *input) {
     const ir_input kind = input->detail.kind;
     return kind == IR_INPUT_VALUE || kind == IR_INPUT_DATA || kind == IR_INPUT_EXTENT ||
-           kind == IR_INPUT_STRIDE;
+           kind == IR_INPUT_STRIDE || kind == IR_INPUT_SCALE;
 }
 
 uint32_t print_parameter_group(const ir_node *input) {
@@ -63,6 +63,7 @@ const char *print_input_name(printer *p, const ir_node *input) {
         return arena_format(&p->memory, "%s_data", p->kernel->params[detail.param].name);
     case IR_INPUT_EXTENT:
     case IR_INPUT_STRIDE:
+    case IR_INPUT_SCALE:
         return arena_format(&p->memory, "%s_%s_%c", p->kernel->params[detail.param].name, what,
                             "xyzw"[detail.index]);
     case IR_INPUT_CUT: {

@@ -138,6 +138,7 @@ typedef enum ir_input {
     IR_INPUT_DOMAIN, /* i64: the domain's extent along axis `index` */
     IR_INPUT_DATA,
     IR_INPUT_STRIDE, /* i64, in bytes */
+    IR_INPUT_SCALE,  /* i64: see SK_INPUT_SCALE */
     IR_INPUT_BOX_LO,
     IR_INPUT_BOX_HI,
     IR_INPUT_INTERIOR_LO,

@@ -12,6 +12,7 @@ static const char *const input_names[IR_INPUT_COUNT] = {
     [IR_INPUT_DOMAIN] = "domain",
     [IR_INPUT_DATA] = "data",
     [IR_INPUT_STRIDE] = "stride",
+    [IR_INPUT_SCALE] = "scale",
     [IR_INPUT_BOX_LO] = "box_lo",
     [IR_INPUT_BOX_HI] = "box_hi",
     [IR_INPUT_INTERIOR_LO] = "interior_lo",

@@ -21,7 +21,7 @@ ir_node *arrays_table(ir_builder *b, const ir_table *table) {
 
 ir_node *arrays_stride(ir_builder *b, const arrays *known, uint32_t param, ir_kind kind,
                        uint32_t axis) {
-    if (axis == 0)
+    if (axis == 0 && !known->any_step)
         return ir_int(b, IR_I64, known->kernel->params[param].element->size / ir_kind_size(kind));
     return ir_with_int(b, IR_SHR, ir_launch_input(b, IR_INPUT_STRIDE, param, axis),
                        __builtin_ctz(ir_kind_size(kind)));

@@ -14,6 +14,7 @@ typedef struct arrays {
     bool writes_terms;  /* the terms of folds are written out, not folded */
     bool has_pauses;    /* the runtime works between short calls, which prefetches should outlast */
     const bool *remote; /* by parameter: it stays out of the SPU's local store. Else null. */
+    bool any_step;      /* the stride along x need not be the element's size */
 } arrays;
 
 /* Gives each access to a stream its position as subscripts. */

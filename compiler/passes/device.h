@@ -144,11 +144,16 @@ launch_split normal_assume(const ir_function *source);
 
 /* ---- pack.c ---- */
 
-/* Turns each READ and WRITE_AT into loads and stores, with offsets of the integer `kind`, and joins
- * neighbouring ones. Unless `alignments` is null it may count on aligned rows, and raises the entry
- * of each parameter to the bytes that it counts on. */
-ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, ir_kind kind,
-                       uint8_t *alignments);
+typedef struct pack_rules {
+    ir_kind kind; /* of offsets */
+    /* Unless it is null, rows may be taken to be aligned. The entry of each parameter is raised to
+     * the bytes that are counted on. */
+    uint8_t *alignments;
+    bool takes_views; /* as in sk_device_entry */
+} pack_rules;
+
+/* Turns each READ and WRITE_AT into loads and stores, and joins neighbouring ones. */
+ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, pack_rules rules);
 
 /* One access to 1, 2 or 4 scalars, at an address that is a multiple of their joint size. */
 void pack_load(ir_builder *b, ir_node *address, uint32_t count, ir_node **values);

@@ -97,7 +97,7 @@ static void say_window(const ir_node *node, void *kernel) {
 static const variant *find_tiles(const variant_job *j, bool aligned) {
     for (uint32_t i = 0; i < j->count; i++) {
         const device_entry *entry = &j->variants[i].entry;
-        if (entry->layout == DEVICE_TILES && !entry->accepts &&
+        if (entry->layout == DEVICE_TILES && !entry->accepts && !entry->takes_views &&
             (entry->alignments != NULL) == aligned)
             return &j->variants[i];
     }

@@ -458,7 +458,7 @@ static void add_entry(variant_job *j, const ordered_plan *order, tile_code code,
     ir_function *f = NULL;
     plan_replace(j->p, &f, ir_builder_finish(&t.b, NULL, 0), "variants_in_order");
     PLAN_RUN(j->p, &f, pass_dead);
-    PLAN_RUN_WITH(j->p, &f, pass_pack, &order->on_device, IR_I64, NULL);
+    PLAN_RUN_WITH(j->p, &f, pass_pack, &order->on_device, (pack_rules){.kind = IR_I64});
     variant *added = variant_add(j, f, tile_size(&t), 1, false);
     const uint32_t load = RESIDENT_THREADS / (t.threads == LEAN_THREADS ? t.threads : MOST_THREADS);
     added->entry = (device_entry){.layout = DEVICE_ORDERED, .threads = t.threads, .load = load};

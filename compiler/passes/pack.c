@@ -32,8 +32,7 @@ typedef struct access {
 typedef struct packer {
     arena memory;
     const ir_kernel *kernel;
-    ir_kind kind;
-    uint8_t *alignments;
+    pack_rules rules;
     access **by_id; /* one for a READ, and one for each field for a WRITE_AT */
     access **all;
     uint32_t count;
@@ -41,6 +40,10 @@ typedef struct packer {
 
 static const ir_element *element_of(const packer *p, const ir_node *node) {
     return p->kernel->params[node->detail.param].element;
+}
+
+static bool may_be_view(const packer *p, const ir_node *node) {
+    return p->rules.takes_views && p->kernel->params[node->detail.param].rank == 0;
 }
 
 /* ---- Finding the windows ---- */
@@ -51,7 +54,9 @@ static access describe(const packer *p, const ir_node *node, uint32_t rank, uint
     const ir_field *field = &element->fields[index %= element->field_count];
     const ir_kind kind = node->op == IR_PUT ? scatter_stored_kind(element, index) : field->kind;
     const int64_t size = ir_kind_size(kind);
-    const sum root = sum_of(node->operands[0], FARTHEST_OFFSET / element->size, SUM_EXACT);
+    const sum root = may_be_view(p, node)
+                         ? (sum){.count = 1, .terms = {node->operands[0]}}
+                         : sum_of(node->operands[0], FARTHEST_OFFSET / element->size, SUM_EXACT);
     const int64_t offset = (field->offset + (root.constant + later) * element->size) / size;
     return (access){node, rank, kind, root, offset, NULL};
 }
@@ -134,7 +139,7 @@ static uint32_t known_factor(const ir_node *node, uint32_t depth) {
 }
 
 static uint32_t alignment_of(const packer *p, const access *at) {
-    uint64_t factors = p->alignments && at->root.count ? 0 : 1;
+    uint64_t factors = p->rules.alignments && at->root.count ? 0 : 1;
     for (uint32_t i = 0; i < at->root.count; i++)
         factors |= known_factor(at->root.terms[i], 0);
     return power_in(factors * element_of(p, at->node)->size);
@@ -170,8 +175,9 @@ static void find_windows(packer *p) {
         *shared = (window){.offset = start->offset, .count = window_length(p, first)};
         const uint32_t bytes = shared->count * ir_kind_size(start->kind);
         const uint32_t param = start->node->detail.param;
-        if (bytes > power_in(element_of(p, start->node)->size) && bytes > p->alignments[param])
-            p->alignments[param] = (uint8_t)bytes;
+        if (bytes > power_in(element_of(p, start->node)->size) &&
+            bytes > p->rules.alignments[param])
+            p->rules.alignments[param] = (uint8_t)bytes;
         while (lies_within(p, first, start, shared->count))
             p->all[first++]->shared = shared;
     }
@@ -194,21 +200,29 @@ static ir_node *add_terms(ir_builder *b, ir_node *address, ir_node **terms) {
     return offset ? ir_binary(b, IR_OFFSET, address, offset) : address;
 }
 
+static ir_node *resized(ir_builder *b, uint32_t param, uint32_t axis, ir_node *position) {
+    ir_node *scale = ir_launch_input(b, IR_INPUT_SCALE, param, axis);
+    return ir_with_int(b, IR_SHR, ir_exact(b, IR_MUL, ir_convert(b, IR_I64, position), scale), 32);
+}
+
 /* On the way the terms may wrap, though they end close to the subscript. */
 static ir_node *address_of(ir_rewriter *r, const access *at) {
     const packer *p = r->state;
     ir_builder *b = r->b;
     const uint32_t param = at->node->detail.param;
-    const arrays known = {.kernel = p->kernel};
+    const ir_role role = p->kernel->params[param].role;
+    const ir_kind kind = p->rules.kind;
+    const arrays known = {.kernel = p->kernel, .any_step = may_be_view(p, at->node)};
     ir_node *terms[IR_AXES] = {0};
     for (uint32_t axis = 0; axis < at->rank; axis++) {
         ir_node *subscript =
-            axis ? ir_mapped(r, at->node->operands[axis]) : sum_build_terms(r, &at->root, p->kind);
+            axis ? ir_mapped(r, at->node->operands[axis]) : sum_build_terms(r, &at->root, kind);
+        if (known.any_step && role == IR_ROLE_IN && axis < 2)
+            subscript = resized(b, param, axis, subscript);
         terms[axis] =
-            ir_exact(b, IR_MUL, ir_convert(b, p->kind, subscript),
-                     ir_convert(b, p->kind, arrays_stride(b, &known, param, at->kind, axis)));
+            ir_exact(b, IR_MUL, ir_convert(b, kind, subscript),
+                     ir_convert(b, kind, arrays_stride(b, &known, param, at->kind, axis)));
     }
-    const ir_role role = p->kernel->params[param].role;
     const ir_space space =
         role == IR_ROLE_IN || role == IR_ROLE_GATHER ? IR_SOURCE : IR_DESTINATION;
     ir_node *data =
@@ -269,10 +283,8 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     return writes(node);
 }
 
-ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, ir_kind kind,
-                       uint8_t *alignments) {
-    packer p = {.kernel = kernel, .kind = kind};
-    p.alignments = alignments;
+ir_function *pass_pack(const ir_function *source, const ir_kernel *kernel, pack_rules rules) {
+    packer p = {.kernel = kernel, .rules = rules};
     p.by_id = ARENA_ARRAY(&p.memory, access *, source->node_count);
     ir_walk(source->body, collect, &p);
     find_windows(&p);

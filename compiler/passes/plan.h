@@ -78,6 +78,7 @@ typedef enum device_layout {
 typedef struct device_entry {
     device_layout layout;
     bool near; /* positions and offsets are ints */
+    bool takes_views;
     uint32_t threads;
     uint32_t load;
     uint32_t resident;

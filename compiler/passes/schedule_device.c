@@ -292,6 +292,14 @@ static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t
     }
 }
 
+/* Beside a loop or much arithmetic, it costs little to copy a view instead. A fold takes a copy so
+ * that its bits do not depend on where the elements lie. */
+static void choose_views(const scheduler *c, device_schedule *chosen) {
+    if (!c->s.hot->owner && c->s.weight <= VIEW_WEIGHT && !c->s.folds &&
+        ir_has(c->instance->body, IR_WRITE_AT) && !c->shared->scatters.writes)
+        chosen->views = tiles_of(c, (thread_tile){1, c->widest_element > 8 ? 2 : 4, 1}, 0);
+}
+
 /* ---- Windows ---- */
 
 static void choose_windows(const scheduler *c, device_schedule *chosen) {
@@ -389,6 +397,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
         chosen.box_round = power_within(TILE_BUDGET / 8 / (1 + c.s.weight), c.s.hot->owner ? 1 : 4);
         chosen.box_load = p->schedule_seed ? 0 : FULL_LOAD;
     }
+    choose_views(&c, &chosen);
     const ir_node *team_loop = team_find_loop(shared->general, p->math);
     if (p->schedule_seed) {
         c.dice = (p->schedule_seed + c.s.weight) * UINT64_C(0x9e3779b97f4a7c15);

@@ -50,6 +50,7 @@ typedef struct device_schedule {
     tile_choice packed;     /* for aligned rows */
     tile_choice plain;
     const char *why; /* for -explain: of those two */
+    tile_choice views;
 } device_schedule;
 
 /* `instance` is the plan's interior with its position and its checks spelled out. With a seed in

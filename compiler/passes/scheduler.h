@@ -16,6 +16,7 @@ enum {
     HEAVY_WORK = 64,      /* of an iteration, past which sharing its reads gains nothing */
     SLOW_WORK = 60,       /* of a function or a division that has no instruction of its own */
     LIGHT_WEIGHT = 32,    /* past this, arithmetic hides the latency of memory */
+    VIEW_WEIGHT = 320,    /* and past this, it outweighs a further pass over memory */
     BYTES_IN_FLIGHT = 64, /* that a thread should load at once to keep memory busy */
     WINDOW_BYTES = 26 << 10, /* which leaves room for 8 groups on a multiprocessor */
     MIDDLE_TILE = 32,        /* the instances of a thread, in a block that is not large */

@@ -16,7 +16,8 @@ static arrays arrays_of(const variant_job *j, bool interior) {
                     j->shared->traits.writes_terms,
                     j->shared->is_running || j->shared->order ||
                         j->shared->scatters.queue_count > 0,
-                    j->stagings[interior] ? j->stagings[interior]->remote : NULL};
+                    j->stagings[interior] ? j->stagings[interior]->remote : NULL,
+                    false};
 }
 
 ir_function *variant_located(const variant_job *j, bool interior) {

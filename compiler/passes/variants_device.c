@@ -33,7 +33,8 @@ static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t r
     planner *p = e->j->p;
     variant_join(e->j, &f);
     PLAN_RUN(p, &f, pass_dead);
-    PLAN_RUN_WITH(p, &f, pass_pack, e->kernel, entry.near ? IR_I32 : IR_I64, entry.alignments);
+    PLAN_RUN_WITH(p, &f, pass_pack, e->kernel,
+                  (pack_rules){entry.near ? IR_I32 : IR_I64, entry.alignments, entry.takes_views});
     variant_add(e->j, f, columns, rows, false)->entry = entry;
 }
 
@@ -232,6 +233,8 @@ void variants_for_device(variant_job *j) {
         add_teams(&e, chosen.team);
     add_near_tiles(&e, chosen.tallies[0], chosen.tallies[1], true);
     add_near_tiles(&e, chosen.packed, chosen.plain, false);
+    if (chosen.views.tile.neighbours)
+        add_tiles(&e, chosen.views, (device_entry){.near = true, .takes_views = true}, false);
     add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false}, false);
     explain_device(j, e.interior, &chosen);
     window_release(&chosen.windows);

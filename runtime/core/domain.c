@@ -11,7 +11,8 @@
 /* ---- Merging ---- */
 
 static bool may_merge(const launch *call) {
-    if (call->count == call->frame.extent[0] || !(call->kernel->flags & SK_KERNEL_POSITION_FREE)) {
+    if (call->count == call->frame.extent[0] || call->has_scales ||
+        !(call->kernel->flags & SK_KERNEL_POSITION_FREE)) {
         return false;
     }
     if (call->kernel->order != NULL) {

@@ -183,12 +183,13 @@ void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_a
     call->keepers = NULL;
     call->ranks = NULL;
     call->part = NULL;
+    call->views = NULL;
     call->may_become = call->notes = NULL;
     call->one_thread = false;
     call->spes = 0;
     call->operands = operands;
     call->frame.streaming = call->past_cache = call->has_scratch = false;
-    call->must_wait = call->may_stand_in = call->has_chunked = false;
+    call->must_wait = call->may_stand_in = call->has_chunked = call->has_scales = false;
 }
 
 sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain) {

@@ -15,9 +15,10 @@ typedef struct launch_operand {
     bool staged;    /* the array lies in `scratch`, not in the stream */
     bool stands_in; /* every target needs a temporary in the stream's place */
     memory_block scratch;
-    bool chunked;   /* the array exists only a box at a time */
-    int64_t offset; /* of the array, where its `data` is a device's handle */
-    void *result;   /* a device's buffer for a result, where the array is of its cells */
+    bool chunked;     /* the array exists only a box at a time */
+    int64_t offset;   /* of the array, where its `data` is a device's handle */
+    int64_t scale[2]; /* of an input, in a launch with `views`: see SK_INPUT_SCALE */
+    void *result;     /* a device's buffer for a result, where the array is of its cells */
 } launch_operand;
 
 typedef struct launch {
@@ -31,7 +32,9 @@ typedef struct launch {
     int64_t extent[4];    /* the domain as it is run, with dimensions merged */
     sk_box interior;      /* accepted by `fits`, or empty */
     struct device *owner; /* set for a launch on a device */
-    bool must_wait;       /* a stand-in is to be copied to the caller's memory */
+    const sk_device_entry *views; /* unless it is null, it must run, since it `takes_views` */
+    bool has_scales;              /* and some input is resized by it */
+    bool must_wait;               /* a stand-in is to be copied to the caller's memory */
     /* Unless it is null, by parameter: owned streams in which a device may leave scalar results. */
     sk_stream *const *keepers;
     struct scatter_state *scatters; /* on a CPU, until a task has been given its queues */

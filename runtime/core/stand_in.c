@@ -4,8 +4,10 @@
 
 #include "core/contents.h"
 #include "core/domain.h"
+#include "core/integer.h"
 #include "core/order.h"
 #include "core/target.h"
+#include "device/choice.h"
 #include "device/device.h"
 
 #include <stdlib.h>
@@ -17,14 +19,20 @@
 #define LARGEST_STORED ((size_t)1 << 20)
 #define GRID_SHARE_OF_DEVICE 16
 
-static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_role role) {
+#define UNIT_SCALE (INT64_C(1) << 32)
+
+static bool is_aligned_for_device(const sk_stream *stream) {
     const size_t size = sk_type_size(stream->type);
     const int64_t *const stride = stream->layout.stride;
     const size_t alignment = size % WIDEST_ACCESS == 0 ? WIDEST_ACCESS : size & -size;
     const uintptr_t bits =
-        (uintptr_t)stream->layout.data | (uintptr_t)(stride[1] | stride[2] | stride[3]);
-    return (bits & (alignment - 1)) == 0 &&
-           (stream->packed || (stride[0] == (int64_t)size &&
+        (uintptr_t)stream->layout.data | (uintptr_t)(stride[0] | stride[1] | stride[2] | stride[3]);
+    return (bits & (alignment - 1)) == 0;
+}
+
+static bool rows_suit_device(const launch *call, const sk_stream *stream, sk_role role) {
+    return is_aligned_for_device(stream) &&
+           (stream->packed || (stream->layout.stride[0] == (int64_t)stream->way.size &&
                                (launch_role_is_array(role) || !domain_needs_packing(call))));
 }
 
@@ -93,6 +101,45 @@ static sk_stream as_read(launch *call, uint32_t param) {
     return source;
 }
 
+/* Whether index * scale >> 32 is the index that the leg reads, all along a dimension. */
+static bool find_scale(const route_leg *leg, int dimension, int64_t *scale) {
+    const int64_t to = leg->extent[dimension];
+    const int64_t from = leg->source_extent[dimension];
+    if (from > INT32_MAX / 2) {
+        return false;
+    }
+    *scale = to == 1 ? 0 : integer_divide_up(from * UNIT_SCALE, to);
+    return to == 1 || (*scale * to - from * UNIT_SCALE) * (to - 1) < UNIT_SCALE;
+}
+
+/* Whether a device's entry for views can work on a stream where it lies. If so, it must. */
+static bool give_to_views(launch *call, uint32_t param, const device *owner) {
+    launch_operand *const operand = &call->operands[param];
+    const sk_role role = call->kernel->params[param].role;
+    const sk_stream *const stream = operand->stream;
+    const sk_device_entry *const entry = choice_find_views(owner, call);
+    if (entry == NULL || (role != SK_ROLE_IN && !launch_role_is_output(role)) ||
+        stream->storage == NULL || stream->way.rest_count > 0 || operand->aliased ||
+        (stream_is_anchored(stream) && stream->storage->device != owner) ||
+        (role != SK_ROLE_IN && stream_is_shared(stream)) || !is_aligned_for_device(stream)) {
+        return false;
+    }
+    const bool resizes = stream->is_indirect || operand->resized;
+    if (resizes) {
+        const launch_operand before = *operand;
+        const route_leg leg = as_read(call, param).way.first;
+        if (operand->resized || is_written_over(call, stream) ||
+            leg.extent[2] != leg.source_extent[2] || leg.extent[3] != leg.source_extent[3] ||
+            !find_scale(&leg, 0, &operand->scale[0]) || !find_scale(&leg, 1, &operand->scale[1])) {
+            *operand = before;
+            return false;
+        }
+    }
+    call->has_scales |= resizes;
+    call->views = entry;
+    return true;
+}
+
 static bool is_large_grid(const launch *call, uint32_t param, const sk_stream *source,
                           const device *owner) {
     if (owner != NULL && call->kernel->order != NULL) {
@@ -137,7 +184,8 @@ static sk_status run_with(launch *call, sk_target_id target, stand_in_runner *ru
                           sk_stream *stand_ins) {
     const sk_kernel *const kernel = call->kernel;
     for (uint32_t param = 0; param < kernel->param_count; param++) {
-        if (is_needed(call, param, owner)) {
+        call->operands[param].scale[0] = call->operands[param].scale[1] = UNIT_SCALE;
+        if (is_needed(call, param, owner) && !(owner && give_to_views(call, param, owner))) {
             ERROR_TRY(take_place(call, param, &stand_ins[param], owner));
         }
     }

@@ -143,6 +143,33 @@ static bool part_suits(const launch *call, const sk_device_entry *entry) {
     return call->part->origin % (axis == 0 ? tile * WIDEST_ACCESS : tile) == 0;
 }
 
+static bool suits(const device *owner, const launch *call, const sk_device_entry *entry) {
+    return !entry->takes_views && layout_suits(call, entry) && part_suits(call, entry) &&
+           is_worthwhile(call, entry, &owner->info) && domain_suits(call, entry) &&
+           arrays_suit(owner, call, entry);
+}
+
+/* No array comes to span more than its stream does, or than it would if it were packed. */
+const sk_device_entry *choice_find_views(const device *owner, const launch *call) {
+    const sk_code *const code = &call->kernel->code[owner->target];
+    const sk_device_entry *const entry =
+        code->variant_count > 1 ? &code->entries[code->variant_count - 2] : NULL;
+    if (entry == NULL || !entry->takes_views || call->part != NULL || call->count == 0 ||
+        call->count > LONGEST_NEAR_EXTENT) {
+        return NULL;
+    }
+    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
+        const sk_stream *const stream = call->operands[param].stream;
+        const int64_t size = (int64_t)sk_type_size(call->kernel->params[param].type);
+        if (stream != NULL &&
+            ((int64_t)(stream->span.end - stream->span.start) >= entry->most_bytes ||
+             integer_max(stream->count, call->count) >= entry->most_bytes / size)) {
+            return NULL;
+        }
+    }
+    return entry;
+}
+
 /* They spare each thread of a light kernel a tenth of its instructions. */
 static unsigned facts_of(const launch *call, const sk_device_entry *entry) {
     const sk_box whole = domain_whole(call);
@@ -163,14 +190,13 @@ sk_status choice_find_entry(device *owner, const launch *call, const sk_device_e
     const uint32_t last = code->variant_count - 1;
     for (uint32_t index = 0; index < last; index++) {
         *entry = &code->entries[index];
-        if (!layout_suits(call, *entry) || !part_suits(call, *entry) ||
-            !is_worthwhile(call, *entry, &owner->info) || !domain_suits(call, *entry) ||
-            !arrays_suit(owner, call, *entry)) {
+        if (call->views != NULL ? *entry != call->views : !suits(owner, call, *entry)) {
             continue;
         }
         ERROR_TRY(
             device_find_special(owner, call->kernel, index, facts_of(call, *entry), function));
-        if ((*function)->max_group > 0 && group_suits(*entry, &owner->info, *function)) {
+        if (call->views != NULL ||
+            ((*function)->max_group > 0 && group_suits(*entry, &owner->info, *function))) {
             return SK_OK;
         }
     }

@@ -10,4 +10,7 @@
 sk_status choice_find_entry(device *owner, const launch *call, const sk_device_entry **entry,
                             const device_function **function);
 
+/* The kernel's entry that `takes_views`, if it has one that is right for the bound launch. */
+const sk_device_entry *choice_find_views(const device *owner, const launch *call);
+
 #endif

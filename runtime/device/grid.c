@@ -4,6 +4,8 @@
 #include "core/integer.h"
 #include "device/results.h"
 
+#include <stdlib.h>
+
 #define WARP 32
 #define SMALLEST_SPREAD_GROUP 64
 #define PLANES_PER_UNIT 64 /* from which a group takes several */
@@ -134,6 +136,18 @@ static void count_groups(grid_plan *plan, const sk_device_entry *entry) {
     }
 }
 
+/* A transposed stream is contiguous along y, so a warp then takes several rows. */
+static int64_t best_width_of(const launch *call, const sk_device_entry *entry) {
+    for (uint32_t param = 0; entry->takes_views && param < call->kernel->param_count; param++) {
+        const int64_t *const stride = call->arrays[param].stride;
+        if (call->operands[param].stream != NULL && stride[1] != 0 &&
+            llabs(stride[0]) > llabs(stride[1])) {
+            return NARROWEST_ROW;
+        }
+    }
+    return entry->threads ? entry->threads : WARP;
+}
+
 static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_entry *entry,
                         const device_info *info, int64_t max_group) {
     int64_t region[2];
@@ -147,7 +161,7 @@ static void shape_tiles(grid_plan *plan, const launch *call, const sk_device_ent
     }
     const int64_t all_tiles = tiles[0] * tiles[1] * planes;
     const int64_t size = choose_group_size(info, max_group, all_tiles);
-    shape_group(plan, info, size, entry->threads ? entry->threads : WARP, tiles, planes == 1);
+    shape_group(plan, info, size, best_width_of(call, entry), tiles, planes == 1);
     if (call->kernel->fold_count == 0 && call->kernel->update_count == 0) {
         pack_group(plan, info, size, tiles);
     }

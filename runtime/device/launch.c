@@ -103,6 +103,8 @@ static void *locate_input(job *work, const sk_input *input) {
         return &call->arrays[input->param].extent[input->part];
     case SK_INPUT_STRIDE:
         return &call->arrays[input->param].stride[input->part];
+    case SK_INPUT_SCALE:
+        return &call->operands[input->param].scale[input->part];
     case SK_INPUT_DOMAIN:
         return &call->frame.extent[input->part];
     case SK_INPUT_BOX_LO:

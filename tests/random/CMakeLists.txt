@@ -7,7 +7,7 @@ target_compile_options(random_source PRIVATE -UNDEBUG)
 streamcc_add_check_test(test_interpret SOURCES test_interpret.c LIBRARIES streamcc_lower)
 streamcc_add_check_test(test_generate SOURCES test_generate.c LIBRARIES random_source streamcc_lower)
 
-add_executable(random_compare client.c compare.c launch.c ../../commands/trial/compare.c)
+add_executable(random_compare client.c compare.c disguise.c launch.c ../../commands/trial/compare.c)
 target_include_directories(random_compare PRIVATE ../../commands)
 target_link_libraries(random_compare PRIVATE streamcc_jit streamcc_settings)
 

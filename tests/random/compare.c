@@ -7,6 +7,7 @@
 #include "compare.h"
 
 #include "client.h"
+#include "disguise.h"
 #include "jit/program.h"
 #include "launch.h"
 #include "settings/settings.h"
@@ -58,22 +59,29 @@ static sk_stream *wrap(const ir_array *array, uint32_t rank, sk_type type) {
     return sk_stream_wrap_strided(type, extent_as_shape(array->extent, rank), strides, array->data);
 }
 
-static sk_status call(const compiled *code, launch *run) {
+static sk_status call(const compiled *code, launch *run, text *why) {
     const ir_kernel *kernel = run->kernel;
     sk_shape domain = extent_as_shape(run->domain, run->rank);
     void **arguments = ARENA_ARRAY(&run->memory, void *, kernel->param_count);
+    disguise *streams = ARENA_ARRAY(&run->memory, disguise, kernel->param_count);
     for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
-        if (is_stream(kernel->params[i].role))
-            arguments[i] = wrap(&run->arrays[i], run->buffers[i].rank,
-                                code->built ? code->built->params[i].type : code->types[i]);
-        else
-            arguments[i] = kernel->params[i].role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
+        const ir_param *param = &kernel->params[i];
+        if (is_stream(param->role)) {
+            streams[i].wrapped = wrap(&run->arrays[i], run->buffers[i].rank,
+                                      code->built ? code->built->params[i].type : code->types[i]);
+            arguments[i] = run->has_views ? disguise_put_on(&streams[i], param, run->dice)
+                                          : streams[i].wrapped;
+        } else {
+            arguments[i] = param->role == IR_ROLE_DOMAIN ? &domain : run->arrays[i].data;
+        }
     }
-    const sk_status status =
-        code->built ? sk_launch(code->built, arguments) : code->call(arguments);
-    for (uint32_t i = 0; i < ir_argument_count(kernel); i++)
-        if (is_stream(kernel->params[i].role))
-            sk_stream_free(arguments[i]);
+    sk_status status = code->built ? sk_launch(code->built, arguments) : code->call(arguments);
+    if (status == SK_OK)
+        status = sk_sync();
+    for (uint32_t i = 0; i < ir_argument_count(kernel); i++) {
+        disguise_take_off(&streams[i], &kernel->params[i], why);
+        sk_stream_free(streams[i].wrapped);
+    }
     return status;
 }
 
@@ -112,12 +120,13 @@ static bool same_array(const launch *got, const launch *wanted, uint32_t index, 
 
 static bool agrees(const compiled *code, launch *got, const launch *wanted,
                    const ir_outcome *outcome) {
+    text why = {.owner = &got->memory};
     alarm(SECONDS_FOR_A_CALL);
     const sk_status status =
-        code->server ? (sk_status)client_call(code->server, got) : call(code, got);
+        code->server ? (sk_status)client_call(code->server, got) : call(code, got, &why);
     alarm(0);
-    text why = {.owner = &got->memory};
-    bool same = compare_endings(status, code->server ? code->server->last.message : sk_last_error(),
+    bool same = why.length == 0 &&
+                compare_endings(status, code->server ? code->server->last.message : sk_last_error(),
                                 outcome, &why);
     for (uint32_t i = 0; i < got->kernel->param_count && same; i++)
         same = !compare_is_defined(outcome->ending, got->kernel->params[i].role) ||
@@ -133,7 +142,7 @@ static void describe(const launch *run, const char *target) {
     for (uint32_t i = 0; i < run->kernel->param_count; i++)
         if (is_stream(run->kernel->params[i].role))
             print_axes(run->kernel->params[i].name, run->arrays[i].extent);
-    puts("; x comes first");
+    puts(run->has_views ? "; x comes first; through views" : "; x comes first");
 }
 
 static int compare_launch(session *s, const ir_kernel *kernel, const compiled *code,

@@ -238,6 +238,8 @@ launch launch_new(const ir_kernel *kernel, launch_kind kind) {
     dice d = start;
     launch self = {.kernel = kernel, .rank = domain_rank(kernel->name)};
     self.special = dice_percent(&d, 50);
+    self.dice = dice_named(start, "views");
+    self.has_views = dice_percent(&self.dice, 35);
     choose_domain(&self, kind, &d);
     if (kind == LAUNCH_LARGE && kernel_style(kernel->name) == STYLE_PRODUCT)
         stretch_product(&self, &d);

@@ -2,6 +2,7 @@
 #ifndef STREAMCC_TESTS_RANDOM_LAUNCH_H
 #define STREAMCC_TESTS_RANDOM_LAUNCH_H
 
+#include "dice.h"
 #include "trial/compare.h"
 
 /* Each kernel is called on one domain of each kind. */
@@ -26,7 +27,9 @@ typedef struct launch {
     uint32_t rank;
     int64_t domain[IR_AXES];
     int64_t length;
-    bool special; /* whether reals include NaN, infinities and the like */
+    bool special;   /* whether reals include NaN, infinities and the like */
+    bool has_views; /* whether streams are given in disguise */
+    dice dice;
     ir_array *arrays;
     buffer *buffers;
 } launch;

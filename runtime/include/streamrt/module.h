@@ -18,12 +18,12 @@
 
 /* Element (x, y, z, w) lies at data + x * stride[0] + y * stride[1] + ..., in bytes.
  *
- * stride[0] is the element's size, except in an input stream, where a broadcast dimension, x
- * included, has stride 0. An empty gather array points at a row of zeros, at least one long, which
- * stands for all its rows.
- * On a device, data and strides are multiples of the largest power of two, up to 16, that divides
- * the element's size. A source never overlaps a destination, except that an input stream may be the
- * very same elements as an output: an instance reads all its inputs before it writes. */
+ * stride[0] is the element's size, except in an entry that `takes_views`, and in an input stream,
+ * where a broadcast dimension, x included, has stride 0. An empty gather array points at a row of
+ * zeros, at least one long, which stands for all its rows. On a device, data and strides are
+ * multiples of the largest power of two, up to 16, that divides the element's size. A source never
+ * overlaps a destination, except that an input stream may be the very same elements as an output:
+ * an instance reads all its inputs before it writes. */
 typedef struct sk_array {
     void *data;
     int64_t extent[4]; /* of the caller's stream, also where it is broadcast or resized */
@@ -242,7 +242,8 @@ typedef enum sk_input_kind {
     SK_INPUT_CUT,         /* int32: the sk_cut `param`, in dimension `part` */
     SK_INPUT_PARTIALS,    /* a buffer of cells: group g writes those from g * fold_count */
     SK_INPUT_FAULT,       /* a buffer that holds an sk_fault */
-    SK_INPUT_TAG          /* uint32: copied to the fault, to tell which launch failed */
+    SK_INPUT_TAG,         /* uint32: copied to the fault, to tell which launch failed */
+    SK_INPUT_SCALE        /* int64: input `param` is read at position * this >> 32, along `part` */
 } sk_input_kind;
 
 typedef struct sk_input {
@@ -320,7 +321,10 @@ typedef struct sk_device_entry {
     /* The threads for each multiprocessor below which tiles and blocks do not pay, and up to which
      * teams grow. With 0, the entry runs wherever it is right. */
     uint16_t load;
-    uint16_t resident;  /* the groups for which its registers leave room on each; 0 if not known */
+    uint16_t resident; /* the groups for which its registers leave room on each; 0 if not known */
+    /* It is only for launches with a stream that has another stride along x, or an input that is
+     * resized along x or y. It has tiles. */
+    bool takes_views;
     int64_t most_bytes; /* that an array may span */
     /* About how many iterations a team shares. A block that has this needs one for each thread. */
     float (*trips)(const sk_frame *frame);
