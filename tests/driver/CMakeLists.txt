@@ -7,10 +7,10 @@ set(environment "STREAMCC=$<TARGET_FILE:streamcc>" "RUNTIME=$<TARGET_FILE:stream
                 "NVRTC_COMPILE=$<TARGET_FILE:nvrtc_compile>"
                 ${opencl_environment}:protect_shadow_gap=0)
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(script usage outputs flags names linking environment manual packages spu nvcc nvrtc
-               nvrtc_syntax)
+foreach(script usage outputs flags names linking environment manual spu nvcc nvrtc nvrtc_syntax)
   streamcc_add_test(driver.${script} COMMAND bash "${here}/${script}.sh" ENVIRONMENT ${environment})
 endforeach()
+streamcc_add_test(driver.packages LONG COMMAND bash "${here}/packages.sh" ENVIRONMENT ${environment})
 foreach(way fetch subdirectory cross)
   streamcc_add_test(driver.subproject.${way} LONG COMMAND bash "${here}/subproject.sh" ${way}
                     ENVIRONMENT ${environment})

@@ -50,8 +50,12 @@ list(GET cpu_targets -1 best)
 set(targets scalar ${cpu_targets} opencl cuda)
 list(REMOVE_DUPLICATES targets)
 list(JOIN targets "," target_list)
-set(run ${Python3_EXECUTABLE} -B ${lang}/run.py ${lang}/features ${lang}/modes ${lang}/brook
-        ${lang}/pitfalls --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>
+set(folders ${lang}/modes ${lang}/pitfalls)
+if(NOT STREAMCC_SANITIZE) # under which LLVM is slow
+  list(APPEND folders ${lang}/features ${lang}/brook)
+endif()
+set(run ${Python3_EXECUTABLE} -B ${lang}/run.py ${folders}
+        --streamcc $<TARGET_FILE:streamcc> --runtime $<TARGET_FILE:streamrt>
         --jit $<TARGET_FILE:jit_callers> $<TARGET_FILE:streamjit>
         --cc "'${CMAKE_C_COMPILER}' ${sanitizers}" --work ${CMAKE_CURRENT_BINARY_DIR}/work)
 streamcc_add_test(jit_lang_build COMMAND ${run} --only build --targets ${target_list})

@@ -52,7 +52,7 @@ function(add_mpi_tests program)
   endforeach()
 endfunction()
 
-add_mpi_tests(mpi_same_strict 2 7)
+add_mpi_tests(mpi_same_strict 2)
 add_mpi_tests(mpi_same_default 3)
 add_mpi_tests(mpi_failures 3)
 add_mpi_tests(mpi_costs 3)

@@ -21,10 +21,13 @@ function(add_random_pipelines name type seed)
   target_compile_definitions(pipeline_${name} PRIVATE T=${type})
   foreach(target IN LISTS arg_TARGETS)
     set(sizes large)
+    set(length "")
     if(target STREQUAL opencl)
       set(sizes "")
+      set(length LONG)
     endif()
-    streamcc_add_test(pipeline_${name}_${target} COMMAND pipeline_${name} ${target} ${sizes}
+    streamcc_add_test(pipeline_${name}_${target} ${length}
+                      COMMAND pipeline_${name} ${target} ${sizes}
                       ENVIRONMENT ${${target}_environment})
   endforeach()
 endfunction()

@@ -25,6 +25,7 @@ set(first 0)
 streamcc_cpu_targets(cpu_targets)
 foreach(target scalar ${cpu_targets} opencl cuda)
   set(level -O0)
+  set(length "")
   set(amount -count=40 -per-file=10)
   set(environment ${${target}_environment})
   if(target STREQUAL avx512)
@@ -32,13 +33,14 @@ foreach(target scalar ${cpu_targets} opencl cuda)
     set(amount -count=8 -per-file=2)
   elseif(target STREQUAL opencl)
     set(amount -count=8 -per-file=2) # PoCL takes a second for each kernel
+    set(length LONG)
   endif()
   set(command random_kernels -targets=${target} "-cc=${CMAKE_C_COMPILER} ${level}" -no-shrink)
   streamcc_add_test(random_${target} COMMAND ${command} -first=${first} ${amount}
     ENVIRONMENT ${environment})
   streamcc_add_test(random_found_${target}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/found.sk" ENVIRONMENT ${environment})
-  streamcc_add_test(random_schedules_${target}
+  streamcc_add_test(random_schedules_${target} ${length}
     COMMAND ${command} "-file=${CMAKE_CURRENT_SOURCE_DIR}/schedules.sk" ENVIRONMENT ${environment})
   if(NOT target STREQUAL opencl) # which takes tiles.sk under Oclgrind instead
     streamcc_add_test(random_ordered_${target}
@@ -69,7 +71,7 @@ foreach(target opencl cuda)
   streamcc_add_test(random_entries_${target} LONG ENVIRONMENT ${${target}_environment}
     COMMAND random_kernels -targets=${target} ${device_file} -schedule=3)
 endforeach()
-streamcc_add_test(random_oclgrind ENVIRONMENT ${opencl_environment}
+streamcc_add_test(random_oclgrind LONG ENVIRONMENT ${opencl_environment}
   COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" $<TARGET_FILE:random_kernels> -targets=opencl
           ${device_file} -loose -schedule=2)
 streamcc_add_test(random_oclgrind_tiles ENVIRONMENT ${opencl_environment}
