@@ -111,7 +111,7 @@ typedef enum ir_boundary { IR_CLAMP, IR_WRAP, IR_MIRROR } ir_boundary;
 typedef enum ir_caching { IR_INTO_CACHE, IR_PAST_CACHE, IR_PAST_CACHE_IF_ALIGNED } ir_caching;
 
 /* Values of `kind`, which ops.def explains. A LOCAL that is IR_UNSET is not set to zero. */
-enum { IR_FENCE = 1, IR_CATCH = 1, IR_ONCE = 1, IR_UNSET = 1 };
+enum { IR_FENCE = 1, IR_CATCH = 1, IR_ONCE = 1, IR_UNSET = 1, IR_COLUMN = 2 };
 
 /* How a vectorized loop ends. */
 typedef enum ir_tail {

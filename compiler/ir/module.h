@@ -69,6 +69,9 @@ typedef struct ir_param {
     /* As the source declares it, which the role and the rank do not always tell. */
     uint32_t brackets;
     bool inout;
+    /* Of an input: each call in the file's pipelines gives it one column, to be broadcast. Other
+     * callers may not. */
+    bool is_column;
 } ir_param;
 
 typedef enum ir_site_kind {

@@ -1,6 +1,7 @@
 /* The stages of the front end, in order. */
 #include "lower/front.h"
 
+#include "lower/columns.h"
 #include "ir/remarks.h"
 #include "lower/lowering.h"
 #include "syntax/fingerprint.h"
@@ -105,6 +106,8 @@ static bool translate(const front_options *options, front_result *result, lower_
         lower_kernels(unit, state);
     if (d->error_count == 0)
         lower_pipelines(unit, state);
+    if (d->error_count == 0)
+        columns_mark(&result->module);
     return d->error_count == 0;
 }
 

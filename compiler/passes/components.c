@@ -56,6 +56,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     f->alike &= ir_is_pure(node) && node->op != IR_POSITION;
     if (node->op != IR_READ || node->operand_count)
         return false;
+    f->alike &= node->detail.kind != IR_COLUMN;
     f->components[node->id] = 1U << node->detail.index;
     return ir_map(
         r, node,

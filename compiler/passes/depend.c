@@ -32,7 +32,9 @@ static depend_set own_set(const analysis *a, const ir_node *node) {
     case IR_POSITION:
         return UINT64_C(1) << node->detail.index;
     case IR_READ:
-        return node->operand_count ? DEPEND_DATA : DEPEND_DATA | DEPEND_AXES;
+        if (node->operand_count)
+            return DEPEND_DATA;
+        return DEPEND_DATA | (node->detail.kind == IR_COLUMN ? DEPEND_AXES & ~DEPEND_X : DEPEND_AXES);
     case IR_LOCAL:
     case IR_PRINT:
     case IR_FOLD:

@@ -20,7 +20,8 @@ static ir_node *cost_of(range_analysis *a, const ir_region *region, launch_weigh
     ir_node *within = 0;
     int64_t weight = 0;
     IR_EACH (node, region) {
-        weight += weigh(node);
+        const bool is_lifted = !region->owner && ir_is_pure(node) && !(a->sets[node->id] & DEPEND_X);
+        weight += is_lifted ? 0 : weigh(node);
         for (uint32_t i = 0; node->control && i < node->control->region_count; i++) {
             ir_node *cost = cost_of(a, node->control->regions[i], weigh);
             cost = ir_is_loop(node) ? ir_binary(b, IR_MUL, cost, trips_of(a, node)) : cost;

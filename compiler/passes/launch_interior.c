@@ -66,7 +66,10 @@ static void assume_for_access(splitter *s, const ir_node *node) {
     ir_builder *b = &s->ranges.b;
     const uint32_t param = node->detail.param;
     if (s->kernel->params[param].role == IR_ROLE_IN) {
-        require(s, ir_with_int(b, IR_NE, ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0));
+        s->assumed[node->id] = s->kernel->params[param].is_column;
+        require(s, ir_with_int(b, s->assumed[node->id] ? IR_EQ : IR_NE,
+                               ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0));
+        s->result.drops_checks |= s->assumed[node->id];
     } else if (depend_access(s->ranges.sets, node, DEPEND_X) == ACCESS_SCATTERED) {
         require_near(s, param);
     }
@@ -98,6 +101,11 @@ static bool rely(ir_rewriter *r, const ir_node *node) {
     case IR_SUBSCRIPT:
     case IR_BOUNDARY:
         return ir_map(r, node, ir_convert(r->b, IR_I32, ir_mapped(r, node->operands[0])));
+    case IR_READ: {
+        ir_detail column = node->detail;
+        column.kind = IR_COLUMN;
+        return ir_map(r, node, ir_make(r->b, IR_READ, node->type, column, NULL, 0));
+    }
     case IR_INSIDE:
     case IR_LIKELY:
         return ir_map(r, node, ir_bool(r->b, true));

@@ -31,10 +31,11 @@ static ir_node **read_all(ir_rewriter *r, uint32_t param, ir_node *x) {
 }
 
 /* Outside the interior an input may be broadcast along x. */
-static ir_node **read_stream(ir_rewriter *r, uint32_t param) {
+static ir_node **read_stream(ir_rewriter *r, const ir_node *read) {
     const locator *self = r->state;
+    const uint32_t param = read->detail.param;
     ir_builder *b = r->b;
-    ir_node *x = ir_position(b, 0);
+    ir_node *x = read->detail.kind == IR_COLUMN ? ir_int(b, IR_I64, 0) : ir_position(b, 0);
     if (self->known->near || self->known->kernel->params[param].role != IR_ROLE_IN)
         return read_all(r, param, x);
     ir_node *moves = ir_with_int(b, IR_NE, ir_launch_input(b, IR_INPUT_STRIDE, param, 0), 0);
@@ -75,7 +76,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     const uint32_t param = node->detail.param;
     if (node->op == IR_READ && node->operand_count == 0) {
         if (!self->fields[param] || !self->fields[param][0]->region->open)
-            self->fields[param] = read_stream(r, param);
+            self->fields[param] = read_stream(r, node);
         return ir_map(r, node, self->fields[param][node->detail.index]);
     }
     if (node->op == IR_CONVERT && node->type.kind == IR_I32 &&

@@ -47,6 +47,9 @@ ir_function *pass_contract(const ir_function *source);
 /* Makes the checks of a FOR's counter before the loop. */
 ir_function *pass_check_early(const ir_function *source);
 
+/* Has a FOR that looks for the best element carry that element, and not read it again. */
+ir_function *pass_keep_best(const ir_function *source);
+
 /* Makes the checks that remain in a FOR after the loop, so that its loads need not wait. */
 ir_function *pass_check_late(const ir_function *source);
 

@@ -123,6 +123,8 @@ void plan_find_interior(planner *p, plan *shared, const ir_function *typical) {
     if (shared->drops_checks)
         PLAN_RUN(p, &shared->interior, pass_flatten_cheap);
     PLAN_RUN(p, &shared->interior, pass_check_early);
+    if (ir_has(shared->interior->body, IR_FOR))
+        PLAN_RUN(p, &shared->interior, pass_keep_best);
     PLAN_RUN(p, &shared->interior, pass_dead);
 }
 
