@@ -6,8 +6,8 @@
 
 typedef struct marker {
     ir_module *module;
-    bool *is_called;  /* by kernel */
-    bool *is_column;  /* by slot, of the pipeline at hand */
+    bool *is_called; /* by kernel */
+    bool *is_column; /* by slot, of the pipeline at hand */
 } marker;
 
 static bool is_column(const marker *self, const ir_node *step, const ir_given *given) {

@@ -1,8 +1,8 @@
 /* The stages of the front end, in order. */
 #include "lower/front.h"
 
-#include "lower/columns.h"
 #include "ir/remarks.h"
+#include "lower/columns.h"
 #include "lower/lowering.h"
 #include "syntax/fingerprint.h"
 #include "syntax/parse.h"

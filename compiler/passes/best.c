@@ -65,7 +65,8 @@ static ir_node *read_first(ir_rewriter *r, const ir_node *loop, const kept_read 
     ir_builder *b = r->b;
     const ir_node *best = check_of(kept)->operands[0];
     ir_map(r, best, ir_mapped(r, loop->operands[1 + best->detail.index]));
-    ir_open_if(b, ir_binary(b, IR_LT, ir_mapped(r, loop->operands[0]), ir_mapped(r, loop->operands[1])));
+    ir_open_if(
+        b, ir_binary(b, IR_LT, ir_mapped(r, loop->operands[0]), ir_mapped(r, loop->operands[1])));
     for (uint32_t axis = 0; axis < kept->read->operand_count; axis++)
         if (kept->read->operands[axis]->region == ir_body(loop))
             ir_copy_node(r, kept->read->operands[axis]);
@@ -87,20 +88,24 @@ static void carry(ir_rewriter *r, const ir_node *loop, const kept_read *all, uin
     bool *is_settled = r->state;
     ir_node **values = ARENA_ARRAY(&r->scratch, ir_node *, old + count);
     for (uint32_t i = 0; i < old + count; i++)
-        values[i] = i < old ? ir_mapped(r, loop->operands[2 + i]) : read_first(r, loop, &all[i - old]);
+        values[i] =
+            i < old ? ir_mapped(r, loop->operands[2 + i]) : read_first(r, loop, &all[i - old]);
     r->b->place = loop->place;
     ir_node **carried = ir_reopen_loop(r, loop, values, old + count);
     ir_map_list(r, body->arguments + 1, carried, old);
     for (uint32_t i = 0; i < count; i++) {
         const ir_node *check = check_of(&all[i]);
-        ir_map(r, check, ir_binary(r->b, IR_PROVEN, ir_mapped(r, check->operands[0]), ir_mapped(r, check->operands[1])));
+        ir_map(r, check,
+               ir_binary(r->b, IR_PROVEN, ir_mapped(r, check->operands[0]),
+                         ir_mapped(r, check->operands[1])));
         ir_map(r, all[i].read, carried[old + i]);
         is_settled[check->id] = is_settled[all[i].read->id] = true;
     }
     ir_node **yields = ir_rewrite_region(r, body);
     for (uint32_t i = 0; i < old + count; i++)
         values[i] = i < old ? yields[i] : next_value(r, &all[i - old]);
-    ir_map_list(r, loop->control->results, ir_close(r->b, values, old + count)->control->results, old);
+    ir_map_list(r, loop->control->results, ir_close(r->b, values, old + count)->control->results,
+                old);
 }
 
 static bool visit(ir_rewriter *r, const ir_node *node) {

@@ -34,7 +34,8 @@ static depend_set own_set(const analysis *a, const ir_node *node) {
     case IR_READ:
         if (node->operand_count)
             return DEPEND_DATA;
-        return DEPEND_DATA | (node->detail.kind == IR_COLUMN ? DEPEND_AXES & ~DEPEND_X : DEPEND_AXES);
+        return DEPEND_DATA |
+               (node->detail.kind == IR_COLUMN ? DEPEND_AXES & ~DEPEND_X : DEPEND_AXES);
     case IR_LOCAL:
     case IR_PRINT:
     case IR_FOLD:

@@ -3,6 +3,7 @@
 #define STREAMCC_PASSES_LAUNCH_H
 
 #include "ir/module.h"
+#include "passes/library.h"
 
 typedef struct launch_split {
     ir_function *host;
@@ -33,9 +34,10 @@ typedef struct launch_interior {
 launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function *source,
                                      const ir_function *typical, arena *memory);
 
-/* A function that yields the weight of all that one instance runs, as an f32. */
+/* A function that yields the weight of all that one instance runs, as an f32. Unless `calls` is
+ * null, it weighs those. */
 typedef uint32_t launch_weigher(const ir_node *node);
-ir_function *launch_cost(const ir_function *source, launch_weigher *weigh);
+ir_function *launch_cost(const ir_function *source, launch_weigher *weigh, library *calls);
 
 /* A function that yields the spans of subscripts that may be read from within a box. Each is a
  * parameter, an axis and an ir_boundary, as constants, and then the i64 from which and up to which.

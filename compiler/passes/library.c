@@ -4,6 +4,7 @@
 #include "ir/rewrite.h"
 #include "passes/arrays.h"
 #include "passes/passes.h"
+#include "passes/weight.h"
 
 #include <string.h>
 
@@ -75,6 +76,10 @@ static const ir_function *ready(library *self, const ir_function *source) {
     const struct library_entry entry = {source, optimise(self, source)};
     ARENA_PUSH(&self->memory, self->entries, self->entry_count, entry);
     return entry.ready;
+}
+
+uint32_t library_time_of(library *self, const ir_function *callee) {
+    return weight_of_usual_path(ready(self, callee)->body);
 }
 
 /* Inlined code counts as the line of its call. */

@@ -18,6 +18,9 @@ typedef struct library {
  * function that the library owns, and those that the target has itself. */
 ir_function *library_inline(const ir_function *source, library *self);
 
+/* What a call usually takes, as weight_in_time counts. */
+uint32_t library_time_of(library *self, const ir_function *callee);
+
 /* Whether the target's own function takes the place of one of the library's. */
 bool library_is_native(const library *self, const ir_function *callee);
 

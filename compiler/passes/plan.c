@@ -187,9 +187,10 @@ plan plan_kernel(planner *p, const ir_kernel *kernel) {
     plan_find_interior(p, &shared, shared.typical.kernel);
     PLAN_RUN(p, &shared.general, pass_check_early);
     PLAN_RUN(p, &shared.general, pass_dead);
-    shared.cost = plan_for_host(p, launch_cost(shared.interior, weight_in_time));
+    shared.cost =
+        plan_for_host(p, launch_cost(shared.interior, weight_in_time, &p->libraries[TARGET_AVX2]));
     if (shared.scatters.queue_count > 0)
-        shared.updates = plan_for_host(p, launch_cost(shared.general, scatter_updates_of));
+        shared.updates = plan_for_host(p, launch_cost(shared.general, scatter_updates_of, NULL));
     explain_plan(&shared);
     return shared;
 }

@@ -2,7 +2,7 @@
 #include "passes/weight.h"
 
 enum { CALL_WEIGHT = 20, DIVISION_WEIGHT = 6, READ_WEIGHT = 2 };
-enum { LONGEST_CALL = 100, GATHER_TIME = 16, FIELD_TIME = 4, LONG_DIVISION_TIME = 24 };
+enum { GATHER_TIME = 16, FIELD_TIME = 4, LONG_DIVISION_TIME = 24 };
 
 uint32_t weight_of(const ir_node *node) {
     switch (node->op) {
@@ -40,19 +40,8 @@ static bool is_long(const ir_node *node) {
     return node->type.kind != IR_VOID && ir_kind_size(node->type.kind) == 8;
 }
 
-/* A function's weight has its rare paths too. */
-static uint32_t time_of_call(const ir_function *callee) {
-    const uint32_t half = weight_of_region(callee->body) / 2;
-    const uint32_t time = half < CALL_WEIGHT    ? CALL_WEIGHT
-                          : half < LONGEST_CALL ? half
-                                                : LONGEST_CALL;
-    return callee->body->yield_count && is_long(callee->body->yields[0]) ? 2 * time : time;
-}
-
 uint32_t weight_in_time(const ir_node *node) {
     const ir_op column = node->operand_count ? node->operands[0]->op : IR_CONST;
-    if (node->op == IR_CALL)
-        return time_of_call(node->detail.callee);
     if (node->op == IR_READ && (column == IR_SUBSCRIPT || column == IR_BOUNDARY))
         return GATHER_TIME;
     if (node->op == IR_READ && node->detail.index > 0)
@@ -61,4 +50,22 @@ uint32_t weight_in_time(const ir_node *node) {
         return FIELD_TIME * node->operand_count;
     return weight_of(node) == DIVISION_WEIGHT && is_long(node) ? LONG_DIVISION_TIME
                                                                : weight_of(node);
+}
+
+static bool is_rare(const ir_node *node) {
+    return node->op == IR_CALL && node->detail.callee->rare;
+}
+
+uint32_t weight_of_usual_path(const ir_region *region) {
+    uint32_t total = 0;
+    IR_EACH (node, region) {
+        const uint32_t time = weight_in_time(node);
+        total += time == 1 && is_long(node) ? 2 : time;
+        for (uint32_t i = 0; node->control && i < node->control->region_count; i++)
+            if (i > 0 || node->op != IR_IF || node->operands[0]->op != IR_SELDOM)
+                total += ir_contains(node->control->regions[i], is_rare)
+                             ? 0
+                             : weight_of_usual_path(node->control->regions[i]);
+    }
+    return total;
 }

@@ -13,4 +13,7 @@ uint32_t weight_of_region(const ir_region *region);
 /* The same, with what takes longer than its code suggests. */
 uint32_t weight_in_time(const ir_node *node);
 
+/* That time for all of a region but its rare paths. */
+uint32_t weight_of_usual_path(const ir_region *region);
+
 #endif

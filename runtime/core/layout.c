@@ -44,36 +44,6 @@ sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]) {
     return SK_OK;
 }
 
-sk_shape layout_shape(const int64_t extent[4], int rank) {
-    sk_shape shape = {.rank = rank};
-    for (int dimension = 0; dimension < rank; dimension++) {
-        shape.extent[rank - 1 - dimension] = (size_t)extent[dimension];
-    }
-    return shape;
-}
-
-sk_array layout_packed(void *data, const int64_t extent[4], size_t size) {
-    sk_array array = {.data = data};
-    int64_t stride = (int64_t)size;
-    for (int dimension = 0; dimension < 4; dimension++) {
-        array.extent[dimension] = extent[dimension];
-        array.stride[dimension] = dimension > 0 && extent[dimension] == 1 ? 0 : stride;
-        stride *= extent[dimension];
-    }
-    return array;
-}
-
-bool layout_is_packed(const sk_array *array, size_t size) {
-    int64_t stride = (int64_t)size;
-    for (int dimension = 0; dimension < 4; dimension++) {
-        if (array->extent[dimension] > 1 && array->stride[dimension] != stride) {
-            return false;
-        }
-        stride *= array->extent[dimension];
-    }
-    return true;
-}
-
 layout_text layout_describe(const int64_t extent[4], int rank) {
     layout_text result = {""};
     size_t length = 0;

@@ -49,10 +49,31 @@ void layout_position(int64_t index, const int64_t extent[4], int64_t position[4]
 /* Checks a user's shape of elements of `size` bytes, and gives its four extents. */
 sk_status layout_from_shape(sk_shape shape, size_t size, int64_t extent[4]);
 
-sk_shape layout_shape(const int64_t extent[4], int rank);
+/* The next three are written out, since a struct that a loop has just filled is slow to copy. */
+static inline sk_shape layout_shape(const int64_t extent[4], int rank) {
+    return (sk_shape){rank,
+                      {rank > 0 ? (size_t)extent[rank - 1] : 0,
+                       rank > 1 ? (size_t)extent[rank - 2] : 0,
+                       rank > 2 ? (size_t)extent[rank - 3] : 0, rank > 3 ? (size_t)extent[0] : 0}};
+}
 
-sk_array layout_packed(void *data, const int64_t extent[4], size_t size);
-bool layout_is_packed(const sk_array *array, size_t size);
+static inline sk_array layout_packed(void *data, const int64_t extent[4], size_t size) {
+    const int64_t row = (int64_t)size * extent[0];
+    const int64_t plane = row * extent[1];
+    return (sk_array){data,
+                      {extent[0], extent[1], extent[2], extent[3]},
+                      {(int64_t)size, extent[1] == 1 ? 0 : row, extent[2] == 1 ? 0 : plane,
+                       extent[3] == 1 ? 0 : plane * extent[2]}};
+}
+
+static inline bool layout_is_packed(const sk_array *array, size_t size) {
+    const int64_t *const extent = array->extent;
+    const sk_array packed = layout_packed(NULL, extent, size);
+    return (extent[0] <= 1 || array->stride[0] == packed.stride[0]) &&
+           (extent[1] <= 1 || array->stride[1] == packed.stride[1]) &&
+           (extent[2] <= 1 || array->stride[2] == packed.stride[2]) &&
+           (extent[3] <= 1 || array->stride[3] == packed.stride[3]);
+}
 
 /* The common sizes become single moves. */
 static inline void layout_copy_element(void *to, const void *from, size_t size) {

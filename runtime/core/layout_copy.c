@@ -192,6 +192,17 @@ static void copy_block(const sk_array *to, const sk_array *from, size_t size, in
         transpose_rows(to, from, layout_element(to, corner),
                        layout_element(from, source) + corner[0] * from->stride[0], along.count);
     }
+    if (to->extent[0] == from->extent[0] && to->extent[1] == from->extent[1]) {
+        source[0] = corner[0];
+        source[1] = corner[1];
+        char *const target = layout_element(to, corner);
+        const char *const start = layout_element(from, source);
+        for (int64_t y = 0; y < end - corner[1]; y++) {
+            layout_copy_run(target + y * to->stride[1], to->stride[0], start + y * from->stride[1],
+                            from->stride[0], along.count, size);
+        }
+        return;
+    }
     const char *before = NULL;
     for (; corner[1] < end; corner[1]++) {
         source[1] = layout_resized_index(corner[1], to->extent[1], from->extent[1]);

@@ -16,14 +16,6 @@
 /* What is downloaded to a smaller array may be in the cache when the program reads it. */
 #define SMALLEST_STREAMED_ARRAY ((size_t)32 << 20)
 
-route_leg route_leg_of(const sk_array *array) {
-    route_leg leg = {.origin = 0};
-    memcpy(leg.extent, array->extent, sizeof leg.extent);
-    memcpy(leg.source_extent, array->extent, sizeof leg.source_extent);
-    memcpy(leg.stride, array->stride, sizeof leg.stride);
-    return leg;
-}
-
 route route_of_array(const sk_array *array, size_t size) {
     return (route){.base = array->data, .size = size, .first = route_leg_of(array)};
 }
@@ -58,22 +50,6 @@ bool route_is_packed(const route *way) {
     }
     const sk_array array = route_footprint(way);
     return layout_is_packed(&array, way->size);
-}
-
-static const route_leg *last_leg(const route *way) {
-    return way->rest_count > 0 ? &way->rest[way->rest_count - 1] : &way->first;
-}
-
-sk_array route_footprint(const route *way) {
-    const route_leg *const leg = last_leg(way);
-    sk_array array = {.data = leg->origin == 0 ? way->base : way->base + leg->origin};
-    for (int dimension = 0; dimension < 4; dimension++) {
-        const int64_t lone_stride = dimension == 0 ? (int64_t)way->size : 0;
-        array.extent[dimension] = leg->source_extent[dimension];
-        array.stride[dimension] =
-            array.extent[dimension] > 1 ? leg->stride[dimension] : lone_stride;
-    }
-    return array;
 }
 
 /* ---- Runs ---- */

@@ -24,7 +24,14 @@ typedef struct route {
     uint32_t rest_count;
 } route;
 
-route_leg route_leg_of(const sk_array *array);
+static inline route_leg route_leg_of(const sk_array *array) {
+    const int64_t *const extent = array->extent;
+    return (route_leg){{extent[0], extent[1], extent[2], extent[3]},
+                       {extent[0], extent[1], extent[2], extent[3]},
+                       {array->stride[0], array->stride[1], array->stride[2], array->stride[3]},
+                       0};
+}
+
 route route_of_array(const sk_array *array, size_t size);
 route route_of_bytes(const void *data, size_t size);
 
@@ -46,7 +53,16 @@ bool route_is_strided(const route *way);
 bool route_is_packed(const route *way);
 
 /* The strided array in which all the elements lie. Not for a route that yields positions. */
-sk_array route_footprint(const route *way);
+static inline sk_array route_footprint(const route *way) {
+    const route_leg *const leg =
+        way->rest_count > 0 ? &way->rest[way->rest_count - 1] : &way->first;
+    const int64_t *const extent = leg->source_extent;
+    return (sk_array){leg->origin == 0 ? way->base : way->base + leg->origin,
+                      {extent[0], extent[1], extent[2], extent[3]},
+                      {extent[0] > 1 ? leg->stride[0] : (int64_t)way->size,
+                       extent[1] > 1 ? leg->stride[1] : 0, extent[2] > 1 ? leg->stride[2] : 0,
+                       extent[3] > 1 ? leg->stride[3] : 0}};
+}
 
 static inline char *route_start(const route *way) {
     return route_footprint(way).data;

@@ -29,9 +29,9 @@ void stream_derive(sk_stream *stream) {
     const bool has_memory = route_count(way) > 0 && way->base != NULL;
     stream->count = route_count(way);
     stream->is_indirect = !route_is_strided(way);
-    stream->packed = route_is_packed(way);
-    stream->layout =
-        way->base != NULL ? route_footprint(way) : (sk_array){.stride = {(int64_t)way->size}};
+    const sk_array footprint = route_footprint(way);
+    stream->packed = !stream->is_indirect && layout_is_packed(&footprint, way->size);
+    stream->layout = way->base != NULL ? footprint : (sk_array){.stride = {(int64_t)way->size}};
     stream->span = has_memory ? overlap_span_of(&stream->layout, way->size) : (overlap_span){0, 0};
     memcpy(stream->layout.extent, way->first.extent, sizeof way->first.extent);
     stream->is_whole = stream->storage != NULL && !stream->is_read_only &&
@@ -43,20 +43,18 @@ void stream_derive(sk_stream *stream) {
     }
 }
 
-/* Describes a packed stream that has no memory yet. */
-static sk_status describe(sk_stream *stream, sk_type type, sk_shape shape) {
-    int64_t extent[4];
-    *stream = (sk_stream){.type = type, .rank = shape.rank};
-    ERROR_TRY(check_type(type));
-    ERROR_TRY(layout_from_shape(shape, sk_type_size(type), extent));
-    const sk_array array = layout_packed(NULL, extent, sk_type_size(type));
-    stream->way = route_of_array(&array, sk_type_size(type));
-    return SK_OK;
-}
-
 sk_status stream_outline(sk_stream *stream, sk_type type, sk_shape shape) {
-    ERROR_TRY(describe(stream, type, shape));
-    stream_derive(stream);
+    const size_t size = sk_type_size(type);
+    int64_t extent[4];
+    *stream = (sk_stream){.type = type, .rank = shape.rank, .packed = true};
+    ERROR_TRY(check_type(type));
+    ERROR_TRY(layout_from_shape(shape, size, extent));
+    const sk_array array = layout_packed(NULL, extent, size);
+    stream->count = layout_count(extent);
+    stream->layout.stride[0] = (int64_t)size;
+    stream->way.size = size;
+    stream->way.first = route_leg_of(&array);
+    memcpy(stream->layout.extent, array.extent, sizeof array.extent);
     return SK_OK;
 }
 
@@ -92,7 +90,7 @@ static sk_status set_strides(sk_stream *stream, const ptrdiff_t *byte_strides) {
 
 sk_status stream_wrap(sk_stream *stream, sk_type type, sk_shape shape,
                       const ptrdiff_t *byte_strides, void *data) {
-    ERROR_TRY(describe(stream, type, shape));
+    ERROR_TRY(stream_outline(stream, type, shape));
     if (byte_strides != NULL) {
         ERROR_TRY(set_strides(stream, byte_strides));
     }
@@ -109,7 +107,7 @@ sk_status stream_wrap(sk_stream *stream, sk_type type, sk_shape shape,
 }
 
 sk_status stream_own(sk_stream *stream, sk_type type, sk_shape shape, bool is_zeroed) {
-    ERROR_TRY(describe(stream, type, shape));
+    ERROR_TRY(stream_outline(stream, type, shape));
     ERROR_TRY(storage_make(&stream->storage));
     storage *const owned = stream->storage;
     storage_hold(owned, false);
