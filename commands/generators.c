@@ -1,10 +1,14 @@
 /* Inputs that need no file. Each number follows from its index alone, so threads share the work. */
+#include "ir/arith.h"
+#include "ir/interpret.h"
 #include "message.h"
 #include "number.h"
 #include "source.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { SHARED_COUNT = 65536 }; /* of elements, from which threads pay */
 
 /* A generator's arguments, and what it fills. */
 typedef struct recipe {
@@ -34,19 +38,6 @@ static double random_fraction(uint64_t seed, uint64_t index) {
 static number make_ramp(const recipe *self, const ir_field *field, size_t index) {
     (void)field;
     return self->first + self->second * index;
-}
-
-static number make_random(const recipe *self, const ir_field *field, size_t index) {
-    const bool is_real = ir_is_real(field->kind);
-    const number high = self->has_arguments || is_real ? self->second : field->is_bool ? 2 : 100;
-    if (!is_real) {
-        const unsigned __int128 bits = random_bits(self->seed, index);
-        const uint64_t last = (uint64_t)fminl(ceill(high - self->first) - 1, UINT64_MAX);
-        return self->first + (uint64_t)((bits * last + bits) >> 64);
-    }
-    const number value = self->first + (high - self->first) * random_fraction(self->seed, index);
-    const bool rounds_to_high = (field->kind == IR_F32 ? (float)value : (double)value) >= high;
-    return rounds_to_high ? self->first : value;
 }
 
 /* Each lies between two even steps, and may equal the one before. */
@@ -85,14 +76,14 @@ static number make_identity(const recipe *self, const ir_field *field, size_t in
 
 static const struct generator {
     const char *name;
-    generator_function *make;
+    generator_function *make; /* null for the one that has a loop of its own */
     number first;
     number second;
     int fewest_arguments; /* if it is given any; 3 if it takes none */
     const char *usage;
 } generators[] = {
     {"ramp", make_ramp, 0, 1, 1, "ramp, ramp:START or ramp:START:STEP"},
-    {"random", make_random, 0, 1, 2, "random or random:LOW:HIGH, with LOW below HIGH"},
+    {"random", NULL, 0, 1, 2, "random or random:LOW:HIGH, with LOW below HIGH"},
     {"normal", make_normal, 0, 1, 2, "normal or normal:MEAN:DEVIATION"},
     {"sorted", make_sorted, 0, 100, 2, "sorted or sorted:LOW:HIGH, with LOW below HIGH"},
     {"extreme", make_extreme, 0, 0, 3, "extreme or extreme@SHAPE"},
@@ -118,7 +109,7 @@ static bool read_arguments(const struct generator *kind, const char *part, recip
     return (second ? 2 : 1) >= kind->fewest_arguments && number_parse(part, length, &self->first) &&
            (!second || number_parse(second, strlen(second), &self->second)) &&
            isfinite(self->first) && isfinite(self->second) &&
-           ((kind->make != make_random && kind->make != make_sorted) || self->first < self->second);
+           ((kind->make && kind->make != make_sorted) || self->first < self->second);
 }
 
 /* Gives the index of the first number that its field cannot hold, or SIZE_MAX. */
@@ -126,7 +117,7 @@ static size_t fill(const recipe *self, generator_function *make) {
     const ir_element *element = self->result->element;
     const size_t count = shape_count(self->result->shape);
     size_t first_lost = SIZE_MAX;
-#pragma omp parallel for reduction(min : first_lost) if (count > 65536)
+#pragma omp parallel for reduction(min : first_lost) if (count > SHARED_COUNT)
     for (size_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < element->field_count; j++) {
             const size_t index = i * element->field_count + j;
@@ -140,6 +131,66 @@ static size_t fill(const recipe *self, generator_function *make) {
     return first_lost;
 }
 
+/* ---- Even random numbers, which are the usual large input, and so avoid long doubles ---- */
+
+/* Each is a fraction of the way from `low` to `high`, or an integer from `first` on. */
+typedef struct random_range {
+    double low;
+    double high;
+    uint64_t first;
+    uint64_t most_steps;
+} random_range;
+
+static bool find_range(const recipe *self, const ir_field *field, const source *generator,
+                       random_range *range) {
+    const bool is_real = ir_is_real(field->kind);
+    const number high = self->has_arguments || is_real ? self->second : field->is_bool ? 2 : 100;
+    const number ends[] = {self->first,
+                           is_real ? high : self->first + ceill(high - self->first) - 1};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (number_store(&(ir_field){.kind = field->kind, .is_bool = field->is_bool},
+                         &(uint64_t){0}, ends[i]) >= LOSS_FRACTION)
+            return MESSAGE_ERROR(generator->place,
+                                 "an element could be %.19Lg, which does not fit in type %s",
+                                 ends[i], number_type_name(field));
+    if (is_real)
+        *range = (random_range){.low = (double)ends[0], .high = (double)ends[1]};
+    else
+        *range =
+            (random_range){.first = ends[0] < 0 ? (uint64_t)(int64_t)ends[0] : (uint64_t)ends[0],
+                           .most_steps = (uint64_t)(ends[1] - ends[0])};
+    return true;
+}
+
+/* A real that rounds to the high end becomes the low one. */
+static uint64_t draw(const random_range *range, ir_kind kind, uint64_t seed, size_t index) {
+    if (!ir_is_real(kind)) {
+        const unsigned __int128 bits = random_bits(seed, index);
+        return range->first + (uint64_t)((bits * range->most_steps + bits) >> 64);
+    }
+    const double part = random_fraction(seed, index);
+    const double value = range->low * (1 - part) + range->high * part;
+    const bool is_inside =
+        value >= range->low && (kind == IR_F32 ? (float)value : value) < range->high;
+    return ir_bits_of_real(kind, is_inside ? value : range->low);
+}
+
+static bool fill_randomly(arena *owner, const recipe *self, const source *generator) {
+    const ir_element *element = self->result->element;
+    const size_t count = shape_count(self->result->shape);
+    random_range *ranges = ARENA_ARRAY(owner, random_range, element->field_count);
+    for (uint32_t j = 0; j < element->field_count; j++)
+        if (!find_range(self, &element->fields[j], generator, &ranges[j]))
+            return false;
+#pragma omp parallel for if (count > SHARED_COUNT)
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t j = 0; j < element->field_count; j++)
+            ir_store_field(&element->fields[j], array_at(self->result, i),
+                           draw(&ranges[j], element->fields[j].kind, self->seed,
+                                i * element->field_count + j));
+    return true;
+}
+
 bool source_generate(arena *owner, const source *generator, uint64_t seed, array *result) {
     const struct generator *kind = find_generator(generator->text);
     recipe self = {kind->first, kind->second, *generator->part != '\0', random_bits(seed, 0),
@@ -148,6 +199,8 @@ bool source_generate(arena *owner, const source *generator, uint64_t seed, array
         return MESSAGE_ERROR(generator->place, "write %s", kind->usage);
     if (kind->make == make_ramp && self.first == 0 && self.second == 0)
         return true;
+    if (!kind->make)
+        return fill_randomly(owner, &self, generator);
     const size_t lost = fill(&self, kind->make);
     if (lost == SIZE_MAX)
         return true;

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,7 +16,7 @@ static bool is_standard_output(const source *file) {
     return file->kind == SOURCE_FILE && strcmp(file->text, "-") == 0;
 }
 
-/* Without links, so that the file behind one is replaced in one step too. */
+/* Without links, also for a file that is yet to be made. */
 static const char *real_path(arena *owner, const char *path) {
     char *found = realpath(path, NULL);
     const char *name = found ? NULL : basename(arena_format(owner, "%s", path));
@@ -121,30 +120,6 @@ const source *results_plan(const request *asked, const arguments *bound, int *st
 
 /* ---- After it ---- */
 
-static const outputs *_Atomic unfinished;
-
-static void discard_and_end(int signal_number) {
-    const outputs *set = unfinished;
-    if (set)
-        outputs_discard(set);
-    raise(signal_number);
-}
-
-static bool write_files(outputs *set) {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-    const struct sigaction action = {.sa_handler = discard_and_end, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        struct sigaction before;
-        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(endings[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN);
-    unfinished = set;
-    const char *problem = outputs_write(set);
-    unfinished = NULL;
-    return !problem || MESSAGE_ERROR(NULL, "%s", problem);
-}
-
 static void show(FILE *out, const writing *result, const source *file, bool whole) {
     const array *contents = result->contents;
     if (is_standard_output(file))
@@ -164,11 +139,12 @@ bool results_deliver(const arguments *bound, const source *files, bool prints_wh
         if (is_standard_output(&files[i]))
             out = stderr;
         else if (files[i].kind == SOURCE_FILE)
-            outputs_add_streamed(&set, real_path(bound->owner, files[i].text),
-                                 files[i].format->write, describe(bound, i, &files[i]));
+            outputs_add_streamed(&set, files[i].text, files[i].format->write,
+                                 describe(bound, i, &files[i]));
     }
-    if (!write_files(&set))
-        return false;
+    const char *problem = outputs_write(&set);
+    if (problem)
+        return MESSAGE_ERROR(NULL, "%s", problem);
     for (uint32_t i = 0; i < bound->count; i++)
         if (argument_is_output(bound->items[i].param))
             show(out, describe(bound, i, &files[i]), &files[i], prints_whole);

@@ -27,7 +27,7 @@ static void add_block(arena *owner, size_t needed) {
     owner->total += size;
 }
 
-void *arena_alloc(arena *owner, size_t count, size_t size) {
+void *arena_alloc_unset(arena *owner, size_t count, size_t size) {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         bytes = SIZE_MAX / 2; /* which no block can hold */
@@ -37,7 +37,12 @@ void *arena_alloc(arena *owner, size_t count, size_t size) {
     char *result = owner->next;
     owner->next += bytes;
     owner->left -= bytes;
-    return memset(result, 0, bytes);
+    return result;
+}
+
+void *arena_alloc(arena *owner, size_t count, size_t size) {
+    void *result = arena_alloc_unset(owner, count, size);
+    return memset(result, 0, count * size);
 }
 
 void *arena_copy(arena *owner, const void *items, size_t count, size_t size) {

@@ -15,6 +15,7 @@ typedef struct arena {
 
 /* Zeroed and aligned for any type. Never null: see base/rescue.h. */
 void *arena_alloc(arena *owner, size_t count, size_t size);
+void *arena_alloc_unset(arena *owner, size_t count, size_t size); /* the same, but not zeroed */
 void *arena_copy(arena *owner, const void *items, size_t count, size_t size);
 char *arena_string(arena *owner, const char *text, size_t length);
 char *arena_format(arena *owner, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -10,9 +10,9 @@ static void reserve(text *out, size_t more) {
     if (out->length + more < out->capacity)
         return;
     const size_t capacity = 2 * (out->length + more) + FIRST_CAPACITY;
-    char *bytes = arena_alloc(out->owner, capacity, 1);
-    if (out->length)
-        memcpy(bytes, out->bytes, out->length);
+    char *bytes = arena_alloc_unset(out->owner, capacity, 1);
+    memcpy(bytes, text_string(out), out->length);
+    bytes[out->length] = '\0';
     out->bytes = bytes;
     out->capacity = capacity;
 }

@@ -2,10 +2,12 @@
  *
  * Each goes to a temporary file beside its place, and none is renamed until all are complete. So a
  * full disk leaves the earlier outputs as they were, and a reader never sees half a file. */
+#define _DEFAULT_SOURCE
 #include "driver/outputs.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -120,9 +122,22 @@ static bool write_temporary(arena *owner, output *file, mode_t mode) {
     return write_and_close(fdopen(descriptor, "w"), file);
 }
 
-/* A device, a pipe or a link, such as /dev/stdout, is written through and never replaced. */
+/* The file behind a link is what gets replaced, but for one that is open, as /dev/stdout is. */
+static void follow_link(arena *owner, output *file) {
+    struct stat status;
+    if (lstat(file->path, &status) != 0 || !S_ISLNK(status.st_mode) ||
+        strncmp(file->path, "/dev/", strlen("/dev/")) == 0 ||
+        strncmp(file->path, "/proc/", strlen("/proc/")) == 0)
+        return;
+    char *found = realpath(file->path, NULL);
+    file->path = found ? arena_format(owner, "%s", found) : file->path;
+    free(found);
+}
+
+/* A device or a pipe is written through and never replaced. */
 static bool prepare(arena *owner, output *file) {
     struct stat status;
+    follow_link(owner, file);
     if (lstat(file->path, &status) != 0)
         return errno == ENOENT && write_temporary(owner, file, new_file_mode());
     if (S_ISREG(status.st_mode))
@@ -157,19 +172,46 @@ static const output *write_all(outputs *set) {
     return NULL;
 }
 
-void outputs_discard(const outputs *set) {
+/* Removes what is not yet in place. A signal handler may call it. */
+static void discard(const outputs *set) {
     for (uint32_t i = 0; i < set->file_count; i++)
         if (set->files[i].temporary)
             unlink(set->files[i].temporary);
+}
+
+/* ---- Signals ---- */
+
+static const outputs *_Atomic unfinished;
+
+static void discard_and_end(int signal_number) {
+    const outputs *set = unfinished;
+    if (set)
+        discard(set);
+    raise(signal_number);
+}
+
+/* Only those that would end the process anyway. */
+static void catch_endings(void) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+    const struct sigaction action = {.sa_handler = discard_and_end, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct sigaction before;
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(endings[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 const char *outputs_write(outputs *set) {
     const char *problem = NULL;
     for (uint32_t i = 0; i < set->file_count && !problem; i++)
         problem = find_clash(set, i);
+    catch_endings();
+    unfinished = set;
     const output *failed = problem || set->file_count == 0 ? NULL : write_all(set);
     if (failed)
         problem = arena_format(set->owner, "cannot write '%s': %s", failed->path, strerror(errno));
-    outputs_discard(set);
+    discard(set);
+    unfinished = NULL;
     return problem;
 }

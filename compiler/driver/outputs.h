@@ -37,10 +37,8 @@ void outputs_add_streamed(outputs *set, const char *path, output_writer *write,
 /* Adds a file that holds a make rule: the first `target_count` files depend on the inputs. */
 void outputs_add_make_rule(outputs *set, uint32_t target_count, const char *path);
 
-/* Makes missing folders and replaces each file in one step. Returns null, or why it failed. */
+/* Makes missing folders and replaces each file in one step. Returns null, or why it failed. A
+ * signal that ends the process meanwhile leaves no temporary file. */
 const char *outputs_write(outputs *set);
-
-/* Removes what is not yet in place. A signal handler may call it. */
-void outputs_discard(const outputs *set);
 
 #endif

@@ -33,12 +33,16 @@ uint64_t ir_load_field(const ir_field *field, const void *element) {
 }
 
 void ir_store_field(const ir_field *field, void *element, uint64_t bits) {
-    const uint8_t u8 = (uint8_t)bits;
-    const uint16_t u16 = (uint16_t)bits;
-    const uint32_t u32 = (uint32_t)bits;
-    const void *const by_size[] = {[1] = &u8, [2] = &u16, [4] = &u32, [8] = &bits};
+    char *to = (char *)element + field->offset;
     const uint32_t size = ir_kind_size(field->kind);
-    memcpy((char *)element + field->offset, by_size[size], size);
+    if (size == 1)
+        memcpy(to, &(uint8_t){(uint8_t)bits}, 1);
+    else if (size == 2)
+        memcpy(to, &(uint16_t){(uint16_t)bits}, 2);
+    else if (size == 4)
+        memcpy(to, &(uint32_t){(uint32_t)bits}, 4);
+    else
+        memcpy(to, &bits, 8);
 }
 
 bool ir_next_position(int64_t *position, const int64_t *extent) {

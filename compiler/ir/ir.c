@@ -9,22 +9,13 @@ const ir_op_info ir_ops[IR_OP_COUNT] = {
 };
 #undef ANY
 
-static const struct {
-    const char *name;
-    uint32_t size;
-} kinds[IR_KIND_COUNT] = {
-    [IR_VOID] = {"void", 0}, [IR_BOOL] = {"bool", 1}, [IR_I32] = {"i32", 4}, [IR_U32] = {"u32", 4},
-    [IR_I64] = {"i64", 8},   [IR_U64] = {"u64", 8},   [IR_F32] = {"f32", 4}, [IR_F64] = {"f64", 8},
-    [IR_I8] = {"i8", 1},     [IR_U8] = {"u8", 1},     [IR_I16] = {"i16", 2}, [IR_U16] = {"u16", 2},
-    [IR_H16] = {"h16", 2},   [IR_UH16] = {"uh16", 2},
-};
-
-uint32_t ir_kind_size(ir_kind kind) {
-    return kinds[kind].size;
-}
+static const char *const kind_names[IR_KIND_COUNT] = {
+    [IR_VOID] = "void", [IR_BOOL] = "bool", [IR_I32] = "i32", [IR_U32] = "u32",  [IR_I64] = "i64",
+    [IR_U64] = "u64",   [IR_F32] = "f32",   [IR_F64] = "f64", [IR_I8] = "i8",    [IR_U8] = "u8",
+    [IR_I16] = "i16",   [IR_U16] = "u16",   [IR_H16] = "h16", [IR_UH16] = "uh16"};
 
 const char *ir_kind_name(ir_kind kind) {
-    return kinds[kind].name;
+    return kind_names[kind];
 }
 
 ir_function *ir_function_new(const char *name) {

@@ -73,7 +73,14 @@ static inline ir_kind ir_value_kind(ir_kind kind) {
     return kind >= IR_I8 && kind <= IR_U16 ? IR_I32 : kind;
 }
 
-uint32_t ir_kind_size(ir_kind kind);
+static inline uint32_t ir_kind_size(ir_kind kind) {
+    static const uint8_t sizes[IR_KIND_COUNT] = {
+        [IR_BOOL] = 1, [IR_I32] = 4, [IR_U32] = 4, [IR_I64] = 8, [IR_U64] = 8,
+        [IR_F32] = 4,  [IR_F64] = 8, [IR_I8] = 1,  [IR_U8] = 1,  [IR_I16] = 2,
+        [IR_U16] = 2,  [IR_H16] = 2, [IR_UH16] = 2};
+    return sizes[kind];
+}
+
 const char *ir_kind_name(ir_kind kind); /* "f32" */
 
 /* ---- Operations ---- */

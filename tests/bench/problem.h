@@ -42,6 +42,12 @@ typedef struct array_plan {
     double low, high; /* the range of its random numbers */
 } array_plan;
 
+/* The numbers in so many bytes of elements. A struct must hold only floats. */
+static inline numbers plan_numbers(sk_type type, size_t bytes, void *data) {
+    const sk_type element = type >> 32 ? SK_FLOAT : type == SK_BOOL ? SK_UCHAR : type;
+    return data_numbers(element, bytes / sk_type_size(element), data);
+}
+
 typedef struct plan {
     array_plan arrays[MOST_ARRAYS];
     double flops; /* of one call; with 0, the rate is given in bytes */

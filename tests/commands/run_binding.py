@@ -113,6 +113,7 @@ class Sources(RunTest):
             ("1,2,3@2x2", 1, "3 elements of type int do not fill the shape 2x2"),
             ("ramp:2147483647@2", 1, "element [1] would be 2147483648"),
             ("random:5@2", 1, "random:LOW:HIGH"),
+            ("random:0:1e60@2", 1, "could be"),
             ("zeros@1e9x1e9", 1, "not enough memory"),
             ("photo.jpg", 2, "a file that ends in .npy"),
             ("missing.npy", 1, "missing.npy: error: cannot read it"),

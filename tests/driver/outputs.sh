@@ -23,7 +23,7 @@ expect_untouched() {
 
 # The file size limit stands in for a full disk.
 with_small_files() {
-    (trap '' XFSZ && ulimit -f 1 && "$@")
+    (ulimit -f 1 && "$@")
 }
 
 again=(streamcc scale.sk "$every_target" -o new/all)
@@ -37,7 +37,19 @@ expect_untouched 'would replace an input' "${again[@]}" -MF ./scale.sk
 cmp scale.sk "$inputs/scale.sk"
 expect 1 'cannot write' streamcc scale.sk -o scale.sk
 
-# A link is written through.
+# An interrupt, while a pipe that nobody reads holds up the last file.
+mkfifo stalls.d
+before=$(stat -c '%n %i %s %y' new/all/* && listing new/all)
+expect 124 '' timeout --signal=TERM 2 "$STREAMCC" scale.sk -o new/all -MF stalls.d
+same 'outputs after a signal' "$before" "$(stat -c '%n %i %s %y' new/all/* && listing new/all)"
+
+# The file behind a link is replaced whole, or not at all.
+mkdir linked
+ln -s ../new/all/scale.sk.c linked/
+expect_untouched 'cannot write' with_small_files streamcc scale.sk -o linked
+streamcc scale.sk -o linked
+[[ -L linked/scale.sk.c ]] || fail 'the link was replaced'
+cmp cpu/scale.sk.c new/all/scale.sk.c
 ln -s cpu/rule.d link.d
 streamcc scale.sk -o cpu -MF link.d
 [[ -L link.d && -s cpu/rule.d ]] || fail 'the link was replaced'

@@ -22,13 +22,9 @@ static bool is_result(const array_plan *array) {
     return array->role != ARRAY_INPUT && array->role != ARRAY_SCRATCH;
 }
 
-/* A struct must hold only floats. */
 static numbers numbers_of(const workload *self, int index) {
     const array_plan *array = &self->plan.arrays[index];
-    if (array->type >> 32)
-        return data_numbers(SK_FLOAT, byte_count(array) / sizeof(float), self->arrays[index]);
-    return data_numbers(array->type == SK_BOOL ? SK_UCHAR : array->type, element_count(array),
-                        self->arrays[index]);
+    return plan_numbers(array->type, byte_count(array), self->arrays[index]);
 }
 
 /* An output gets numbers that no kernel gives, so that one left unwritten is noticed. */

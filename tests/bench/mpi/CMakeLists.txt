@@ -8,3 +8,6 @@ target_compile_options(bench_mpi PRIVATE -O2)
 set_source_files_properties(direct.c PROPERTIES
   COMPILE_OPTIONS "-O3;-ffast-math;-march=native")
 target_link_libraries(bench_mpi PRIVATE streammpi OpenMP::OpenMP_C m)
+
+add_executable(bench_rows rows.c ../harness/module.c)
+target_link_libraries(bench_rows PRIVATE streammpi bench_data ${CMAKE_DL_LIBS})
