@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_COMMANDS_H
 #define STREAMCC_COMMANDS_COMMANDS_H
 
-#include "request.h"
+#include "binding/request.h"
 
 extern const command run_command;
 extern const command verify_command;

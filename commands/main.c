@@ -1,7 +1,7 @@
 /* The program behind `streamcc run`, `verify`, `bench` and `tune`. Like streamcc, it never calls
  * setlocale. */
 #include "commands.h"
-#include "message.h"
+#include "data/message.h"
 
 #include <errno.h>
 #include <stdio.h>

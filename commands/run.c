@@ -1,9 +1,9 @@
 /* `streamcc run`: one call of a kernel, from the command line. */
-#include "call.h"
+#include "binding/call.h"
+#include "binding/results.h"
 #include "commands.h"
+#include "data/message.h"
 #include "jit/program.h"
-#include "message.h"
-#include "results.h"
 
 #include <stdio.h>
 #include <stdlib.h>

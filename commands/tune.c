@@ -1,6 +1,6 @@
 /* `streamcc tune`: searches for each kernel's schedule, and saves it beside the source. */
 #include "commands.h"
-#include "message.h"
+#include "data/message.h"
 #include "trial/build.h"
 #include "trial/timer.h"
 #include "tune/candidates.h"

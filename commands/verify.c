@@ -1,6 +1,6 @@
 /* `streamcc verify`: each target against the interpreter. */
 #include "commands.h"
-#include "message.h"
+#include "data/message.h"
 #include "trial/build.h"
 #include "trial/suite.h"
 

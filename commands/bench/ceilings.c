@@ -2,7 +2,7 @@
  * bytes as the kernel at hand touches, since the caches may hold those. */
 #include "bench/ceilings.h"
 
-#include "message.h"
+#include "data/message.h"
 #include "trial/timer.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Tables of numbers as text. Each thread reads its rows straight into the array. */
 #include "formats/csv.h"
 
-#include "message.h"
+#include "data/message.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 /* Looks at the first rows of a table to find its separator, its decimal mark, where its numbers
  * start and which columns are wanted. Only text is ever passed over: a row that may be data with a
  * fault in it is left for the reader to refuse. */
+#include "data/message.h"
 #include "formats/csv.h"
-#include "message.h"
 
 #include <stdlib.h>
 #include <string.h>

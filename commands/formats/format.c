@@ -1,7 +1,7 @@
 /* Picks a file's format, brings its bytes into memory, and words what all readers report. */
 #include "formats/format.h"
 
-#include "message.h"
+#include "data/message.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #ifndef STREAMCC_COMMANDS_FORMATS_FORMAT_H
 #define STREAMCC_COMMANDS_FORMATS_FORMAT_H
 
-#include "array.h"
+#include "data/array.h"
+#include "data/number.h"
 #include "driver/outputs.h"
-#include "number.h"
 
 /* A file that is being read into an array. */
 typedef struct reading {

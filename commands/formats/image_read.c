@@ -1,7 +1,7 @@
 /* Decodes a PNG file with libpng, and fits its pixels to the elements of an array. Samples are
  * taken as they are stored, with no regard to gamma or colour profiles. */
+#include "data/message.h"
 #include "formats/image.h"
-#include "message.h"
 
 #include <math.h>
 #include <png.h>

@@ -1,6 +1,6 @@
 /* Turns an array into the samples of an image, and encodes them with libpng. */
+#include "data/message.h"
 #include "formats/image.h"
-#include "message.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Cuts text into pieces for threads, and joins what threads have formatted. */
 #include "formats/lines.h"
 
-#include "message.h"
+#include "data/message.h"
 
 #include <errno.h>
 #include <stdlib.h>

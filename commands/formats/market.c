@@ -1,8 +1,8 @@
 /* Gives a parameter one part of a Matrix Market matrix, and writes arrays in that format. */
 #include "formats/market.h"
 
+#include "data/message.h"
 #include "formats/lines.h"
-#include "message.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Sorts a matrix's entries into compressed rows. */
+#include "data/message.h"
 #include "formats/market.h"
-#include "message.h"
 
 #include <omp.h>
 

@@ -1,7 +1,7 @@
 /* Reads the text of a Matrix Market file. */
+#include "data/message.h"
 #include "formats/lines.h"
 #include "formats/market.h"
-#include "message.h"
 
 #include <endian.h>
 #include <string.h>

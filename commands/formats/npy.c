@@ -2,7 +2,7 @@
  * converted in one pass, by all threads. */
 #include "formats/npy.h"
 
-#include "message.h"
+#include "data/message.h"
 
 #include <fcntl.h>
 #include <math.h>

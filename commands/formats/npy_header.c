@@ -1,7 +1,7 @@
 /* Reads and writes the start of a .npy file: a signature, a version, a length, and a Python
  * dictionary that gives the type, the order and the shape. */
+#include "data/message.h"
 #include "formats/npy.h"
-#include "message.h"
 
 #include <ctype.h>
 #include <stdlib.h>

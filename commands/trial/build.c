@@ -1,8 +1,8 @@
 /* What verify, bench and tune do before they run anything. */
 #include "trial/build.h"
 
-#include "message.h"
-#include "number.h"
+#include "data/message.h"
+#include "data/number.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef STREAMCC_COMMANDS_TRIAL_BUILD_H
 #define STREAMCC_COMMANDS_TRIAL_BUILD_H
 
+#include "binding/request.h"
 #include "jit/program.h"
-#include "request.h"
 
 typedef struct target_list {
     target_id ids[TARGET_COUNT];

@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_TRIAL_EXECUTE_H
 #define STREAMCC_COMMANDS_TRIAL_EXECUTE_H
 
-#include "call.h"
+#include "binding/call.h"
 #include "ir/interpret.h"
 
 ir_array execute_view(const array *contents);

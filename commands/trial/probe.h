@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_TRIAL_PROBE_H
 #define STREAMCC_COMMANDS_TRIAL_PROBE_H
 
-#include "arguments.h"
+#include "binding/arguments.h"
 #include "ir/interpret.h"
 #include "jit/program.h"
 #include "trial/addresses.h"

@@ -1,7 +1,7 @@
 /* Guesses shapes and contents from what the kernel does with each parameter. */
 #include "trial/recipe.h"
 
-#include "number.h"
+#include "data/number.h"
 #include "trial/compare.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
  * much memory. Work is counted, and not timed, so that each run gets the same call. */
 #include "trial/sizing.h"
 
-#include "message.h"
+#include "data/message.h"
 #include "trial/build.h"
 #include "trial/compare.h"
 

@@ -1,7 +1,7 @@
 /* Reads the user's files once, and works out which extents follow from them. */
 #include "trial/subject.h"
 
-#include "message.h"
+#include "data/message.h"
 
 #include <stdlib.h>
 #include <string.h>

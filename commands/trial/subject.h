@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_TRIAL_SUBJECT_H
 #define STREAMCC_COMMANDS_TRIAL_SUBJECT_H
 
-#include "arguments.h"
+#include "binding/arguments.h"
 #include "trial/uses.h"
 
 enum { EXTENT_FREE = -1 };

@@ -1,6 +1,6 @@
 /* Tells what agreement on a suite's calls does not show. */
+#include "data/number.h"
 #include "ir/pipeline.h"
-#include "number.h"
 #include "trial/compare.h"
 #include "trial/suite.h"
 

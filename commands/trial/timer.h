@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_TRIAL_TIMER_H
 #define STREAMCC_COMMANDS_TRIAL_TIMER_H
 
-#include "call.h"
+#include "binding/call.h"
 
 enum { TIMER_MOST_SAMPLES = 512 };
 

@@ -2,8 +2,8 @@
  * does not help, it tries plainer data and then more regular shapes. */
 #include "trial/trial.h"
 
+#include "data/message.h"
 #include "ir/streams.h"
-#include "message.h"
 #include "trial/compare.h"
 #include "trial/execute.h"
 

@@ -2,7 +2,7 @@
  * false alarm only costs a candidate, so the tolerance is a plain one. */
 #include "tune/course.h"
 
-#include "message.h"
+#include "data/message.h"
 #include "trial/compare.h"
 #include "trial/execute.h"
 #include "trial/sizing.h"

@@ -2,8 +2,8 @@
  * lines. */
 #include "tune/save.h"
 
+#include "data/message.h"
 #include "driver/outputs.h"
-#include "message.h"
 #include "syntax/fingerprint.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef STREAMCC_COMMANDS_TUNE_SAVE_H
 #define STREAMCC_COMMANDS_TUNE_SAVE_H
 
-#include "request.h"
+#include "binding/request.h"
 
 /* Whether a result could be saved, so that no time is spent in vain. False after a message, as for
  * the next function. */

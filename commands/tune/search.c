@@ -2,7 +2,7 @@
  * leader has to beat the default afresh, since the best of many noisy times is partly luck. */
 #include "tune/search.h"
 
-#include "message.h"
+#include "data/message.h"
 #include "trial/execute.h"
 #include "trial/sizing.h"
 #include "trial/suite.h"

@@ -29,6 +29,11 @@ ir_node *ir_emit(ir_builder *b, const ir_node *model);
 ir_node *ir_make(ir_builder *b, ir_op op, ir_type type, ir_detail detail, ir_node *const *operands,
                  uint32_t count);
 
+typedef struct ir_values {
+    ir_node **values;
+    uint32_t count;
+} ir_values;
+
 /* Spells out the last two arguments of such calls: ir_make(b, op, type, detail, IR_LIST(x, y)). */
 #define IR_LIST(...)                                                                               \
     (ir_node *[]){__VA_ARGS__}, (uint32_t)(sizeof((ir_node *[]){__VA_ARGS__}) / sizeof(ir_node *))

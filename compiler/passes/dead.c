@@ -88,16 +88,11 @@ static bool is_kept(const marker *m, const ir_node *control, uint32_t slot) {
     return is_returned(m, control, slot) || is_carried(m, control, slot);
 }
 
-typedef struct value_list {
-    ir_node **values;
-    uint32_t count;
-} value_list;
-
 /* The new values for the slots that are kept. Where a loop's slot is only carried or only returned,
  * its other role takes a value that changes nothing. */
-static value_list kept(ir_rewriter *r, const ir_node *control, ir_node *const *old,
-                       bool (*wanted)(const marker *m, const ir_node *control, uint32_t slot)) {
-    value_list list = {ARENA_ARRAY(&r->scratch, ir_node *, control->control->result_count), 0};
+static ir_values kept(ir_rewriter *r, const ir_node *control, ir_node *const *old,
+                      bool (*wanted)(const marker *m, const ir_node *control, uint32_t slot)) {
+    ir_values list = {ARENA_ARRAY(&r->scratch, ir_node *, control->control->result_count), 0};
     for (uint32_t i = 0; i < control->control->result_count; i++) {
         if (wanted(r->state, control, i))
             list.values[list.count++] = ir_mapped(r, old[i]);
@@ -117,7 +112,7 @@ static void map_kept(ir_rewriter *r, const ir_node *control, ir_node *const *old
             ir_map(r, old[first + i], values[next++]);
 }
 
-static value_list copy_region(ir_rewriter *r, const ir_region *region) {
+static ir_values copy_region(ir_rewriter *r, const ir_region *region) {
     IR_EACH (node, region)
         ir_rewrite_node(r, node);
     return kept(r, region->owner, region->yields,
@@ -126,18 +121,18 @@ static value_list copy_region(ir_rewriter *r, const ir_region *region) {
 
 static void copy_if(ir_rewriter *r, const ir_node *node) {
     ir_reopen_if(r, node);
-    const value_list then = copy_region(r, node->control->regions[0]);
+    const ir_values then = copy_region(r, node->control->regions[0]);
     ir_else(r->b, then.values, then.count);
-    const value_list otherwise = copy_region(r, node->control->regions[1]);
+    const ir_values otherwise = copy_region(r, node->control->regions[1]);
     map_kept(r, node, node->control->results, 0,
              ir_close(r->b, otherwise.values, otherwise.count)->control->results);
 }
 
 static void copy_loop(ir_rewriter *r, const ir_node *node) {
-    const value_list initials = kept(r, node, node->operands + ir_first_initial(node), is_carried);
+    const ir_values initials = kept(r, node, node->operands + ir_first_initial(node), is_carried);
     map_kept(r, node, ir_body(node)->arguments, ir_first_carried(node),
              ir_reopen_loop(r, node, initials.values, initials.count));
-    const value_list yields = copy_region(r, ir_body(node));
+    const ir_values yields = copy_region(r, ir_body(node));
     map_kept(r, node, node->control->results, 0,
              ir_close(r->b, yields.values, yields.count)->control->results);
 }
@@ -147,7 +142,7 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     if (!m->live[node->id])
         return true;
     if (node->op == IR_EXIT) {
-        const value_list results = kept(r, node->region->owner, node->operands + 1, is_returned);
+        const ir_values results = kept(r, node->region->owner, node->operands + 1, is_returned);
         ir_exit(r->b, ir_mapped(r, node->operands[0]), results.values, results.count);
     } else if (node->op == IR_IF) {
         copy_if(r, node);

@@ -18,18 +18,13 @@ typedef struct jammer {
     ir_node *last; /* the position that no copy passes, or null */
 } jammer;
 
-typedef struct value_list {
-    ir_node **values;
-    uint32_t count;
-} value_list;
-
 static uint32_t copies_of(const jammer *j, const ir_node *node) {
     return j->sets[node->id] >> j->axis & 1 ? j->count : 1;
 }
 
 /* The copies of each of `old`, as many as the value in its place among `slots` has. */
-static value_list spread(jammer *j, ir_node *const *old, ir_node *const *slots, uint32_t count) {
-    value_list list = {0};
+static ir_values spread(jammer *j, ir_node *const *old, ir_node *const *slots, uint32_t count) {
+    ir_values list = {0};
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t copy = 0; copy < copies_of(j, slots[i]); copy++)
             ARENA_PUSH(&j->memory, list.values, list.count, ir_mapped(&j->copies[copy], old[i]));
@@ -49,24 +44,24 @@ static void share(jammer *j, const ir_node *node) {
         j->copies[copy].map[node->id] = j->copies[0].map[node->id];
 }
 
-static value_list jam_region(jammer *j, const ir_region *region);
+static ir_values jam_region(jammer *j, const ir_region *region);
 
 static void jam_control(jammer *j, const ir_node *node) {
     const ir_control *old = node->control;
     const ir_region *first = old->regions[0];
     if (node->op == IR_IF) {
         ir_reopen_if(j->copies, node);
-        const value_list then = jam_region(j, first);
+        const ir_values then = jam_region(j, first);
         ir_else(&j->b, then.values, then.count);
     } else {
-        const value_list initials =
+        const ir_values initials =
             spread(j, node->operands + ir_first_initial(node), old->results, old->result_count);
         map_spread(j, first->arguments + ir_first_carried(node), old->result_count,
                    ir_reopen_loop(j->copies, node, initials.values, initials.count));
         if (node->op == IR_FOR)
             share(j, first->arguments[0]);
     }
-    const value_list yields = jam_region(j, old->regions[old->region_count - 1]);
+    const ir_values yields = jam_region(j, old->regions[old->region_count - 1]);
     map_spread(j, old->results, old->result_count,
                ir_close(&j->b, yields.values, yields.count)->control->results);
 }
@@ -116,21 +111,21 @@ static void jam_where_all_enter(jammer *j, const ir_node *branch, const ir_regio
                         side == old->regions[0] ? first : ir_unary(&j->b, IR_NOT, first));
     }
     ir_open_if(&j->b, all)->detail.kind = IR_FENCE;
-    const value_list joint = jam_region(j, side);
+    const ir_values joint = jam_region(j, side);
     ir_else(&j->b, joint.values, joint.count);
     jam_plain(j, branch);
-    const value_list apart = spread(j, old->results, old->results, old->result_count);
+    const ir_values apart = spread(j, old->results, old->results, old->result_count);
     map_spread(j, old->results, old->result_count,
                ir_close(&j->b, apart.values, apart.count)->control->results);
 }
 
 /* A control node whose course varies along the axis is copied whole. */
-static value_list jam_region(jammer *j, const ir_region *region) {
+static ir_values jam_region(jammer *j, const ir_region *region) {
     const ir_control *owner = region->owner ? region->owner->control : NULL;
     IR_EACH (node, region) {
         j->b.place = node->place;
         if (node->op == IR_EXIT && owner) {
-            const value_list results =
+            const ir_values results =
                 spread(j, node->operands + 1, owner->results, owner->result_count);
             ir_exit(&j->b, ir_mapped(j->copies, node->operands[0]), results.values, results.count);
         } else if (ir_class_of(node) == IR_CLASS_CONTROL && copies_of(j, node) == 1) {
@@ -141,7 +136,7 @@ static value_list jam_region(jammer *j, const ir_region *region) {
             jam_plain(j, node);
         }
     }
-    return owner ? spread(j, region->yields, owner->results, owner->result_count) : (value_list){0};
+    return owner ? spread(j, region->yields, owner->results, owner->result_count) : (ir_values){0};
 }
 
 static ir_function *jam(jammer *j, const ir_function *source) {

@@ -60,6 +60,14 @@ uint32_t scheduler_work_of(const ir_node *loop);
 /* Halves the tile until its code is short enough. */
 thread_tile scheduler_within_budget(const scheduler *c, thread_tile tile);
 
+/* Whether all the threads of a grid may share out the instances that no whole tile takes. */
+bool scheduler_may_share_border(const scheduler *c);
+
+/* ---- schedule_random.c ---- */
+
+/* Draws with the scheduler's dice. `team_loop` may be null. */
+void scheduler_draw(scheduler *c, device_schedule *chosen, const ir_node *team_loop);
+
 /* ---- schedule_tuned.c ---- */
 
 /* Puts the tuned choices, if there are any, in place of the usual ones. */

@@ -2,12 +2,10 @@
  * limits and overlap. Nothing is read from or written to a stream here. */
 #include "core/launch.h"
 
-#include "core/entry.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
 #include "core/order.h"
-#include "core/stand_in.h"
 #include "core/type.h"
 
 #include <string.h>
@@ -84,7 +82,7 @@ static sk_status bind_argument(launch *call, uint32_t index) {
                param->role != SK_ROLE_PUSH_COUNT) {
         operand->stream = argument;
         call->arrays[index] = operand->stream->layout;
-        operand->stands_in = stand_in_is_certain(operand->stream, param->role);
+        operand->stands_in = launch_needs_stand_in(operand->stream, param->role);
         call->may_stand_in |=
             operand->stands_in || stream_is_anchored(operand->stream) ||
             operand->stream->layout.stride[0] != (int64_t)operand->stream->way.size;

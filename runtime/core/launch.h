@@ -72,13 +72,43 @@ static inline bool launch_role_is_result(sk_role role) {
     return role == SK_ROLE_REDUCE || role == SK_ROLE_REDUCE_STREAM;
 }
 
+/* Whether a stream needs a stand-in on every target. A result is written on the host, which should
+ * not have to fetch the rest of its storage. */
+static inline bool launch_needs_stand_in(const sk_stream *stream, sk_role role) {
+    return stream->is_indirect ||
+           (stream->storage != NULL && !launch_role_is_source(role) &&
+            (stream_is_shared(stream) || (launch_role_is_result(role) && !stream->is_whole)));
+}
+
 /* How many cells the code folds into. */
 static inline uint32_t launch_cell_count(const sk_kernel *kernel) {
     return kernel->order != NULL ? 0 : kernel->fold_count;
 }
 
+/* How many of the kernel's parameters take an argument. */
+uint32_t launch_argument_count(const sk_kernel *kernel);
+
+/* Checks a stream's type, and that it can be written if it must. */
+sk_status launch_check_stream(const sk_param *param, const sk_stream *stream);
+
+/* Readies a launch for launch_bind. Each of the three arrays has an entry for each parameter. */
+void launch_start(launch *call, const sk_kernel *kernel, void *const *args, sk_array *arrays,
+                  launch_operand *operands);
+
+/* Makes the checks that need no stream's contents, and gives the domain. */
+sk_status launch_try(const sk_kernel *kernel, void *const *args, sk_shape *domain);
+
+/* Gives the arguments of all the parameters. It uses `all` where some are hidden. */
+void *const *launch_all_arguments(const sk_kernel *kernel, void *const *args, void **all);
+
 /* Checks the arguments, and fills in the arrays, the operands and the domain. */
 sk_status launch_bind(launch *call);
+
+/* Makes the kernel's `check`, on a launch that is bound and not empty. */
+sk_status launch_check_in_advance(const launch *call);
+
+/* What the kernel's `apart` says of such a launch, if it has one. */
+bool launch_writes_apart(const launch *call);
 
 /* Whether an `out` stream is the very same elements as an input. */
 bool launch_writes_an_input(const launch *call);

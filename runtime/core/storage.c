@@ -1,11 +1,12 @@
 /* Counts the holders of each storage. */
 #include "core/storage.h"
 
+#include "core/distributed.h"
 #include "core/error.h"
-#include "device/residence.h"
-#include "spread/memory.h"
 
 #include <stdlib.h>
+
+_Atomic(const distributed_functions *) distributed;
 
 sk_status storage_make(storage **made) {
     *made = calloc(1, sizeof **made);
@@ -22,9 +23,11 @@ void storage_let_go(storage *held, bool as_view) {
     if (atomic_fetch_sub(&held->holders, 1) > 1) {
         return;
     }
-    residence_release(held);
+    if (held->keeper != NULL) {
+        held->keeper->release(held);
+    }
     if (held->spread != NULL) {
-        spread_release(held->spread);
+        distributed->release(held->spread);
     } else if (!held->is_foreign) {
         memory_release(&held->host);
     }

@@ -13,6 +13,15 @@ enum storage_state {
     STORAGE_ALL_ZERO = 1 << 2 /* never written, so a device needs no transfer */
 };
 
+struct storage;
+
+/* What a storage's buffer needs: see device/residence.h. */
+typedef struct storage_keeper {
+    sk_status (*settle)(struct storage *owned);
+    sk_status (*fetch)(struct storage *owned);
+    void (*release)(struct storage *owned);
+} storage_keeper;
+
 /* The host block exists from the start, so that every stream has addresses by which overlap is
  * judged, wherever its contents are. A storage that has views is the value of one stream at most.
  */
@@ -26,7 +35,8 @@ typedef struct storage {
     struct spread *spread;   /* set if ranks share it, and then `host` is that one's addresses */
 
     /* These change under the devices' lock. */
-    _Atomic(struct device *) device; /* holds `buffer`, or is null */
+    _Atomic(struct device *) device;        /* holds `buffer`, or is null */
+    _Atomic(const storage_keeper *) keeper; /* null until a device first does */
     void *buffer;
     uint64_t channels; /* in which the launches behind the contents record their faults */
     struct storage *next_anchored;

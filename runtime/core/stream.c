@@ -3,7 +3,6 @@
 
 #include "core/error.h"
 #include "core/type.h"
-#include "device/residence.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -174,7 +173,8 @@ sk_status sk_stream_free(sk_stream *stream) {
     if (stream == NULL) {
         return SK_OK;
     }
-    const sk_status status = stream->storage ? residence_settle(stream->storage) : SK_OK;
+    const storage_keeper *const keeper = stream->storage != NULL ? stream->storage->keeper : NULL;
+    const sk_status status = keeper != NULL ? keeper->settle(stream->storage) : SK_OK;
     stream_discard(stream);
     free(stream);
     return error_publish(__func__, status);
@@ -183,7 +183,9 @@ sk_status sk_stream_free(sk_stream *stream) {
 /* ---- Using them ---- */
 
 sk_status stream_read_on_host(const sk_stream *stream) {
-    return stream_state(stream) & STORAGE_ON_HOST ? SK_OK : residence_fetch(stream->storage);
+    return (stream_state(stream) & STORAGE_ON_HOST) || stream->storage->keeper == NULL
+               ? SK_OK
+               : stream->storage->keeper->fetch(stream->storage);
 }
 
 const char *stream_write_obstacle(const sk_stream *stream) {

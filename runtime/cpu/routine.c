@@ -3,12 +3,9 @@
  * that never repeat cost a hash and touch no entry. */
 #include "cpu/routine.h"
 
-#include "core/entry.h"
 #include "core/error.h"
 #include "core/fault.h"
 #include "core/fold.h"
-#include "core/stand_in.h"
-#include "core/target.h"
 
 #define TABLE_BITS 8
 #define MOST_PARAMS 12
@@ -65,7 +62,7 @@ static bool is_plain(const sk_stream *stream, sk_role role) {
         return false;
     }
     return stream->storage == NULL ||
-           (!stream_is_anchored(stream) && !stand_in_is_certain(stream, role) &&
+           (!stream_is_anchored(stream) && !launch_needs_stand_in(stream, role) &&
             (is_source ? (stream_state(stream) & STORAGE_ON_HOST) != 0
                        : stream_state(stream) == STORAGE_ON_HOST));
 }
@@ -137,7 +134,8 @@ static uint64_t serial_of(const sk_kernel *kernel) {
     return __atomic_load_n(&kernel->module->state->serial, __ATOMIC_RELAXED);
 }
 
-static bool matches(const routine *self, const sk_kernel *kernel, void *const *args) {
+static bool matches(const routine *self, const sk_kernel *kernel, void *const *args,
+                    routine_chooser *choose) {
     if (self->kernel != kernel || self->serial != serial_of(kernel)) {
         return false;
     }
@@ -147,7 +145,7 @@ static bool matches(const routine *self, const sk_kernel *kernel, void *const *a
         }
     }
     sk_target_id target = SK_TARGET_SCALAR;
-    return target_choose(kernel, &target) == SK_OK && target == self->target;
+    return choose(kernel, &target) == SK_OK && target == self->target;
 }
 
 static void fold(const routine *self, const sk_frame *frame, sk_fault *fault) {
@@ -195,7 +193,8 @@ static void let_go(routine *self) {
     atomic_flag_clear_explicit(&self->is_busy, memory_order_release);
 }
 
-bool routine_run(const sk_kernel *kernel, void *const *args, sk_status *status, routine **fresh) {
+bool routine_run(const sk_kernel *kernel, void *const *args, routine_chooser *choose,
+                 sk_status *status, routine **fresh) {
     *fresh = NULL;
     const bool may_be_one =
         kernel->param_count <= MOST_PARAMS && kernel->scatter_count == 0 && kernel->order == NULL;
@@ -213,7 +212,7 @@ bool routine_run(const sk_kernel *kernel, void *const *args, sk_status *status, 
     if (!try_to_take(self)) {
         return false;
     }
-    const bool is_known = matches(self, kernel, args);
+    const bool is_known = matches(self, kernel, args, choose);
     *status = is_known ? run(self, args) : SK_OK;
     *fresh = is_known ? NULL : self;
     let_go(self);

@@ -8,9 +8,13 @@
 
 typedef struct routine routine;
 
+/* Gives the target that a launch would now get. */
+typedef sk_status routine_chooser(const sk_kernel *kernel, sk_target_id *target);
+
 /* Runs the launch if it is a routine, and gives its status. Otherwise it returns false, and sets
  * `fresh` to where the launch may become one, or to null. */
-bool routine_run(const sk_kernel *kernel, void *const *args, sk_status *status, routine **fresh);
+bool routine_run(const sk_kernel *kernel, void *const *args, routine_chooser *choose,
+                 sk_status *status, routine **fresh);
 
 /* Starts to note a launch that is about to run as one task. False if it cannot be a routine. */
 bool routine_begin(routine *self, const launch *call, sk_target_id target);

@@ -5,7 +5,6 @@
  * is quicker. */
 #include "cpu/scatter.h"
 
-#include "core/careful.h"
 #include "core/error.h"
 #include "core/integer.h"
 #include "core/layout.h"
@@ -174,7 +173,7 @@ static void merge(const launch *call, const scatter_state *state, const sink *ow
 /* A store of a whole element is indivisible only within a cache line. Stores that the kernel's
  * `apart` speaks for get past the first test only where it holds. */
 static bool could_tear(const launch *call) {
-    if (call->kernel->flags & SK_KERNEL_MAY_TEAR && !careful_writes_apart(call)) {
+    if (call->kernel->flags & SK_KERNEL_MAY_TEAR && !launch_writes_apart(call)) {
         return true;
     }
     for (uint32_t index = 0; index < call->kernel->scatter_count; index++) {
@@ -308,7 +307,7 @@ static sk_status run_updates(launch *call, const sk_code *code, int64_t work,
                            seats,
                            threads,
                            code == &call->kernel->code[SK_TARGET_AVX512],
-                           careful_writes_apart(call)};
+                           launch_writes_apart(call)};
     plan_sinks(call, &state, work, updates);
     call->one_thread = state.seat_count == 1;
     const sk_status status = run_with_sinks(call, code, work, runner, &state);

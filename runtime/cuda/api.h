@@ -3,7 +3,7 @@
 #ifndef STREAMRT_CUDA_API_H
 #define STREAMRT_CUDA_API_H
 
-#include "device/loader.h"
+#include "drivers/loader.h"
 
 enum {
     CUDA_OUT_OF_MEMORY = 2,

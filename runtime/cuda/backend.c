@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "cuda/compile.h"
-#include "device/backend.h"
+#include "drivers/backend.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define STREAMRT_CUDA_COMPILE_H
 
 #include "cuda/api.h"
-#include "device/backend.h"
+#include "drivers/backend.h"
 
 typedef struct cuda_compiler {
     cuda_compiler_api api;

@@ -68,7 +68,8 @@ static void open_once(device *owner) {
         const int ordinal = (int)(owner - devices) - FIRST_CUDA;
         owner->target = ordinal < 0 ? SK_TARGET_OPENCL : SK_TARGET_CUDA;
         owner->backend = ordinal < 0 ? &opencl_backend : &cuda_backend;
-        const bool opened = owner->backend->open(ordinal, &owner->self, &owner->info) == SK_OK;
+        const bool opened = owner->backend->open(ordinal < 0 ? own_seat : ordinal, &owner->self,
+                                                 &owner->info) == SK_OK;
         profile_charge(PROFILE_SETUP, start, 0);
         snprintf(owner->obstacle, sizeof owner->obstacle, "%s", opened ? "" : error_drafted());
         atomic_store(&owner->stage, opened ? STAGE_READY : STAGE_MISSING);
@@ -91,10 +92,6 @@ static device *find_open(device *owner, const char **detail) {
 
 void device_set_seat(int seat) {
     own_seat = seat;
-}
-
-int device_seat(void) {
-    return own_seat;
 }
 
 static int choose_cuda_ordinal(void) {

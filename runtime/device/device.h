@@ -4,9 +4,9 @@
 
 #include "core/error.h"
 #include "core/profile.h"
-#include "device/backend.h"
 #include "device/faults.h"
 #include "device/transfer.h"
+#include "drivers/backend.h"
 
 typedef struct device {
     atomic_int stage;
@@ -41,7 +41,6 @@ sk_status device_use_cuda(int ordinal);
 /* Of several devices, the process takes the one with this number, modulo their count. It has no
  * effect on a choice that has been made. */
 void device_set_seat(int seat);
-int device_seat(void);
 
 /* Fails in the child of a fork. */
 sk_status device_check_alive(const device *owner);

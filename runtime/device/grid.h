@@ -3,7 +3,7 @@
 #define STREAMRT_DEVICE_GRID_H
 
 #include "core/launch.h"
-#include "device/backend.h"
+#include "drivers/backend.h"
 
 typedef struct grid_plan {
     int64_t extent[4];  /* in positions, or for SK_LAYOUT_BOXES in cells */

@@ -69,7 +69,7 @@ sk_status residence_bring(storage *owned, device *owner, bool needs_contents) {
     }
     if (owned->device == NULL) {
         ERROR_TRY(buffers_take(owner, owned->host.size, &owned->buffer));
-        owned->device = owner;
+        residence_entrust(owned, owner);
     }
     const unsigned state = atomic_load(&owned->state);
     if (!needs_contents || (state & STORAGE_ON_DEVICE)) {
@@ -107,12 +107,18 @@ sk_status residence_fetch(storage *owned) {
     return with_lock(fetch, owned);
 }
 
-void residence_release(storage *owned) {
+static void release(storage *owned) {
     if (owned->device != NULL) {
         device_lock();
         drop_buffer(owned);
         device_unlock();
     }
+}
+
+void residence_entrust(storage *owned, device *owner) {
+    static const storage_keeper keeper = {residence_settle, residence_fetch, release};
+    owned->keeper = &keeper;
+    owned->device = owner;
 }
 
 static sk_status fill_wider(const storage *owned, void *buffer, const char *data, size_t size) {

@@ -3,7 +3,7 @@
 #define STREAMRT_DEVICE_RESIDENCE_H
 
 #include "core/stream.h"
-#include "device/backend.h"
+#include "drivers/backend.h"
 
 /* These take the devices' lock themselves. */
 
@@ -26,10 +26,10 @@ sk_status residence_fetch(storage *owned);
 /* Moves a foreign storage to a host block that holds its old one. What is new comes from there. */
 sk_status residence_widen(storage *owned, char *data, size_t size);
 
-/* Gives up the buffer of a storage that nothing holds. */
-void residence_release(storage *owned);
-
 /* These need the lock. */
+
+/* Records the device that holds the storage's buffer. */
+void residence_entrust(storage *owned, struct device *owner);
 
 /* Gives the storage a buffer on the device, with the current contents if they are needed. */
 sk_status residence_bring(storage *owned, struct device *owner, bool needs_contents);

@@ -5,8 +5,8 @@
 #define STREAMRT_DEVICE_TRANSFER_H
 
 #include "core/route.h"
-#include "device/backend.h"
 #include "device/faults.h"
+#include "drivers/backend.h"
 
 /* The bus fills a slot far more slowly while the cores still hold what they last read from it. */
 #define TRANSFER_SLOT_COUNT 8

@@ -3,7 +3,7 @@
 #ifndef STREAMRT_OPENCL_API_H
 #define STREAMRT_OPENCL_API_H
 
-#include "device/loader.h"
+#include "drivers/loader.h"
 
 enum {
     OPENCL_MEM_OBJECT_ALLOCATION_FAILURE = -4,

@@ -1,9 +1,8 @@
 /* OpenCL through the ICD loader: a GPU of any platform, or else an accelerator or a CPU. */
-#include "device/backend.h"
+#include "drivers/backend.h"
 
 #include "core/error.h"
 #include "core/layout.h"
-#include "device/device.h"
 #include "opencl/api.h"
 
 #include <inttypes.h>
@@ -91,7 +90,7 @@ static bool is_usable(const opencl_device *opencl) {
             has_extension(opencl, "cles_khr_int64"));
 }
 
-static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type) {
+static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type, int ordinal) {
     void *ids[MOST_DEVICES];
     uint32_t count = 0;
     if (opencl->api.clGetDeviceIDs(platform, type, MOST_DEVICES, ids, &count) != 0) {
@@ -99,7 +98,7 @@ static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type)
     }
     count = count < MOST_DEVICES ? count : MOST_DEVICES;
     for (uint32_t index = 0; index < count; index++) {
-        opencl->id = ids[(index + (uint32_t)device_seat()) % count];
+        opencl->id = ids[(index + (uint32_t)ordinal) % count];
         if (is_usable(opencl)) {
             return true;
         }
@@ -107,7 +106,7 @@ static bool pick_device_of(opencl_device *opencl, void *platform, uint64_t type)
     return false;
 }
 
-static sk_status pick_device(opencl_device *opencl, device_info *info) {
+static sk_status pick_device(opencl_device *opencl, int ordinal, device_info *info) {
     static const uint64_t types[] = {OPENCL_DEVICE_TYPE_GPU, OPENCL_DEVICE_TYPE_ACCELERATOR,
                                      OPENCL_DEVICE_TYPE_CPU};
     void *platforms[MOST_PLATFORMS];
@@ -117,7 +116,7 @@ static sk_status pick_device(opencl_device *opencl, device_info *info) {
     }
     for (size_t type = 0; type < sizeof types / sizeof types[0]; type++) {
         for (uint32_t index = 0; index < count && index < MOST_PLATFORMS; index++) {
-            if (pick_device_of(opencl, platforms[index], types[type])) {
+            if (pick_device_of(opencl, platforms[index], types[type], ordinal)) {
                 opencl->platform = platforms[index];
                 opencl->is_cpu = info->is_cpu = types[type] == OPENCL_DEVICE_TYPE_CPU;
                 return SK_OK;
@@ -185,12 +184,11 @@ static void finish_at_exit(void) {
 
 static sk_status open_device(int ordinal, void **self, device_info *info) {
     opencl_device *const opencl = *self = &first;
-    (void)ordinal;
     if (loader_load("libOpenCL.so.1", symbols, sizeof symbols / sizeof symbols[0], &opencl->api) !=
         SK_OK) {
         return ERROR_SET(SK_ERROR_TARGET, "no OpenCL loader (%s)", error_drafted());
     }
-    ERROR_TRY(pick_device(opencl, info));
+    ERROR_TRY(pick_device(opencl, ordinal, info));
     describe(opencl, info);
     choose_options(opencl, info);
     opencl->release_count = 1;

@@ -1,6 +1,7 @@
 /* Runs a chain: each thread takes tiles, and lays out its scratch afresh for each. */
 #include "pipeline/chain.h"
 
+#include "calls/target.h"
 #include "core/domain.h"
 #include "core/error.h"
 #include "core/fault.h"
@@ -8,7 +9,6 @@
 #include "core/integer.h"
 #include "core/process.h"
 #include "core/profile.h"
-#include "core/target.h"
 #include "cpu/cache.h"
 #include "cpu/task.h"
 #include "cpu/team.h"

@@ -4,7 +4,7 @@
 #ifndef STREAMRT_PIPELINE_CHAIN_H
 #define STREAMRT_PIPELINE_CHAIN_H
 
-#include "core/entry.h"
+#include "calls/run.h"
 #include "core/layout.h"
 #include "pipeline/queue.h"
 #include "spread/exchange.h"

@@ -1,8 +1,8 @@
 /* Chooses a chain's length and tiles, from shapes alone: a fold at its end adds tile by tile, and
  * must give the same bits on any number of threads. */
+#include "calls/target.h"
 #include "core/error.h"
 #include "core/integer.h"
-#include "core/target.h"
 #include "cpu/cache.h"
 #include "cpu/launch.h"
 #include "pipeline/chain.h"

@@ -1,8 +1,8 @@
 /* Finds rows of queued calls that are just what one of the pipeline's fused kernels was made for.
  */
+#include "calls/target.h"
 #include "core/error.h"
 #include "core/layout.h"
-#include "core/target.h"
 #include "device/device.h"
 #include "pipeline/queue.h"
 

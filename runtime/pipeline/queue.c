@@ -1,7 +1,7 @@
 /* Queues calls, and runs them: fused, in chains, or one by one. */
 #include "pipeline/queue.h"
 
-#include "core/entry.h"
+#include "calls/run.h"
 #include "core/error.h"
 #include "pipeline/chain.h"
 #include "spread/spread.h"

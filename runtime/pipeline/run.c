@@ -1,11 +1,11 @@
 /* The start and the end of a pipeline: from the caller's streams to slots, and back. */
 #include "pipeline/run.h"
 
-#include "core/contents.h"
-#include "core/entry.h"
+#include "calls/contents.h"
+#include "calls/run.h"
+#include "calls/target.h"
 #include "core/error.h"
 #include "core/fault.h"
-#include "core/target.h"
 #include "device/device.h"
 #include "pipeline/queue.h"
 #include "spread/ranks.h"

@@ -7,7 +7,7 @@
 #ifndef STREAMRT_PIPELINE_RUN_H
 #define STREAMRT_PIPELINE_RUN_H
 
-#include "core/view.h"
+#include "calls/view.h"
 
 #include <streamrt/pipeline.h>
 

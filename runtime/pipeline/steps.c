@@ -1,6 +1,6 @@
 /* The steps of streamrt/pipeline.h, in terms of slots and their values. */
-#include "core/contents.h"
-#include "core/entry.h"
+#include "calls/contents.h"
+#include "calls/run.h"
 #include "core/error.h"
 #include "pipeline/queue.h"
 

@@ -1,7 +1,7 @@
 /* A value goes to the caller's stream if that is free, else to memory that another has left. */
 #include "pipeline/value.h"
 
-#include "core/contents.h"
+#include "calls/contents.h"
 #include "core/error.h"
 #include "spread/memory.h"
 

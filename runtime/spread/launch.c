@@ -1,13 +1,13 @@
 /* Runs this rank's share of a launch: the rows that need no halo first, while the halos travel. */
 #include "spread/spread.h"
 
-#include "core/careful.h"
-#include "core/contents.h"
-#include "core/entry.h"
+#include "calls/careful.h"
+#include "calls/contents.h"
+#include "calls/run.h"
+#include "calls/target.h"
 #include "core/error.h"
 #include "core/order.h"
 #include "core/part.h"
-#include "core/target.h"
 #include "core/type.h"
 #include "cpu/features.h"
 #include "device/device.h"

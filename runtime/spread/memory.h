@@ -6,7 +6,7 @@
 #ifndef STREAMRT_SPREAD_MEMORY_H
 #define STREAMRT_SPREAD_MEMORY_H
 
-#include "core/stream.h"
+#include "core/distributed.h"
 #include "spread/ranks.h"
 
 #define SPREAD_MOST_OPENINGS 4
@@ -29,10 +29,6 @@ typedef struct spread {
     bool is_collected;                   /* all rows here are current */
     bool is_temporary;
 } spread;
-
-static inline spread *spread_of(const sk_stream *stream) {
-    return stream != NULL && stream->storage != NULL ? stream->storage->spread : NULL;
-}
 
 /* As stream_own. It needs no other rank. */
 sk_status spread_own(sk_stream *stream, sk_ranks *ranks, sk_type type, sk_shape shape,

@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "device/device.h"
-#include "spread/memory.h"
+#include "spread/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +12,6 @@
 
 /* A digest that differs between ranks has a bit set in both of its words. */
 enum { WORD_DIGEST, WORD_COMPLEMENT, WORD_FLAGS, WORD_FAILED, WORD_COUNT };
-
-atomic_bool ranks_are_used;
 
 sk_ranks *sk_ranks_new(const sk_transport *transport, void *self, int rank, int count) {
     sk_ranks *const ranks = malloc(sizeof *ranks + (size_t)count);
@@ -25,7 +23,7 @@ sk_ranks *sk_ranks_new(const sk_transport *transport, void *self, int rank, int 
                             .holders = 1,
                             .statuses = (uint8_t *)(ranks + 1),
                             .spares_are_busy = ATOMIC_FLAG_INIT};
-        atomic_store(&ranks_are_used, true);
+        spread_announce();
     }
     return ranks;
 }

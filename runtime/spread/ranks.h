@@ -25,9 +25,6 @@ struct sk_ranks {
     struct spread *spares[RANKS_MOST_SPARES]; /* the memory of earlier temporaries */
 };
 
-/* False until the first group is made, so that other programs look for no distributed streams. */
-extern __attribute__((visibility("hidden"))) atomic_bool ranks_are_used;
-
 /* Adds to the digest. */
 void ranks_note(sk_ranks *ranks, const void *data, size_t size);
 

@@ -3,7 +3,7 @@
  * what has changed. Where neither is right, the ranks take turns on one copy. */
 #include "spread/job.h"
 
-#include "core/careful.h"
+#include "calls/careful.h"
 #include "core/error.h"
 #include "core/fold.h"
 #include "cpu/drain.h"
@@ -51,7 +51,7 @@ static bool needs_relay(const spread_job *job) {
     bool needs = (kernel->flags & SK_KERNEL_IN_ORDER) != 0;
     for (const sk_scatter *scatter = kernel->scatters; scatter < end_of(kernel); scatter++) {
         needs |= scatter->stores && scatter->grain == 0 &&
-                 !(scatter->apart && careful_writes_apart(job->call));
+                 !(scatter->apart && launch_writes_apart(job->call));
     }
     return needs;
 }

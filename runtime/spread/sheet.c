@@ -1,9 +1,9 @@
 /* Finds each rank's rows from the addresses of a view, and makes views of rows. */
 #include "spread/sheet.h"
 
-#include "core/contents.h"
+#include "calls/contents.h"
+#include "calls/view.h"
 #include "core/error.h"
-#include "core/view.h"
 
 int sheet_axis(const int64_t extent[4]) {
     int axis = 3;

@@ -1,9 +1,9 @@
 /* Fetches the rows that a rank's share reads and does not hold. */
 #include "spread/job.h"
 
-#include "core/contents.h"
+#include "calls/contents.h"
+#include "calls/view.h"
 #include "core/error.h"
-#include "core/view.h"
 #include "spread/spread.h"
 
 #include <stdlib.h>

@@ -39,12 +39,7 @@ sk_status spread_note_stream(sk_ranks *ranks, const sk_stream *stream);
 /* Comes before any write: it unshares the stream, and forgets that it was collected. */
 sk_status spread_prepare_write(sk_stream *stream);
 
-/* Whether either stream could take the other's storage. */
-static inline bool spread_is_alike(const sk_stream *left, const sk_stream *right) {
-    const spread *const own = spread_of(left);
-    const spread *const other = spread_of(right);
-    return own == NULL || other == NULL ? own == other
-                                        : own->ranks == other->ranks && own->rows == other->rows;
-}
+/* Has the folders below use these functions. */
+void spread_announce(void);
 
 #endif

@@ -1,7 +1,7 @@
 /* Makes, fills, copies and views distributed streams. */
 #include "spread/spread.h"
 
-#include "core/contents.h"
+#include "calls/contents.h"
 #include "core/error.h"
 #include "spread/exchange.h"
 
@@ -35,7 +35,7 @@ static bool keeps_rows(const sk_stream *view) {
 }
 
 sk_status spread_check_view(const sk_stream *view) {
-    if (spread_of(view) == NULL || (!view->is_indirect && keeps_rows(view))) {
+    if (!view->is_indirect && keeps_rows(view)) {
         return SK_OK;
     }
     return ERROR_SET(SK_ERROR_ARGUMENT,
@@ -83,8 +83,15 @@ static sk_status copy_alike(sk_stream *to, const sk_stream *from) {
     return sheet_copy(&destination, &source, holding_own(to), sheet_home(&source));
 }
 
+static bool are_alike(const sk_stream *left, const sk_stream *right) {
+    const spread *const own = spread_of(left);
+    const spread *const other = spread_of(right);
+    return own == NULL || other == NULL ? own == other
+                                        : own->ranks == other->ranks && own->rows == other->rows;
+}
+
 sk_status spread_copy(sk_stream *to, const sk_stream *from) {
-    if (spread_is_alike(to, from) && !to->is_view && !from->is_view) {
+    if (are_alike(to, from) && !to->is_view && !from->is_view) {
         return copy_alike(to, from);
     }
     sk_ranks *const ranks = spread_of(spread_of(to) ? to : from)->ranks;
@@ -234,4 +241,21 @@ static sk_status find_part(const sk_stream *stream, sk_shape *origin, sk_shape *
 sk_status sk_ranks_find_part(const char *function, const sk_stream *stream, sk_shape *origin,
                              sk_shape *shape) {
     return error_publish(function, find_part(stream, origin, shape));
+}
+
+static sk_status conclude_for(const spread *memory, sk_status status) {
+    return ranks_conclude(memory->ranks, status);
+}
+
+void spread_announce(void) {
+    static const distributed_functions functions = {.run = spread_run,
+                                                    .copy = spread_copy,
+                                                    .copy_to_temporary = spread_copy_to_temporary,
+                                                    .fill = spread_fill,
+                                                    .unshare = spread_unshare,
+                                                    .check_view = spread_check_view,
+                                                    .are_alike = are_alike,
+                                                    .conclude = conclude_for,
+                                                    .release = spread_release};
+    distributed = &functions;
 }

@@ -2,7 +2,7 @@
 #ifndef STREAMRT_SPU_API_H
 #define STREAMRT_SPU_API_H
 
-#include "device/loader.h"
+#include "drivers/loader.h"
 
 #include <limits.h>
 

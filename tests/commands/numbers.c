@@ -1,5 +1,5 @@
 /* Numbers to and from text, against the C library. */
-#include "number.h"
+#include "data/number.h"
 
 #include <check.h>
 #include <float.h>

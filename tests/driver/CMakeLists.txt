@@ -17,6 +17,8 @@ foreach(way fetch subdirectory cross)
 endforeach()
 
 find_package(Python3 REQUIRED)
+streamcc_add_test(driver.layers
+                  COMMAND ${Python3_EXECUTABLE} -B "${here}/layers.py" "${PROJECT_SOURCE_DIR}")
 streamcc_add_test(driver.editors
                   COMMAND ${Python3_EXECUTABLE} -B "${here}/editors.py" "${PROJECT_SOURCE_DIR}")
 

@@ -218,13 +218,6 @@ SK_VECTOR void sk_store_u8_as_h16x16(uint8_t *p, sk_h16x16 a) {
 
 SK_DEFINE_SHORTS(16)
 
-#undef SK_VECTOR
-#undef SK_MM
-#undef SK_BITS
-#undef SK_HALF
-#undef SK_HALF_low
-#undef SK_HALF_high
-#undef SK_JOIN
-#undef SK_QUADS
+#include "ops_x86_end.h"
 
 #endif

@@ -265,13 +265,6 @@ SK_DEFINE_SHORTS(32)
 
 #pragma GCC diagnostic pop
 
-#undef SK_VECTOR
-#undef SK_MM
-#undef SK_BITS
-#undef SK_HALF
-#undef SK_HALF_low
-#undef SK_HALF_high
-#undef SK_JOIN
-#undef SK_QUADS
+#include "ops_x86_end.h"
 
 #endif

@@ -226,13 +226,6 @@ SK_DEFINE_MIN_MAX(h16x8, epi16)
 SK_DEFINE_ABS_BY_SIGN(h16x8, 16)
 SK_DEFINE_SHORTS(8)
 
-#undef SK_VECTOR
-#undef SK_MM
-#undef SK_BITS
-#undef SK_HALF
-#undef SK_HALF_low
-#undef SK_HALF_high
-#undef SK_JOIN
-#undef SK_QUADS
+#include "ops_x86_end.h"
 
 #endif
