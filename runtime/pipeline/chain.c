@@ -312,7 +312,9 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
     }
     outcome->length = self->plan.length;
     profile_begin();
+    run->is_chaining = true;
     status = prepare(run, &self->plan);
+    run->is_chaining = false;
     status = status == SK_OK ? run_tiles(self, threads, &outcome->culprit) : status;
     if (status == SK_OK) {
         profile_end(run->kernel->name, target_name(run->target), self->plan.traffic);

@@ -46,6 +46,7 @@ struct sk_run {
     sk_status status;
     bool has_named_place; /* in the message of its failure */
     bool is_finishing;
+    bool is_chaining; /* results are being placed for a chain, which has no stand-ins */
 
     queued_call *queue[RUN_QUEUE_LENGTH];
     uint32_t queued;

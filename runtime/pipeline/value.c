@@ -3,6 +3,7 @@
 
 #include "calls/contents.h"
 #include "core/error.h"
+#include "cpu/launch.h"
 #include "spread/memory.h"
 
 #include <stdlib.h>
@@ -168,6 +169,9 @@ static bool is_handy(const sk_run *run, const buffer *memory, const value *v) {
     const bool is_far = stream->is_indirect || stream_is_shared(stream) ||
                         stream->layout.stride[0] != (int64_t)stream->way.size ||
                         (run->device != NULL && stream->storage == NULL);
+    if (run->is_chaining && (is_far || !cpu_takes_in_place(stream))) {
+        return false;
+    }
     return !memory->is_read_only && is_split_as_own(run, stream, v) &&
            (!is_far || (run->is_finishing && v->holders <= 2));
 }

@@ -10,7 +10,18 @@
 enum { SKIPPED = 77, MOST_KEPT = 4096, PADDING = 3 };
 
 /* How the caller holds its streams. */
-typedef enum holding { OWNED, WRAPPED, PADDED, VIEWED, ALIASED, HOLDING_COUNT } holding;
+typedef enum holding {
+    OWNED,
+    WRAPPED,
+    PADDED,
+    VIEWED,
+    ALIASED,
+    SHARED,
+    STRIDED,
+    REFOLDED,
+    UPSIDE_DOWN,
+    HOLDING_COUNT
+} holding;
 
 static sk_stream *kept[MOST_KEPT];
 static void *arrays[MOST_KEPT];
@@ -53,6 +64,19 @@ static sk_stream *held(sk_shape shape, holding how) {
                               ? sk_stream_wrap(element_type(), shape, data)
                               : sk_stream_wrap_strided(element_type(), shape, strides, data));
     }
+    if (how == UPSIDE_DOWN) {
+        T *const data = new_array(side[0] * side[1] * wider.extent[2]);
+        return trial_keep(sk_stream_wrap_strided(element_type(), shape,
+                                                 (ptrdiff_t[]){strides[0], -row, sizeof(T)},
+                                                 data + (side[1] - 1) * wider.extent[2]));
+    }
+    if (how == STRIDED)
+        return trial_keep(
+            sk_view_stride(temporary(sk_shape3(side[0], side[1], 2 * side[2])), sk_shape1(2)));
+    if (how == REFOLDED) {
+        const sk_stream *const across = temporary(sk_shape2(side[0] * side[1], side[2]));
+        return trial_keep(sk_view_reshape(trial_keep(sk_view_transpose(across)), shape));
+    }
     return how == VIEWED ? trial_keep(sk_view_box(temporary(wider), sk_shape1(1), shape))
                          : temporary(shape);
 }
@@ -80,11 +104,18 @@ static bool agrees(const trial *t, sk_shape shape, holding how, int steps) {
     sk_stream *const c = filled(held(shape, how), 3);
     sk_stream *const wanted[] = {filled(temporary(shape), how == ALIASED ? 2 : 1),
                                  filled(temporary(shape), 2), temporary(shape)};
+    sk_stream *const twins[] = {temporary(shape), temporary(shape)};
+    if (how == SHARED) {
+        sk_stream_assign(twins[0], b);
+        sk_stream_assign(twins[1], c);
+    }
     T k[] = {5, 5};
     t->reference(steps, wanted[0], wanted[1], wanted[2], &k[0]);
     const bool same = t->pipeline(steps, a, b, c, &k[1]) == SK_OK &&
                       (how == ALIASED || same_contents(a, wanted[0])) &&
-                      same_contents(b, wanted[1]) && same_contents(c, wanted[2]) && k[0] == k[1];
+                      same_contents(b, wanted[1]) && same_contents(c, wanted[2]) && k[0] == k[1] &&
+                      (how != SHARED || (same_contents(twins[0], filled(temporary(shape), 2)) &&
+                                         same_contents(twins[1], filled(temporary(shape), 3))));
     if (!same)
         printf("%s differs at shape %zux%zux%zu, held in way %d, with %d steps\n", t->name,
                shape.extent[0], shape.extent[1], shape.extent[2], how, steps);
@@ -113,8 +144,9 @@ int main(int count, char **arguments) {
     for (const trial *t = trials; t->name; t++, turn++) {
         name = t->name;
         for (int i = 0; i < (count > 2 ? 6 : 3); i++)
-            failures += !agrees(t, shapes[i], (holding)((turn + i) % HOLDING_COUNT),
-                                (turn + 2 * i) % 7 == 0 ? 9 : (turn + i) % 4);
+            for (int way = 0; way < HOLDING_COUNT; way++)
+                failures += !agrees(t, shapes[i], (holding)way,
+                                    (turn + 2 * i) % 7 == 0 ? 9 : (turn + i) % 4);
     }
     printf("%d pipelines, %d differences\n", turn, failures);
     return failures > 0 || turn == 0;
