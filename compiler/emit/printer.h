@@ -91,6 +91,9 @@ void print_region(printer *p, const ir_region *region);
 void print_indent(printer *p);
 void print_line(printer *p, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* exits.c: whether a condition that leaves a loop is to be printed within SK_HIDE. */
+bool print_hides_exit(const printer *p, const ir_node *condition);
+
 /* device.c */
 void print_entry(printer *p, const ir_function *code, const char *name);
 void print_packed(printer *p, const ir_node *node);          /* a LOAD_PACKED or a MEMBER */

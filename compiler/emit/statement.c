@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { INDENT = 4, DEEPEST_INDENT = 80, COUNTER_DEPTH = 4 };
+enum { INDENT = 4, DEEPEST_INDENT = 80 };
 
 void print_indent(printer *p) {
     static const char spaces[DEEPEST_INDENT + 1] = "                                        "
@@ -116,36 +116,6 @@ static void open_if(printer *p, const ir_node *condition, bool hides) {
     open_block(p, hides ? ")) {\n" : ") {\n");
 }
 
-/* Whether a value may go by steps from one iteration to the next, as far as `depth` shows. */
-static bool may_count(const ir_node *value, uint32_t depth) {
-    const ir_op op = value->op;
-    if (op != IR_ADD && op != IR_SUB && op != IR_NEG && op != IR_MUL && op != IR_SHL &&
-        op != IR_CONVERT)
-        return op == IR_ARGUMENT;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (depth == 0 || may_count(value->operands[i], depth - 1))
-            return true;
-    return false;
-}
-
-static bool may_test_counter(const ir_node *condition, uint32_t depth) {
-    ir_node *const *operands = condition->operands;
-    if (condition->op == IR_LT || condition->op == IR_LE)
-        return !ir_is_real(operands[0]->type.kind) && !ir_is_const(operands[0]) &&
-               !ir_is_const(operands[1]) &&
-               (may_count(operands[0], depth) || may_count(operands[1], depth));
-    for (uint32_t i = 0; i < condition->operand_count; i++)
-        if (operands[i]->type.kind == IR_BOOL &&
-            (depth == 0 || may_test_counter(operands[i], depth - 1)))
-            return true;
-    return condition->op == IR_RESULT;
-}
-
-/* The condition under which a loop is left. prelude_detours.h says why some are hidden. */
-static void open_way_out(printer *p, const ir_node *condition) {
-    open_if(p, condition, p->machine->device && may_test_counter(condition, COUNTER_DEPTH));
-}
-
 /* ---- Control ---- */
 
 /* Whether a value's text names a variable that a loop carries in a slot before this one. */
@@ -251,7 +221,7 @@ static void print_loop(printer *p, const ir_node *loop) {
 }
 
 static void print_exit(printer *p, const ir_node *node) {
-    open_way_out(p, node->operands[0]);
+    open_if(p, node->operands[0], print_hides_exit(p, node->operands[0]));
     assign(p, node->region->owner, node->operands + 1);
     print_line(p, "break;");
     close_block(p);
@@ -262,7 +232,7 @@ static void print_exit(printer *p, const ir_node *node) {
 static void print_fail(printer *p, const ir_node *node) {
     const bool conditional = !is_true(node->operands[0]);
     if (conditional)
-        open_way_out(p, node->operands[0]);
+        open_if(p, node->operands[0], print_hides_exit(p, node->operands[0]));
     print_indent(p);
     const bool is_cramped = p->machine->device && p->unit->entry && p->unit->entry->resident;
     text_format(p->out, "sk_fail%s(fault, %s%u, %s", is_cramped ? "_aside" : "",

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "cuda/compile.h"
 #include "drivers/backend.h"
+#include "drivers/ptx.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -283,13 +284,23 @@ static sk_status load(void *self, const device_source *source, const void *image
     return CALL(cuda, cuModuleLoadData, program, image);
 }
 
+/* A driver assembles no PTX of a later version than its own, which NVRTC's may be. */
+static sk_status load_compiled(cuda_device *cuda, const memory_block *image, void **program) {
+    int error = 0;
+    enter_context(cuda);
+    do {
+        error = cuda->api.cuModuleLoadData(program, image->data);
+    } while (error == CUDA_UNSUPPORTED_PTX_VERSION && ptx_lower_version(image));
+    return check(cuda, "cuModuleLoadData", leave_context(cuda, error));
+}
+
 static sk_status compile(void *self, const device_source *source, memory_block *image,
                          void **program) {
     cuda_device *const cuda = self;
     memory_block compiled;
     sk_status status = cuda_compile(&cuda->compiler, source, &compiled);
     if (status == SK_OK) {
-        status = load(cuda, source, compiled.data, compiled.size, program);
+        status = load_compiled(cuda, &compiled, program);
     }
     if (status == SK_OK && image != NULL) {
         *image = compiled;

@@ -2,6 +2,7 @@
 #include "cuda/compile.h"
 
 #include "core/error.h"
+#include "drivers/ptx.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -120,7 +121,7 @@ void cuda_describe_compiler(const cuda_compiler *compiler, char *text, size_t ca
     int major = 0;
     int minor = 0;
     compiler->api.nvrtcVersion(&major, &minor);
-    snprintf(text, capacity, "driver %d, NVRTC %d.%d of %lld bytes, for %d,",
+    snprintf(text, capacity, "driver %d, NVRTC %d.%d of %lld bytes, for %d, " PTX_MENDING ",",
              compiler->driver_version, major, minor, library_size(compiler),
              compiler->architecture);
     for (size_t option = 0; option < FIXED_OPTION_COUNT; option++) {
@@ -159,9 +160,14 @@ static sk_status compile_program(const cuda_compiler *compiler, const device_sou
         return ERROR_SET(SK_ERROR_DEVICE, "NVRTC cannot compile %s (%s): %s", source->name,
                          api->nvrtcGetErrorString(error), (const char *)image->data);
     }
-    return compiler->is_exact
-               ? fetch(compiler, program, api->nvrtcGetCUBINSize, api->nvrtcGetCUBIN, image)
-               : fetch(compiler, program, api->nvrtcGetPTXSize, api->nvrtcGetPTX, image);
+    bool is_mended = false;
+    ERROR_TRY(fetch(compiler, program, api->nvrtcGetPTXSize, api->nvrtcGetPTX, image));
+    ERROR_TRY(ptx_mend(image, &is_mended));
+    if (is_mended || !compiler->is_exact) {
+        return SK_OK;
+    }
+    memory_release(image);
+    return fetch(compiler, program, api->nvrtcGetCUBINSize, api->nvrtcGetCUBIN, image);
 }
 
 sk_status cuda_compile(const cuda_compiler *compiler, const device_source *source,

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/layout.h"
+#include "drivers/ptx.h"
 #include "opencl/api.h"
 
 #include <inttypes.h>
@@ -169,8 +170,8 @@ static void choose_options(opencl_device *opencl, device_info *info) {
     opencl->is_nvidia = generation > 0;
     snprintf(opencl->options, sizeof opencl->options, "-cl-std=CL1.2 -w -DSK_NVIDIA=%u%s",
              generation, info->rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    snprintf(info->toolchain, sizeof info->toolchain, "%s, driver %s, %s", platform, driver,
-             opencl->options);
+    snprintf(info->toolchain, sizeof info->toolchain, "%s, driver %s, %s, " PTX_MENDING, platform,
+             driver, opencl->options);
     /* To give a binary, PoCL generates code for every entry, whether it ever runs or not. */
     info->caches_itself = strcasestr(platform, "pocl") != NULL;
 }
@@ -378,31 +379,6 @@ static sk_status build(const opencl_device *opencl, const device_source *source,
     return SK_OK;
 }
 
-/* Leaves the image empty if the driver gives none. */
-static void save(const opencl_device *opencl, void *program, memory_block *image) {
-    size_t size = 0;
-    opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-    if (size == 0 || memory_allocate(image, size, 1) != SK_OK ||
-        opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARIES, sizeof image->data,
-                                     &image->data, NULL) != 0) {
-        memory_release(image);
-    }
-}
-
-static sk_status compile(void *self, const device_source *source, memory_block *image,
-                         void **program) {
-    const opencl_device *const opencl = self;
-    int32_t error = 0;
-    *program =
-        opencl->api.clCreateProgramWithSource(opencl->context, 1, &source->text, NULL, &error);
-    ERROR_TRY(check("clCreateProgramWithSource", error));
-    ERROR_TRY(build(opencl, source, *program));
-    if (image != NULL) {
-        save(opencl, *program, image);
-    }
-    return SK_OK;
-}
-
 static sk_status load(void *self, const device_source *source, const void *image, size_t size,
                       void **program) {
     const opencl_device *const opencl = self;
@@ -412,6 +388,52 @@ static sk_status load(void *self, const device_source *source, const void *image
                                                      NULL, &error);
     ERROR_TRY(check("clCreateProgramWithBinary", error));
     return build(opencl, source, *program);
+}
+
+static sk_status save(const opencl_device *opencl, void *program, memory_block *image) {
+    size_t size = 0;
+    ERROR_TRY(
+        check("clGetProgramInfo", opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARY_SIZES,
+                                                               sizeof size, &size, NULL)));
+    ERROR_TRY(memory_allocate(image, size, 1));
+    return check("clGetProgramInfo",
+                 opencl->api.clGetProgramInfo(program, OPENCL_PROGRAM_BINARIES, sizeof image->data,
+                                              &image->data, NULL));
+}
+
+/* NVIDIA's binary is PTX. On a failure, the program is released. */
+static sk_status mend(opencl_device *opencl, const device_source *source, memory_block *binary,
+                      void **program) {
+    bool is_changed = false;
+    sk_status status = save(opencl, *program, binary);
+    if (status == SK_OK) {
+        status = ptx_mend(binary, &is_changed);
+    }
+    if (status != SK_OK || is_changed) {
+        opencl->api.clReleaseProgram(*program);
+    }
+    return status == SK_OK && is_changed ? load(opencl, source, binary->data, binary->size, program)
+                                         : status;
+}
+
+static sk_status compile(void *self, const device_source *source, memory_block *image,
+                         void **program) {
+    opencl_device *const opencl = self;
+    int32_t error = 0;
+    *program =
+        opencl->api.clCreateProgramWithSource(opencl->context, 1, &source->text, NULL, &error);
+    ERROR_TRY(check("clCreateProgramWithSource", error));
+    ERROR_TRY(build(opencl, source, *program));
+    memory_block binary = {0};
+    const sk_status status = opencl->is_nvidia ? mend(opencl, source, &binary, program) : SK_OK;
+    /* Other drivers need not give a binary. */
+    if (status == SK_OK && image != NULL &&
+        (opencl->is_nvidia || save(opencl, *program, &binary) == SK_OK)) {
+        *image = binary;
+    } else {
+        memory_release(&binary);
+    }
+    return status;
 }
 
 /* A driver may add shared memory of its own to what the code declares. */

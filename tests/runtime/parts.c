@@ -1,12 +1,14 @@
-/* Parts of the runtime that are pure functions: overlap, CPU features and device grids. */
+/* Parts of the runtime that are pure functions: overlap, CPU features, device grids and PTX. */
 #include "support.h"
 
 #include "core/layout.h"
 #include "core/overlap.h"
 #include "cpu/features.h"
 #include "device/grid.h"
+#include "drivers/ptx.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- Overlap, against marking every byte ---- */
 
@@ -165,11 +167,47 @@ START_TEST(grids_cover_the_domain_within_the_limits) {
 }
 END_TEST
 
+/* ---- PTX ---- */
+
+static memory_block block_of(const char *text) {
+    memory_block block;
+    ck_assert_int_eq(memory_allocate(&block, strlen(text) + 1, 1), SK_OK);
+    memcpy(block.data, text, block.size);
+    return block;
+}
+
+START_TEST(only_wide_shifts_by_31_are_mended) {
+    memory_block ptx = block_of("shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
+                                "shl.b64 \t%rd14, %rd9, 31;\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64");
+    for (int turn = 0; turn < 2; turn++) {
+        bool is_changed = false;
+        ck_assert_int_eq(ptx_mend(&ptx, &is_changed), SK_OK);
+        ck_assert(is_changed == (turn == 0));
+        ck_assert_str_eq(ptx.data,
+                         "shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
+                         "{ .reg .b32 low, high; mov.b64 {low, high}, %rd9; "
+                         "shf.l.wrap.b32 high, low, high, 31; shl.b32 low, low, 31; "
+                         "mov.b64 \t%rd14, {low, high}; }\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64");
+    }
+    memory_release(&ptx);
+}
+END_TEST
+
+START_TEST(a_version_is_lowered_within_its_major) {
+    memory_block ptx = block_of("// Based on NVVM 7.0.1\n.version 8.2\n.target sm_80\n");
+    ck_assert(ptx_lower_version(&ptx) && ptx_lower_version(&ptx) && !ptx_lower_version(&ptx));
+    ck_assert_str_eq(ptx.data, "// Based on NVVM 7.0.1\n.version 8.0\n.target sm_80\n");
+    memory_release(&ptx);
+}
+END_TEST
+
 int main(void) {
     TCase *const tests = tcase_create("parts");
     tcase_add_test(tests, overlap_is_exact);
     tcase_add_test(tests, avx512_needs_the_system_to_save_its_registers);
     tcase_add_test(tests, avx512_needs_each_of_its_parts);
     tcase_add_loop_test(tests, grids_cover_the_domain_within_the_limits, 0, COUNT_OF(domains));
+    tcase_add_test(tests, only_wide_shifts_by_31_are_mended);
+    tcase_add_test(tests, a_version_is_lowered_within_its_major);
     return support_run("parts", tests, CK_FORK);
 }
