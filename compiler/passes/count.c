@@ -7,11 +7,11 @@
 #include <math.h>
 #include <stddef.h>
 
-enum { LARGEST_STEP = 1 << 16, LARGEST_EXACT_FLOAT = 1 << 24 };
+enum { LARGEST_STEP = 1 << 16, LARGEST_EXACT_FLOAT = 1 << 24, MOST_TESTS = 4 };
 
 typedef struct counting {
     const ir_node *exit;
-    const ir_node *rest; /* what else must hold for the loop to go on, or null */
+    const ir_node *test; /* the counter's, where more must hold for the loop to go on; or null */
     const ir_node *counter;
     const ir_node *start;
     const ir_node *bound;
@@ -58,6 +58,45 @@ static bool match_staying(const ir_node *loop, const ir_node *stay, counting *fo
            match_sides(loop, stay->operands[0], stay->operands[1], found);
 }
 
+/* The first operand of a && that does not always evaluate its second; else null. */
+static const ir_node *guard_of(const ir_node *condition) {
+    const ir_node *branch = condition->op == IR_RESULT ? condition->operands[0] : NULL;
+    if (!branch || branch->op != IR_IF)
+        return NULL;
+    const ir_node *otherwise = branch->control->regions[1]->yields[condition->detail.index];
+    return otherwise == branch->operands[0] || (ir_is_const(otherwise) && !otherwise->detail.bits)
+               ? branch->operands[0]
+               : NULL;
+}
+
+/* Finds the counter's test among those that must all hold. */
+static bool match_among(const ir_node *loop, const ir_node *stay, uint32_t depth, counting *found) {
+    found->test = stay;
+    if (match_staying(loop, stay, found))
+        return true;
+    for (uint32_t i = 0; depth > 0 && stay->op == IR_AND && i < 2; i++)
+        if (match_among(loop, stay->operands[i], depth - 1, found))
+            return true;
+    return depth > 0 && guard_of(stay) && match_among(loop, guard_of(stay), depth - 1, found);
+}
+
+static bool implies(const ir_node *condition, const ir_node *test, uint32_t depth) {
+    for (uint32_t i = 0; depth > 0 && condition->op == IR_AND && i < 2; i++)
+        if (implies(condition->operands[i], test, depth - 1))
+            return true;
+    return condition == test ||
+           (depth > 0 && guard_of(condition) && implies(guard_of(condition), test, depth - 1));
+}
+
+/* Whether nothing happens on the way to the exit once the counter has run out. */
+static bool is_idle_at_end(const ir_node *loop, const counting *c) {
+    for (const ir_node *node = ir_body(loop)->first; node != c->exit; node = node->next)
+        if (!ir_is_pure(node) && !(node->op == IR_IF && !node->control->regions[1]->first &&
+                                   implies(node->operands[0], c->test, MOST_TESTS)))
+            return false;
+    return true;
+}
+
 static bool match_condition(const ir_node *loop, const ir_node *leave, counting *found) {
     if (leave->op == IR_LT || leave->op == IR_LE) {
         found->inclusive = leave->op == IR_LT;
@@ -66,13 +105,8 @@ static bool match_condition(const ir_node *loop, const ir_node *leave, counting 
     }
     if (leave->op != IR_NOT)
         return false;
-    const ir_node *stay = leave->operands[0];
-    for (uint32_t i = 0; stay->op == IR_AND && i < 2; i++) {
-        found->rest = stay->operands[1 - i];
-        if (match_staying(loop, stay->operands[i], found))
-            return true;
-    }
-    return match_staying(loop, stay, found);
+    return match_staying(loop, leave->operands[0], found) ||
+           match_among(loop, leave->operands[0], MOST_TESTS, found);
 }
 
 /* A FOR that runs out gives its carried values as they are. */
@@ -111,7 +145,7 @@ static bool is_extent(const ir_node *node) {
  * not end. */
 static bool keeps_meaning(const ir_node *loop, const counting *c) {
     const ir_kind kind = c->counter->type.kind;
-    const bool only_way_out = !c->rest && ir_exit_count(loop) == 1;
+    const bool only_way_out = !c->test && ir_exit_count(loop) == 1;
     const bool small_start =
         ir_is_const(c->start) && (c->start->detail.bits == 0 || whole_number(c->start));
     const bool small_bound =
@@ -127,10 +161,10 @@ static bool keeps_meaning(const ir_node *loop, const counting *c) {
 
 static bool match(const ir_node *loop, counting *found) {
     const ir_node *exit = ir_body(loop)->first;
-    while (exit && ir_is_pure(exit))
+    while (exit && exit->op != IR_EXIT)
         exit = exit->next;
     found->exit = exit;
-    return exit && exit->op == IR_EXIT && match_condition(loop, exit->operands[0], found) &&
+    return exit && match_condition(loop, exit->operands[0], found) && is_idle_at_end(loop, found) &&
            leaves_carried(loop, exit) && keeps_meaning(loop, found);
 }
 
@@ -188,11 +222,10 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
     follow_counter(r, node, &c);
     ir_map(r, c.counter, translated(r->b, &c, c.counter->type.kind, r->b->region->arguments[0]));
     IR_EACH (inner, body) {
-        if (inner != c.exit)
+        if (inner == c.test)
+            ir_map(r, inner, ir_bool(r->b, true));
+        else if (inner != c.exit || c.test)
             ir_rewrite_node(r, inner);
-        else if (c.rest)
-            ir_exit(r->b, ir_unary(r->b, IR_NOT, ir_mapped(r, c.rest)),
-                    ir_mapped_list(r, inner->operands + 1, count), count);
     }
     const ir_node *loop = ir_close(r->b, ir_mapped_list(r, body->yields, count), count);
     ir_map_list(r, node->control->results, loop->control->results, count);

@@ -68,6 +68,19 @@ static bool visit(ir_rewriter *r, const ir_node *node) {
                   expansion(r->b, node, ir_mapped_list(r, node->operands, node->operand_count)));
 }
 
+static bool visit_repeats(ir_rewriter *r, const ir_node *node) {
+    if (node->op != IR_BOUNDARY || node->detail.kind == IR_CLAMP ||
+        ir_kind_size(node->operands[0]->type.kind) != 4)
+        return false;
+    ir_node *count = ir_with_int(r->b, IR_MAX, ir_mapped(r, node->operands[1]), 1);
+    return ir_map(r, node,
+                  repeated(r->b, node->detail.kind, ir_mapped(r, node->operands[0]), count));
+}
+
+ir_function *pass_expand_repeats(const ir_function *source) {
+    return ir_rewrite(source, visit_repeats, NULL);
+}
+
 ir_function *pass_expand(const ir_function *source) {
     return ir_rewrite(source, visit, NULL);
 }

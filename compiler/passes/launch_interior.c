@@ -12,6 +12,7 @@ typedef struct splitter {
     ir_node *fits;
     bool *assumed; /* by id: a check that passes, or arithmetic that does not wrap */
     bool *roomy;   /* by id: a check whose extent is above its step */
+    bool *nearby;  /* by id: a subscript that wraps by at most one extent */
 } splitter;
 
 static void require(splitter *s, ir_node *condition) {
@@ -27,6 +28,28 @@ static void assume_no_wrap(splitter *s, const ir_node *node) {
         assume_no_wrap(s, known->inputs[i]);
 }
 
+/* For a subscript that leaves its array in every box, as a[i + 1] does in a loop over all of a. */
+static void assume_nearby(splitter *s, const ir_node *node, range index, ir_node *extent) {
+    ir_builder *b = &s->ranges.b;
+    if (node->op != IR_BOUNDARY || node->detail.kind != IR_WRAP ||
+        node->operands[0]->type.kind != IR_I32)
+        return;
+    ir_node *length = ir_convert(b, IR_I64, extent);
+    require(s, index.valid);
+    require(s, ir_binary(b, IR_LE, ir_unary(b, IR_NEG, length), index.lo));
+    require(s, ir_binary(b, IR_LT, index.hi, ir_binary(b, IR_ADD, length, length)));
+    s->nearby[node->id] = s->result.drops_checks = true;
+}
+
+/* Of the three, only the one that is inside is below the extent as an unsigned number. */
+static ir_node *wrapped_once(ir_builder *b, ir_node *index, ir_node *extent) {
+    ir_node *place = fail_unsigned(b, index);
+    ir_node *length = fail_unsigned(b, extent);
+    ir_node *moved = ir_binary(b, IR_MIN, ir_binary(b, IR_SUB, place, length),
+                               ir_binary(b, IR_ADD, place, length));
+    return ir_convert(b, IR_I32, ir_binary(b, IR_MIN, place, moved));
+}
+
 static void assume_inside(splitter *s, const ir_node *node) {
     const range index = range_of(&s->ranges, node->operands[0]);
     ir_node *extent = range_value(&s->ranges, node->operands[1]);
@@ -38,8 +61,13 @@ static void assume_inside(splitter *s, const ir_node *node) {
     /* What has a boundary and comes from data is likely to cross it anywhere. */
     if (!index.lo || !extent || (node->op != IR_SUBSCRIPT && (index.sources & DEPEND_DATA)))
         return;
+    ir_node *inside = range_inside(&s->ranges, index, extent);
+    if (ir_is_const(inside) && !inside->detail.bits) {
+        assume_nearby(s, node, index, extent);
+        return;
+    }
     require(s, index.valid);
-    require(s, range_inside(&s->ranges, index, extent));
+    require(s, inside);
     assume_no_wrap(s, node->operands[0]);
     s->assumed[node->id] = s->result.drops_checks = true;
 }
@@ -95,6 +123,10 @@ static bool rely(ir_rewriter *r, const ir_node *node) {
         copy->no_wrap |= copy->op == IR_SUBSCRIPT && fail_step_of(copy) == fail_step_of(node);
         return true;
     }
+    if (s->nearby[node->id])
+        return ir_map(
+            r, node,
+            wrapped_once(r->b, ir_mapped(r, node->operands[0]), ir_mapped(r, node->operands[1])));
     if (!s->assumed[node->id])
         return false;
     switch (node->op) {
@@ -126,6 +158,7 @@ launch_interior launch_find_interior(const ir_kernel *kernel, const ir_function 
     range_start(&s.ranges, source, false);
     s.assumed = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
     s.roomy = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
+    s.nearby = ARENA_ARRAY(&s.ranges.host.scratch, bool, source->node_count);
     s.fits = ir_inline(&s.ranges.b, typical, NULL, NULL, NULL)[0];
     s.result.drops_checks = !ir_is_const(s.fits);
     ir_walk(source->body, assume, &s);

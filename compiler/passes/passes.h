@@ -58,5 +58,7 @@ ir_function *pass_check_together(const ir_function *source);
 
 /* Spells out checks, boundaries and indexof in plain operations and FAIL. */
 ir_function *pass_expand(const ir_function *source);
+/* Spells out only subscripts that wrap or mirror, with no branch for those that are inside. */
+ir_function *pass_expand_repeats(const ir_function *source);
 
 #endif

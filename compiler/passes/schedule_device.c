@@ -28,6 +28,7 @@ static void note_read(scheduler *c, const ir_node *read) {
         return;
     if (read->operand_count > 0)
         c->bytes_gathered += ir_kind_size(element->fields[read->detail.index].kind);
+    c->follows_data |= read->operand_count > 1 && (c->s.sets[read->operands[1]->id] & DEPEND_DATA);
     const bool across = read->operand_count > 0 && follows_position(read->operands[0], 1);
     c->transposes |= across;
     if (read->operand_count == 0 || across || follows_position(read->operands[0], 0))
@@ -44,6 +45,7 @@ static void note_walk(scheduler *c, const ir_node *read) {
     const ir_node *counter = c->s.hot->arguments[0];
     const ir_node *x = read->operands[0];
     c->walks_rows |= x == counter && (c->s.sets[read->id] & DEPEND_X);
+    c->shares_walk |= x == counter && (c->s.sets[read->id] & DEPEND_AXES) == DEPEND_Y;
     for (uint32_t side = 0; side < 2 && (x->op == IR_ADD || x->op == IR_SUB); side++)
         c->slides |= x->operands[side] == counter && follows_position(x->operands[1 - side], 0);
 }
@@ -175,7 +177,11 @@ static void choose_row_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->packed = tiles_of(c, (thread_tile){1, 1, 1}, 0);
     const bool is_narrow = c->widest_element <= 4 || c->transposes;
     const uint32_t runs = !s->rows_overlap && is_narrow ? 2 : 1;
-    chosen->plain = tiles_of(c, (thread_tile){1, runs, is_low ? 2 : is_narrow ? 8 : 4}, width);
+    const uint32_t rows = c->widest_element > DEVICE_WIDEST_ACCESS ? 1
+                          : is_low                                 ? 2
+                          : is_narrow                              ? 8
+                                                                   : 4;
+    chosen->plain = tiles_of(c, (thread_tile){1, runs, rows}, width);
     chosen->packed.load = chosen->packed.load ? LOW_TILE_LOAD : 0;
     widen_where_shared(c, &chosen->packed, (thread_tile){neighbours, 1, 4});
     widen_where_shared(c, &chosen->plain, (thread_tile){1, 1, 8});
@@ -199,8 +205,10 @@ static void choose_straight_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->packed = tiles_of(c, (thread_tile){neighbours, runs, 1}, 0);
     else if (c->stores_runs)
         chosen->packed = tiles_of(c, (thread_tile){1, 1, 1}, 0);
-    const uint32_t count =
-        c->bytes_read >= DEVICE_WIDEST_ACCESS || c->bytes_gathered > DEVICE_WIDEST_ACCESS ? 2 : 4;
+    const bool gathers_much = c->bytes_gathered > DEVICE_WIDEST_ACCESS;
+    const uint32_t count = gathers_much && c->follows_data                         ? 1
+                           : gathers_much || c->bytes_read >= DEVICE_WIDEST_ACCESS ? 2
+                                                                                   : 4;
     chosen->plain = tiles_of(c,
                              c->knows_y && c->resists_packing ? (thread_tile){1, 1, 4 / c->s.width}
                                                               : (thread_tile){1, count, 1},
@@ -259,6 +267,8 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->why = "instances leave the loop apart, and those in a compact patch are most alike";
         chosen->plain = tiles_of(c, single, 8);
     } else if (s->rows_overlap || (chosen->block_count && !chosen->staged.uniform.count)) {
+        if (c->shares_walk && !s->rows_overlap)
+            chosen->packed = in_rounds(c, (thread_tile){1, 1, 2}, 8);
         chosen->plain = tiles_of(c, (thread_tile){1, 1, 8}, 0);
     } else if (scheduler_work_of(s->hot->owner) > HEAVY_WORK) {
         chosen->why = "an iteration has so much arithmetic that sharing reads would gain nothing";
@@ -277,6 +287,15 @@ static void choose_looping_tiles(const scheduler *c, device_schedule *chosen) {
         chosen->why = "instances share no reads in the loop";
         chosen->plain = in_rounds(c, single, 16);
     }
+}
+
+/* The last entry would take such a domain, but has no interior. */
+static void choose_spare(const scheduler *c, device_schedule *chosen) {
+    const thread_tile plain = chosen->plain.tile;
+    if (!c->shared->drops_checks || c->shared->scatters.queue_count > 0 ||
+        plain.runs * plain.rows == 1)
+        return;
+    chosen->spare = tiles_of(c, (thread_tile){1, 1, plain.rows == 1 ? plain.runs : 1}, 0);
 }
 
 static void choose_tallies(const scheduler *c, device_schedule *chosen, uint32_t load) {
@@ -359,6 +378,7 @@ device_schedule schedule_for_device(const planner *p, const plan *shared, const 
     scheduler_offer(&c,
                     choices_find(p->choices, shared->kernel->name, (target_id)(machine - targets)),
                     &chosen);
+    choose_spare(&c, &chosen);
     choose_tallies(&c, &chosen, TALLY_LOAD);
     if (p->choices && p->choices->any_size)
         scheduler_waive_loads(&chosen);

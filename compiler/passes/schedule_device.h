@@ -49,7 +49,8 @@ typedef struct device_schedule {
     tile_choice tallies[2]; /* for aligned rows and for any, with updates in shared memory */
     tile_choice packed;     /* for aligned rows */
     tile_choice plain;
-    const char *why; /* for -explain: of those two */
+    const char *why;   /* for -explain: of those two */
+    tile_choice spare; /* for a domain that is too narrow or too low for them */
     tile_choice views;
 } device_schedule;
 

@@ -46,6 +46,8 @@ typedef struct scheduler {
     bool resists_packing; /* some read that could be coalesced is not a fixed way from x or y */
     bool transposes;      /* some read is contiguous along y */
     bool walks_rows;      /* some read's x is the hot loop's counter, and its row differs along x */
+    bool shares_walk;     /* or its row differs only along y */
+    bool follows_data;    /* some read's row is worked out from data */
     bool slides; /* some read's x is the sum or difference of that counter and the position */
     uint32_t bytes_gathered; /* by one instance, at places of its own */
     uint32_t bytes_read;     /* by one instance, from its streams */

@@ -28,6 +28,14 @@ static ir_function *with_checks(planner *p, ir_function *f) {
     return f;
 }
 
+/* A subscript that still wraps in the interior comes from data, and is seldom inside. */
+static ir_function *interior_with_checks(const variant_job *j) {
+    ir_function *f = variant_located(j, true);
+    if (ir_has(f->body, IR_BOUNDARY))
+        PLAN_RUN(j->p, &f, pass_expand_repeats);
+    return with_checks(j->p, f);
+}
+
 static void add_entry(entry_job *e, ir_function *f, uint32_t columns, uint32_t rows,
                       device_entry entry) {
     planner *p = e->j->p;
@@ -220,7 +228,7 @@ static void add_near_tiles(entry_job *e, tile_choice packed, tile_choice plain, 
 
 void variants_for_device(variant_job *j) {
     arena memory = {0};
-    entry_job e = {j, j->shared->kernel, with_checks(j->p, variant_located(j, true)),
+    entry_job e = {j, j->shared->kernel, interior_with_checks(j),
                    with_checks(j->p, variant_located(j, false))};
     variant_join(j, &e.interior);
     device_schedule chosen = schedule_for_device(j->p, j->shared, j->machine, e.interior, &memory);
@@ -233,6 +241,8 @@ void variants_for_device(variant_job *j) {
         add_teams(&e, chosen.team);
     add_near_tiles(&e, chosen.tallies[0], chosen.tallies[1], true);
     add_near_tiles(&e, chosen.packed, chosen.plain, false);
+    if (chosen.spare.tile.neighbours)
+        add_tiles(&e, chosen.spare, (device_entry){.near = true}, false);
     if (chosen.views.tile.neighbours)
         add_tiles(&e, chosen.views, (device_entry){.near = true, .takes_views = true}, false);
     add_tiles(&e, (tile_choice){.tile = {1, 1, 1}}, (device_entry){.near = false}, false);

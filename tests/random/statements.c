@@ -26,6 +26,13 @@ static const pattern assignments[] = {
      "{\n$T $#_grid[8][3];\nfor (int $# = 0; $# < $1; $#++) {\n"
      "$#_grid[$j & 7][$# % 3] += $V;\n}\n$L += $#_grid[$j & 7][$0 % 3];\n}\n"},
 
+    /* Searches. */
+    {8, NUMBERS, LOOPS | OUTSIDE_LOOPS | GATHERS | DIVERGENCE | SCALAR,
+     "{\nint $# = 0;\nwhile ($# < n && $<$G != $V && ($c || $G < $V)) {\n$#++;\n}\ncount += "
+     "$#;\n}\n"},
+    {4, NUMBERS, LOOPS | OUTSIDE_LOOPS | GATHERS | DIVERGENCE | SCALAR,
+     "for (int $# = n - 1; $# >= 0 && $<$G >= $V; $#--) {\n$L += $G;\n}\n"},
+
     /* Accumulations. The last is exact in any order, fused or not. */
     {25, NUMBERS, LOOPS | OUTSIDE_LOOPS | GATHERS,
      "for (int $# = 0; $# < n; $#++) {\n$<$L += $G * $G;\n}\n"},

@@ -28,6 +28,15 @@ static const expectation expectations[] = {
     {GATHER("double", "r = m[x][y];"), "aligned", "*(const sk_f64x2 *)", "SK_SHARED"},
     {GATHER("float", "r = a[2 * x + n];"), "aligned", NULL, NULL},
     {LOOP("float", "r = r * s + a[x + k]"), "aligned", "*(const sk_f32x4 *)", "SK_SHARED"},
+    {PRODUCT, "aligned", "*(const sk_f32x4 *)", "SK_SHARED"},
+    /* Rows that are too short for a tile are taken several at a time. */
+    {GATHER("float", "r = a[x] * s;"), "tiles_2", "at_y + 3", "sk_f32x4"},
+    {MAP("float", "r = a + b;"), "tiles_2", NULL, NULL},
+    /* Only a counter whose limit has the same origin is hidden from NVIDIA's compiler. */
+    {GATHER("int", "for (int k = x; k < x + 3 && k > x - 6; k++) r += r * s + k;"), "general",
+     "if (SK_HIDE(", "SK_SHARED"},
+    {GATHER("int", "for (int k = a[x]; k < a[x + 1] && a[k] > s;) k += ++r;"), "general", "break",
+     "SK_HIDE"},
     /* What a loop shares is staged, whatever the operator and the layout. */
     {PRODUCT, "blocks", "SK_BARRIER", "sk_fail"},
     {LOOP("int", "r = min(r, m[y][k] + m[k][x])"), "blocks", "*(sk_i32x4 *)", "sk_fail"},

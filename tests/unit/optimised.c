@@ -19,6 +19,9 @@ typedef struct expectation {
 #define BY_HAND                                                                                    \
     "kernel void f(float a[], out float r<>) { int x = instance().x, n = extent(a).x;"             \
     "if (x > 0) r = a[max(x - 2, 0)] + a[(x + 1) % n] + a[(x - 1 + n) % n]; }"
+#define RING                                                                                       \
+    "kernel void f(float a[] : wrap, float s<>, out float r<>) {"                                  \
+    "for (int i = 0; i < extent(a).x; i++) r += a[i] * (s - a[i + 1]); }"
 #define ASSERTING                                                                                  \
     "kernel void f(int n, float a<>, out float r<>) { assert(n > 0); assert(a > 0); r = a; }"
 
@@ -54,6 +57,11 @@ static const expectation expectations[] = {
     {"kernel void f(int n, float a[], out float r<>) { int p = instance().x; for (int k = 0; k < "
      "n; k++) { r += a[p]; p += n; } }",
      "interior", "subscript", 0},
+    {"kernel void f(int n, int a[], out int r<>) { while (r < n && a[r] != 0 && a[r] < 9) r++; }",
+     "interior", "subscript", 0},
+    /* The second test is made once more after the counter has run out. */
+    {"kernel void f(int n, int a[], out int r<>) { while (a[r] != 0 && r < n) r++; }", "general",
+     " for ", 0},
     {STENCIL, "general", "read", 3},
     /* The interior, and the checks that remain. */
     {STENCIL, "general", "boundary", 4},
@@ -67,6 +75,8 @@ static const expectation expectations[] = {
     {BY_HAND, "interior", "subscript", 0},
     {"kernel void f(float a[], out float r<>) { int x = instance().x; r = a[x - x / 2]; }",
      "interior", "subscript", 1},
+    {RING, "interior", "boundary", 0},
+    {RING, "interior", "min", 2},
     {ASSERTING, "check", "fail", 1},
     {ASSERTING, "general", "assert", 1},
     /* Integers. */

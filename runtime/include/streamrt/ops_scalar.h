@@ -63,16 +63,20 @@
         return (S)SK_CLZ(width, (U)a);                                                             \
     }
 
+/* Divisions take no branch, so that those by one divisor can share its reciprocal on a GPU. */
 #define SK_SIGNED(T, S, U, width)                                                                  \
     SK_INTEGER(T, S, U, width)                                                                     \
     SK_FUNCTION S sk_abs_##T(S a) {                                                                \
         return SK_HIDE(a < 0) ? sk_neg_##T(a) : a;                                                 \
     }                                                                                              \
     SK_FUNCTION S sk_div_##T(S a, S b) {                                                           \
-        return b == 0 ? 0 : b == -1 ? sk_neg_##T(a) : a / b;                                       \
+        const bool traps = (U)b + 1 <= 1;                                                          \
+        const S quotient = a / (traps ? 1 : b);                                                    \
+        return traps ? sk_mul_##T(a, b) : quotient;                                                \
     }                                                                                              \
     SK_FUNCTION S sk_rem_##T(S a, S b) {                                                           \
-        return b == 0 ? a : b == -1 ? 0 : a % b;                                                   \
+        const S rest = a % ((U)b + 1 <= 1 ? 1 : b);                                                \
+        return b == 0 ? a : rest;                                                                  \
     }
 
 #define SK_UNSIGNED(T, U, width)                                                                   \
@@ -81,10 +85,12 @@
         return a;                                                                                  \
     }                                                                                              \
     SK_FUNCTION U sk_div_##T(U a, U b) {                                                           \
-        return b == 0 ? 0 : a / b;                                                                 \
+        const U quotient = a / (b == 0 ? 1 : b);                                                   \
+        return b == 0 ? 0 : quotient;                                                              \
     }                                                                                              \
     SK_FUNCTION U sk_rem_##T(U a, U b) {                                                           \
-        return b == 0 ? a : a % b;                                                                 \
+        const U rest = a % (b == 0 ? 1 : b);                                                       \
+        return b == 0 ? a : rest;                                                                  \
     }
 
 SK_SIGNED(i32, int32_t, uint32_t, 32)
