@@ -5,7 +5,8 @@
 
 #include "passes/arrays.h"
 
-enum { AHEAD_IN_ROW = 1024 }; /* bytes */
+/* In bytes: what a core reads while memory answers, with room to spare. */
+enum { AHEAD_IN_ROW = 4096 };
 
 /* Asks for what lies an i64 number of bytes past an address, which may be outside its array. */
 void ahead_prefetch(ir_builder *b, ir_node *address, ir_node *bytes);

@@ -12,7 +12,6 @@ typedef struct arrays {
     const target *machine;
     const bool *near;   /* by parameter: offsets fit 32 bits. Null in general code. */
     bool writes_terms;  /* the terms of folds are written out, not folded */
-    bool has_pauses;    /* the runtime works between short calls, which prefetches should outlast */
     const bool *remote; /* by parameter: it stays out of the SPU's local store. Else null. */
     bool any_step;      /* the stride along x need not be the element's size */
 } arrays;

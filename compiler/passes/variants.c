@@ -10,14 +10,11 @@
 #include <stddef.h>
 
 static arrays arrays_of(const variant_job *j, bool interior) {
-    return (arrays){j->shared->kernel,
-                    j->machine,
-                    interior ? j->shared->near : NULL,
-                    j->shared->traits.writes_terms,
-                    j->shared->is_running || j->shared->order ||
-                        j->shared->scatters.queue_count > 0,
-                    j->stagings[interior] ? j->stagings[interior]->remote : NULL,
-                    false};
+    return (arrays){.kernel = j->shared->kernel,
+                    .machine = j->machine,
+                    .near = interior ? j->shared->near : NULL,
+                    .writes_terms = j->shared->traits.writes_terms,
+                    .remote = j->stagings[interior] ? j->stagings[interior]->remote : NULL};
 }
 
 ir_function *variant_located(const variant_job *j, bool interior) {

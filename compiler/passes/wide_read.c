@@ -8,7 +8,6 @@ enum {
     LONGEST_NEAR_SUBSCRIPT = 24,
     FEWEST_PERMUTED = 8,
     CACHE_LINE = 64,
-    FAR_AHEAD = 4096,
     LARGEST_COLLECTED = 16,
     LARGEST_NEAR = 4
 };
@@ -121,8 +120,7 @@ static bool is_swept(const access *a) {
 static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32_t number,
                      uint32_t bytes) {
     if (load == v->b->region->last && number * bytes % CACHE_LINE < bytes && is_swept(a))
-        ahead_prefetch(v->b, load->operands[0],
-                       ir_int(v->b, IR_I64, v->known->has_pauses ? FAR_AHEAD : AHEAD_IN_ROW));
+        ahead_prefetch(v->b, load->operands[0], ir_int(v->b, IR_I64, AHEAD_IN_ROW));
 }
 
 /* The field that starts at bit `first` of each lane. */
