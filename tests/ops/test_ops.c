@@ -114,7 +114,7 @@ static bool is_beyond_spu(const arithmetic_case *test, const uint64_t *operands,
     bool beyond =
         test->to == IR_F32 && fpclassify((float)ir_real_of_bits(IR_F32, wanted)) == FP_SUBNORMAL;
     const int count = test->op == OP_UNFUSED ? 3 : ir_ops[test->op].operands;
-    for (int i = 0; i < count && test->from == IR_F32; i++) {
+    for (int i = 0; i < 3 && i < count && test->from == IR_F32; i++) {
         const double size = fabs(ir_real_of_bits(IR_F32, operands[i]));
         beyond |= size > 0 && size < 0x1p-126;
     }
