@@ -18,9 +18,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Below this, the arrays of a call stay in the cores' own caches as it is. */
-#define SMALLEST_CHAINED ((size_t)4 << 20)
-
 /* Rows that lie a multiple of this apart would crowd into few sets of a cache. */
 #define CROWDED_STRIDE 512
 
@@ -323,21 +320,9 @@ static sk_status run_planned(sk_run *run, running_chain *self, chain_outcome *ou
     return status;
 }
 
-/* A process is taken to have two cores, and a rank one. */
-static bool is_large(const sk_run *run, const queued_call *call) {
-    size_t bytes = 0;
-    for (uint32_t param = 0; param < call->kernel->param_count; param++) {
-        const queued_argument *const argument = &call->arguments[param];
-        const value *const v = argument->after != NULL ? argument->after : argument->before;
-        bytes += v != NULL ? route_bytes(&v->outline.way) : 0;
-    }
-    return bytes >=
-           SMALLEST_CHAINED / 2 * (size_t)integer_max(run->ranks ? run->ranks->count : 0, 2);
-}
-
 sk_status chain_run(sk_run *run, chain_outcome *outcome) {
     if (run->queued < 2 || !target_is_cpu(run->target) || run->queue[0]->starts_no_chain ||
-        run->is_mixed || !is_large(run, run->queue[0])) {
+        run->is_mixed || !chain_may_pay(run, run->queue[0])) {
         return SK_OK;
     }
     running_chain *const self = malloc(sizeof *self);

@@ -61,9 +61,25 @@ typedef struct chain {
     chain_stage stages[CHAIN_MOST_STAGES];
 } chain;
 
-/* chain_plan.c: binds the calls at the head of the queue that could be chained, and chooses how
+/* chain_plan.c: binds the calls at the head of the queue that could be chained, and settles how
  * many of them are, and the tiles. A length under 2 means no chain. */
 sk_status chain_plan(chain *self, sk_run *run);
+
+/* Keeps so many of the bound stages, and finds what is then kept and what lies in scratch. */
+void chain_cut(chain *self, sk_run *run, uint32_t length);
+
+/* chain_cost.c */
+
+/* Whether a chain that starts with the call is worth planning. */
+bool chain_may_pay(const sk_run *run, const queued_call *call);
+
+float chain_stage_cycles(const chain *self, const chain_stage *stage);
+
+/* From 1 to the present length. It sets the size of scratch, and leaves the chain cut anyhow. */
+uint32_t chain_choose_length(chain *self, sk_run *run);
+
+void chain_choose_tiles(chain *self);
+size_t chain_traffic(const chain *self);
 
 /* chain_boxes.c. A box here may reach past its extents, and then wraps around them. */
 

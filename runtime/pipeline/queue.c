@@ -132,12 +132,14 @@ static bool is_used_up(const queued_call *call, const value *source) {
     return source->holders == uses;
 }
 
-static void vacate_inputs(const queued_call *call, bool vacated) {
+/* A result that starts as a copy of `old` would overwrite any other input before that is read. */
+static void vacate_inputs(const queued_call *call, const value *old, bool vacated) {
     for (uint32_t param = 0; param < call->kernel->param_count; param++) {
         const queued_argument *const argument = &call->arguments[param];
         const value *const source = argument->before;
         if (source != NULL && source->memory != NULL && source->memory->occupant == source) {
-            source->memory->is_vacated = vacated && is_used_up(call, source);
+            source->memory->is_vacated =
+                vacated && (old == NULL || source == old) && is_used_up(call, source);
         }
     }
 }
@@ -154,9 +156,9 @@ static sk_status place_result(sk_run *run, queued_call *call, uint32_t param, bo
                              old->memory != NULL && old->memory->occupant == old &&
                                  old->holders == queue_count_uses(&call, 1, old));
     }
-    vacate_inputs(call, launch_role_is_output(call->kernel->params[param].role));
+    vacate_inputs(call, old, launch_role_is_output(call->kernel->params[param].role));
     const sk_status status = value_place(run, result);
-    vacate_inputs(call, false);
+    vacate_inputs(call, old, false);
     return status;
 }
 

@@ -1,8 +1,19 @@
 # Pipelines: random ones beside the same steps taken from C, and then their faults and memory.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(OpenMP REQUIRED COMPONENTS C)
 set(STREAMCC_PIPELINE_SEED 0 CACHE STRING "The first seed of the random pipelines")
 set(STREAMCC_PIPELINE_COUNT 6 CACHE STRING "How many random pipelines each program has")
+
+# A runtime that chains calls of any size at random, for tests to load instead of the real one.
+add_library(random_chains SHARED random_chains.c $<TARGET_OBJECTS:streamrt_objects>)
+set_target_properties(random_chains PROPERTIES OUTPUT_NAME streamrt SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY random_chains)
+target_include_directories(random_chains PRIVATE ../random "${PROJECT_SOURCE_DIR}/compiler"
+                           "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/runtime/include")
+target_link_libraries(random_chains PRIVATE m ${CMAKE_DL_LIBS} OpenMP::OpenMP_C)
+target_link_options(random_chains PRIVATE LINKER:-z,nodelete
+  LINKER:--wrap=chain_may_pay,--wrap=chain_choose_length,--wrap=chain_choose_tiles)
 
 # add_random_pipelines(name type seed TARGETS target... OPTIONS option...)
 function(add_random_pipelines name type seed)
@@ -25,6 +36,9 @@ function(add_random_pipelines name type seed)
     if(target STREQUAL opencl)
       set(sizes "")
       set(length LONG)
+    else()
+      streamcc_add_test(pipeline_${name}_${target}_chained COMMAND pipeline_${name} ${target} again
+                        ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:random_chains>)
     endif()
     streamcc_add_test(pipeline_${name}_${target} ${length}
                       COMMAND pipeline_${name} ${target} ${sizes}

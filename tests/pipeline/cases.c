@@ -131,6 +131,15 @@ START_TEST(a_fused_kernel_still_checks_every_instance) {
 }
 END_TEST
 
+/* The last result cannot lie in `r`, which tiles still read, and must not take the memory of `t`.
+ */
+START_TEST(an_update_does_not_overwrite_its_input) {
+    sk_stream *const r = support_new_ramp(sk_shape1(2000000));
+    EXPECT_OK(update_in_chain(1, r));
+    EXPECT_HOLDS(r, 1, 3, 5, 7);
+}
+END_TEST
+
 int main(int count, char **arguments) {
     target = count > 1 ? arguments[1] : "scalar";
     support_require_target(target);
@@ -146,5 +155,6 @@ int main(int count, char **arguments) {
     tcase_add_test(tests, bad_arguments_change_nothing);
     tcase_add_loop_test(tests, a_mistake_names_its_line, 0, COUNT_OF(mistakes));
     tcase_add_loop_test(tests, a_fused_kernel_still_checks_every_instance, 0, 2);
+    tcase_add_test(tests, an_update_does_not_overwrite_its_input);
     return support_run(target, tests, CK_NOFORK);
 }

@@ -1,13 +1,16 @@
 /* Runs each random pipeline beside the same steps taken one by one, and compares every bit.
  *
- * usage: compare TARGET [large] */
+ * usage: compare TARGET [large | again]
+ *
+ * `large` adds large shapes. `again` repeats the small ones, for a runtime that chooses at random.
+ */
 #include "trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKIPPED = 77, MOST_KEPT = 4096, PADDING = 3 };
+enum { SKIPPED = 77, MOST_KEPT = 4096, PADDING = 3, SMALL_SHAPES = 4 };
 
 /* How the caller holds its streams. */
 typedef enum holding {
@@ -34,12 +37,8 @@ sk_stream *trial_keep(sk_stream *stream) {
     return kept[kept_count++] = stream;
 }
 
-static sk_type element_type(void) {
-    return _Generic((T)0, float : SK_FLOAT, default : SK_INT);
-}
-
 sk_stream *temporary(sk_shape shape) {
-    return trial_keep(sk_stream_new(element_type(), shape));
+    return trial_keep(sk_stream_new(ELEMENT, shape));
 }
 
 static T *new_array(size_t count) {
@@ -60,13 +59,12 @@ static sk_stream *held(sk_shape shape, holding how) {
     const ptrdiff_t strides[] = {row * (ptrdiff_t)side[1], row, sizeof(T)};
     if (how == WRAPPED || how == PADDED) {
         T *const data = new_array(side[0] * side[1] * wider.extent[2]);
-        return trial_keep(how == WRAPPED
-                              ? sk_stream_wrap(element_type(), shape, data)
-                              : sk_stream_wrap_strided(element_type(), shape, strides, data));
+        return trial_keep(how == WRAPPED ? sk_stream_wrap(ELEMENT, shape, data)
+                                         : sk_stream_wrap_strided(ELEMENT, shape, strides, data));
     }
     if (how == UPSIDE_DOWN) {
         T *const data = new_array(side[0] * side[1] * wider.extent[2]);
-        return trial_keep(sk_stream_wrap_strided(element_type(), shape,
+        return trial_keep(sk_stream_wrap_strided(ELEMENT, shape,
                                                  (ptrdiff_t[]){strides[0], -row, sizeof(T)},
                                                  data + (side[1] - 1) * wider.extent[2]));
     }
@@ -128,25 +126,31 @@ static void stop(sk_status status, const char *message, void *context) {
     exit(1);
 }
 
-/* The last three are large enough for a CPU to run calls tile by tile. */
+/* The last three are large enough for a CPU to run calls tile by tile. Each takes a third of the
+ * holdings. */
 int main(int count, char **arguments) {
     const sk_shape shapes[] = {sk_shape3(1, 1, 2),      sk_shape3(2, 5, 9),
-                               sk_shape3(1, 30, 136),   sk_shape3(1, 1, 540001),
-                               sk_shape3(1, 260, 2111), sk_shape3(61, 83, 107)};
+                               sk_shape3(1, 30, 136),   sk_shape3(3, 7, 201),
+                               sk_shape3(1, 1, 540001), sk_shape3(1, 260, 2111),
+                               sk_shape3(61, 83, 107)};
     if (count < 2 || sk_use_target(arguments[1]) != SK_OK) {
         printf("skipped: %s\n", sk_last_error());
         return SKIPPED;
     }
+    const bool is_large = count > 2 && strcmp(arguments[2], "large") == 0;
+    const int shape_count = is_large ? (int)(sizeof shapes / sizeof *shapes) : SMALL_SHAPES;
+    const int rounds = count > 2 && !is_large ? 5 * shape_count : shape_count;
     const char *name = "";
     sk_set_error_handler(stop, (void *)&name);
     int failures = 0;
     int turn = 0;
     for (const trial *t = trials; t->name; t++, turn++) {
         name = t->name;
-        for (int i = 0; i < (count > 2 ? 6 : 3); i++)
+        for (int i = 0; i < rounds; i++)
             for (int way = 0; way < HOLDING_COUNT; way++)
-                failures += !agrees(t, shapes[i], (holding)way,
-                                    (turn + 2 * i) % 7 == 0 ? 9 : (turn + i) % 4);
+                if (i % shape_count < SMALL_SHAPES || (way + i + turn) % 3 == 0)
+                    failures += !agrees(t, shapes[i % shape_count], (holding)way,
+                                        (turn + 2 * i) % 7 == 0 ? 9 : (turn + i) % 4);
     }
     printf("%d pipelines, %d differences\n", turn, failures);
     return failures > 0 || turn == 0;

@@ -16,6 +16,12 @@ MAPS: list[str] = [
     "update($x, $r)",
     "split($x, $r, $s)",
     "placed($x, $r)",
+    "trade($x, $r, $s)",
+    "braid($x, $y, $r, $s)",
+    "tap($x, $r, &k)",
+    "widen($x, $y, pairs); narrow(pairs, $r)",
+    "narrow(pairs, $r)",
+    "shorten($x, bytes); lengthen(bytes, $y, $r)",
 ]
 STENCILS: list[str] = [
     "clamped($x, $r)",
@@ -26,6 +32,7 @@ STENCILS: list[str] = [
     "window(2, $x, $r)",
     "window(steps, $x, $r)",
     "leap($x, $r)",
+    "branch($x, $y, $r, $s)",
     "shrink($x, small); grow(small, $y, $r)",
 ]
 OTHERS: list[str] = [
@@ -60,11 +67,14 @@ VARIABLES = """steps = steps < 0 || steps > 9 ? 2 : steps;
     int d = extent(a).z, h = extent(a).y, w = extent(a).x;
     T sum = k;
     ulong count = 0;"""
-TEMPORARIES: dict[str, str] = {
-    "t": "shape(a)",
-    "u": "shape(a)",
-    "small": "shape(d, (h + 1) / 2, (w + 1) / 2)",
-    "column": "shape(d, h, 1)",
+# The type of each in a pipeline and in C, and its shape.
+TEMPORARIES: dict[str, tuple[str, str, str]] = {
+    "t": ("T", "ELEMENT", "shape(a)"),
+    "u": ("T", "ELEMENT", "shape(a)"),
+    "small": ("T", "ELEMENT", "shape(d, (h + 1) / 2, (w + 1) / 2)"),
+    "column": ("T", "ELEMENT", "shape(d, h, 1)"),
+    "pairs": ("double2", "SK_DOUBLE2", "shape(a)"),
+    "bytes": ("uchar4", "SK_UCHAR4", "shape(a)"),
 }
 EVENS = "stride(t, shape(2, 2))"
 MACROS = """
@@ -117,16 +127,19 @@ class Writer:
 
 def as_pipeline(name: str, body: list[str]) -> str:
     head = f"pipeline void {name}(int steps, T a<>, inout T b<>, out T c<>, inout T k) {{"
-    streams = [f"T {stream}<{shape}>;" for stream, shape in TEMPORARIES.items()]
+    streams = [f"{kind} {stream}<{shape}>;" for stream, (kind, _, shape) in TEMPORARIES.items()]
     lines = [VARIABLES, *streams, f"T evens<> = {EVENS};", "update(b, t);", *body]
     return "\n    ".join([head, *lines]).replace("&", "") + "\n}\n"
 
 
 def as_reference(name: str, body: list[str]) -> str:
     head = f"static void {name}_reference(int steps, sk_stream *a, sk_stream *b, sk_stream *c, T *result) {{"
-    streams = [f"sk_stream *{stream} = temporary({shape});" for stream, shape in TEMPORARIES.items()]
+    streams = [
+        f"sk_stream *{stream} = trial_keep(sk_stream_new({kind}, {shape}));"
+        for stream, (_, kind, shape) in TEMPORARIES.items()
+    ]
     lines = ["T k = *result;", VARIABLES, *streams, f"sk_stream *evens = {EVENS};", "update(b, t);"]
-    ending = ["*result = k;", "(void)sum, (void)count, (void)u, (void)small, (void)column, (void)evens;"]
+    ending = ["*result = k;", *(f"(void){name};" for name in ["sum", "count", "evens", *TEMPORARIES])]
     text = "\n    ".join([head, *lines, *body, *ending]) + "\n}\n"
     return re.sub(r"\bshape\(([a-z])\)", r"sk_stream_shape(\1)", text)
 

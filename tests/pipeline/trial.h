@@ -4,6 +4,8 @@
 
 #include <streamrt.h>
 
+#define ELEMENT _Generic((T)0, float : SK_FLOAT, default : SK_INT)
+
 typedef struct trial {
     const char *name;
     sk_status (*pipeline)(int32_t steps, const sk_stream *a, sk_stream *b, sk_stream *c, T *k);
