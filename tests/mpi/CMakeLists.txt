@@ -62,6 +62,8 @@ if(STREAMCC_SAMPLES)
   endforeach()
 endif()
 
+streamcc_add_test(mpi_same_chained COMMAND "${mpirun}" 2 $<TARGET_FILE:mpi_same_default> pipelines
+  ENVIRONMENT SK_TARGET=cpu LD_LIBRARY_PATH=$<TARGET_FILE_DIR:random_chains> ${mpi_environment})
 streamcc_add_test(mpi_huge_message LONG COMMAND "${mpirun}" 2 $<TARGET_FILE:mpi_costs> huge)
 
 # One rank on a device and two on the CPU.
