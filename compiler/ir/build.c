@@ -218,6 +218,15 @@ ir_node *ir_with_int(ir_builder *b, ir_op op, ir_node *x, int64_t y) {
     return ir_binary(b, op, x, ir_const(b, x->type, ir_bits_of_int(x->type.kind, y)));
 }
 
+ir_node *ir_cut_field(ir_builder *b, ir_kind kind, ir_node *word, uint32_t first) {
+    const uint32_t width = 8 * ir_kind_size(word->type.kind);
+    const uint32_t bits = 8 * ir_kind_size(kind);
+    if (kind == IR_I8 || kind == IR_I16)
+        return ir_with_int(b, IR_SHR, ir_with_int(b, IR_SHL, word, width - bits - first),
+                           width - bits);
+    return ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, word, first), (1 << bits) - 1);
+}
+
 ir_node *ir_select(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y) {
     return ir_make(b, IR_SELECT, x->type, IR_NO_DETAIL, IR_LIST(condition, x, y));
 }

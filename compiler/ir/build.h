@@ -48,6 +48,8 @@ ir_node *ir_unary(ir_builder *b, ir_op op, ir_node *x);
 ir_node *ir_binary(ir_builder *b, ir_op op, ir_node *x, ir_node *y);
 ir_node *ir_exact(ir_builder *b, ir_op op, ir_node *x, ir_node *y); /* known not to overflow */
 ir_node *ir_with_int(ir_builder *b, ir_op op, ir_node *x, int64_t y);
+/* The value of the narrow kind that starts at bit `first`. */
+ir_node *ir_cut_field(ir_builder *b, ir_kind kind, ir_node *word, uint32_t first);
 ir_node *ir_select(ir_builder *b, ir_node *condition, ir_node *x, ir_node *y);
 ir_node *ir_convert(ir_builder *b, ir_kind kind, ir_node *x); /* x itself, if it has that kind */
 ir_node *ir_bitcast(ir_builder *b, ir_kind kind, ir_node *x);

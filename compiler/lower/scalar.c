@@ -1,15 +1,6 @@
 /* Single numbers: conversions, their form in memory, and the check for NaN. */
 #include "lower/lowering.h"
 
-/* A narrow integer is an i32 that always lies within the range of its type. */
-static ir_node *wrap(ir_builder *b, ir_node *x, scalar_kind to) {
-    const int64_t bits = 8 * (int64_t)type_numeric(to, 1)->size;
-    if (to == SCALAR_UCHAR || to == SCALAR_USHORT)
-        return ir_binary(b, IR_AND, x, ir_int(b, IR_I32, (INT64_C(1) << bits) - 1));
-    ir_node *shift = ir_int(b, IR_I32, 32 - bits);
-    return ir_binary(b, IR_SHR, ir_binary(b, IR_SHL, x, shift), shift);
-}
-
 static ir_node *saturate(ir_builder *b, ir_node *x, scalar_kind to) {
     const int64_t count = INT64_C(1) << 8 * type_numeric(to, 1)->size;
     const int64_t least = to == SCALAR_UCHAR || to == SCALAR_USHORT ? 0 : -count / 2;
@@ -31,7 +22,9 @@ ir_node *scalar_convert(lowering *l, ir_node *x, scalar_kind from, scalar_kind t
     ir_node *converted = ir_convert(b, kind, x);
     if (to >= SCALAR_INT)
         return converted;
-    return scalar_is_real(from) ? saturate(b, converted, to) : wrap(b, converted, to);
+    /* A narrow integer is an i32 that always lies within the range of its type. */
+    return scalar_is_real(from) ? saturate(b, converted, to)
+                                : ir_cut_field(b, scalar_memory_kind(to), converted, 0);
 }
 
 ir_node *scalar_from_memory(lowering *l, ir_node *x, scalar_kind scalar) {

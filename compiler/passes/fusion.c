@@ -177,7 +177,12 @@ static ir_node *read_made(ir_rewriter *r, const evaluation *e, const ir_node *no
                          : axis < node->operand_count ? ir_mapped(r, node->operands[axis])
                                                       : ir_int(r->b, IR_I32, 0);
     const evaluation *made = evaluate(e->fuser, maker->stage, position);
-    return made ? made->written[maker->param][node->detail.index] : ir_const(r->b, node->type, 0);
+    if (!made)
+        return ir_const(r->b, node->type, 0);
+    const ir_kernel *kernel = e->fuser->f->stages[maker->stage].kernel;
+    const ir_kind kind = kernel->params[maker->param].element->fields[node->detail.index].kind;
+    ir_node *field = made->written[maker->param][node->detail.index];
+    return kind == node->type.kind ? field : ir_cut_field(r->b, kind, field, 0);
 }
 
 static ir_node *read_source(ir_rewriter *r, const evaluation *e, const ir_node *node) {

@@ -123,16 +123,6 @@ static void prefetch(vectorizer *v, const access *a, const ir_node *load, uint32
         ahead_prefetch(v->b, load->operands[0], ir_int(v->b, IR_I64, AHEAD_IN_ROW));
 }
 
-/* The field that starts at bit `first` of each lane. */
-static ir_node *cut_field(ir_builder *b, ir_kind kind, ir_node *lanes, uint32_t first) {
-    const uint32_t width = 8 * ir_kind_size(lanes->type.kind);
-    const uint32_t bits = 8 * ir_kind_size(kind);
-    if (kind == IR_I8 || kind == IR_I16)
-        return ir_with_int(b, IR_SHR, ir_with_int(b, IR_SHL, lanes, width - bits - first),
-                           width - bits);
-    return ir_with_int(b, IR_AND, ir_with_int(b, IR_SHR, lanes, first), (1 << bits) - 1);
-}
-
 static wide read_words(vectorizer *v, const access *a, uint32_t bytes) {
     ir_builder *b = v->b;
     const uint32_t first = 8 * ir_kind_size(a->kind) * a->field;
@@ -143,12 +133,12 @@ static wide read_words(vectorizer *v, const access *a, uint32_t bytes) {
             ir_make(b, IR_LOAD_WORDS, a->type, IR_NO_DETAIL,
                     IR_LIST(access_register_address(v, a, part, 0), ir_int(b, IR_I32, bytes)));
         prefetch(v, a, words, part, v->lanes * bytes);
-        result.parts[part] = cut_field(b, a->kind, words, first);
+        result.parts[part] = ir_cut_field(b, a->kind, words, first);
         halves.parts[part] = ir_with_int(b, IR_SHR, words, first & 16);
     }
     result.shorts = wide_has_short_lanes(v) ? wide_shorts(v, halves) : NULL;
     for (uint32_t i = 0; result.shorts && i < wide_count(v, 2 * v->lanes); i++)
-        result.shorts[i] = cut_field(b, a->kind, result.shorts[i], first % 16);
+        result.shorts[i] = ir_cut_field(b, a->kind, result.shorts[i], first % 16);
     return result;
 }
 

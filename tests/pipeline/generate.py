@@ -21,6 +21,11 @@ MAPS: list[str] = [
     "tap($x, $r, &k)",
     "widen($x, $y, pairs); narrow(pairs, $r)",
     "narrow(pairs, $r)",
+    "measure($x, column, $r)",
+    "measure($x, $y, $r)",
+    "sparse(int2(steps, 1), $x, $r)",
+    "record($x, records); recall(records, $r)",
+    "count_bits($x, $r)",
     "shorten($x, bytes); lengthen(bytes, $y, $r)",
 ]
 STENCILS: list[str] = [
@@ -32,6 +37,9 @@ STENCILS: list[str] = [
     "window(2, $x, $r)",
     "window(steps, $x, $r)",
     "leap($x, $r)",
+    "record($x, records); consult(records, $r)",
+    "follow($x, $y, $r)",
+    "floored($x, $r)",
     "branch($x, $y, $r, $s)",
     "shrink($x, small); grow(small, $y, $r)",
 ]
@@ -42,6 +50,7 @@ OTHERS: list[str] = [
     "total($x, &k)",
     "total($x, &sum); scale(sum, $y, $r)",
     "latest($x, &k)",
+    "checksum($x, &check); offset(check + 100, $y, $r)",
     "rows($x, column); join($y, column, $r)",
     "running($x, $r)",
     "flip($x, $r)",
@@ -66,6 +75,7 @@ VIEWS: list[str] = [
 VARIABLES = """steps = steps < 0 || steps > 9 ? 2 : steps;
     int d = extent(a).z, h = extent(a).y, w = extent(a).x;
     T sum = k;
+    uchar check = 0;
     ulong count = 0;"""
 # The type of each in a pipeline and in C, and its shape.
 TEMPORARIES: dict[str, tuple[str, str, str]] = {
@@ -75,6 +85,7 @@ TEMPORARIES: dict[str, tuple[str, str, str]] = {
     "column": ("T", "ELEMENT", "shape(d, h, 1)"),
     "pairs": ("double2", "SK_DOUBLE2", "shape(a)"),
     "bytes": ("uchar4", "SK_UCHAR4", "shape(a)"),
+    "records": ("Record", "SK_TYPE_Record", "shape(a)"),
 }
 EVENS = "stride(t, shape(2, 2))"
 MACROS = """
@@ -139,7 +150,7 @@ def as_reference(name: str, body: list[str]) -> str:
         for stream, (_, kind, shape) in TEMPORARIES.items()
     ]
     lines = ["T k = *result;", VARIABLES, *streams, f"sk_stream *evens = {EVENS};", "update(b, t);"]
-    ending = ["*result = k;", *(f"(void){name};" for name in ["sum", "count", "evens", *TEMPORARIES])]
+    ending = ["*result = k;", *(f"(void){name};" for name in ["sum", "check", "count", "evens", *TEMPORARIES])]
     text = "\n    ".join([head, *lines, *body, *ending]) + "\n}\n"
     return re.sub(r"\bshape\(([a-z])\)", r"sk_stream_shape(\1)", text)
 

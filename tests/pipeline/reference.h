@@ -5,6 +5,8 @@
 #include "trial.h"
 
 typedef size_t ulong;
+typedef uint8_t uchar;
+#define int2(x, y) ((sk_int2){x, y})
 
 static inline sk_int4 extent(const sk_stream *stream) {
     const sk_shape given = sk_stream_shape(stream);
