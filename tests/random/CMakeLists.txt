@@ -1,6 +1,7 @@
 # Random kernels on every target, against the interpreter. See README.md.
 add_library(random_source STATIC
-  expressions.c generate.c operands.c patterns.c scatters.c scope.c shrink.c statements.c)
+  expressions.c generate.c operands.c patterns.c scatters.c scope.c shrink.c statements.c
+  surround.c)
 target_link_libraries(random_source PUBLIC streamcc_base)
 target_compile_options(random_source PRIVATE -UNDEBUG)
 

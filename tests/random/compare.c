@@ -7,6 +7,7 @@
 #include "compare.h"
 
 #include "client.h"
+#include "conventions.h"
 #include "disguise.h"
 #include "jit/program.h"
 #include "launch.h"
@@ -209,7 +210,8 @@ static program *build(const ir_module *module, char **targets, bool strict, text
 static int compare_module(session *s, const ir_module *module) {
     int status = COMPARE_SAME;
     for (uint32_t i = 0; i < module->kernel_count && status == COMPARE_SAME; i++)
-        status = compare_kernel(s, &module->kernels[i]);
+        if (!strstr(module->kernels[i].name, STAGE_MARK))
+            status = compare_kernel(s, &module->kernels[i]);
     if (s->jit && program_problem(s->jit)) {
         puts(program_problem(s->jit));
         return COMPARE_NOT_BUILT;

@@ -2,6 +2,7 @@
 #include "generate.h"
 
 #include "generator.h"
+#include "surround.h"
 
 #include <inttypes.h>
 
@@ -362,4 +363,6 @@ void random_kernel(text *out, uint64_t seed, bool exact) {
     if (p.order & ORDER_COMBINES)
         put_combiner(&g, &p);
     put_entry(&g, &p);
+    if (dice_percent(&aside, 10))
+        surround(out, g.name);
 }
