@@ -2,74 +2,190 @@
 
 #include "core/error.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define SHIFT "shl.b64"
-#define AMOUNT ", 31;"
-#define HALVES                                                                                     \
-    "{ .reg .b32 low, high; mov.b64 {low, high},%.*s; shf.l.wrap.b32 high, low, high, 31; "        \
-    "shl.b32 low, low, 31; mov.b64%.*s, {low, high}; }"
+#define MOST_OPERANDS 3
+/* Registers whose numbers differ by a multiple of this share their marks, and are mended alike. */
+#define MARK_COUNT 16384
+#define COPIES_FOLLOWED 2
 
-/* The places within "shl.b64 to, from, 31;". */
-typedef struct shift {
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* What becomes of a register's value. */
+enum { ORDERED = 1, TESTED = 2 };
+
+/* An instruction with this opcode, and with this third operand unless that is null. */
+typedef struct pattern {
+    const char *opcode;
+    const char *third;
+} pattern;
+
+static const struct {
+    pattern form;
+    uint8_t mark; /* which its sources get */
+} uses[] = {{{"min.s32", NULL}, ORDERED},   {{"max.s32", NULL}, ORDERED},
+            {{"setp.eq.s32", "0"}, TESTED}, {{"setp.ne.s32", "0"}, TESTED},
+            {{"setp.eq.b32", "0"}, TESTED}, {{"setp.ne.b32", "0"}, TESTED}};
+
+/* What the assembler of CUDA 13.0 gets wrong. No form of the source rules these out. */
+static const struct {
+    pattern form;
+    uint8_t marks;           /* which its result must have */
+    const char *replacement; /* in which $0 is the first operand */
+} mends[] = {
+    /* This shift may become a product with -2^31. The compiler finds one in a[2][1], and in a loop
+     * that doubles. */
+    {{"shl.b64", "31"},
+     0,
+     "{ .reg .b32 low, high; mov.b64 {low, high}, $1; shf.l.wrap.b32 high, low, high, 31; "
+     "shl.b32 low, low, 31; mov.b64 $0, {low, high}; }"},
+    /* max(max(a, -b), c) loses its sign when it becomes one instruction, and so does min. */
+    {{"neg.s32", NULL}, ORDERED, "{ not.b32 $0, $1; add.s32 $0, $0, 1; }"},
+    /* ((p ? 2 : 0) | (q ? 1 : 0)) == 0 && r becomes p && q && r. */
+    {{"or.b32", NULL}, TESTED, "{ .reg .b32 odd; xor.b32 odd, $1, $2; or.b32 $0, odd, $1; }"}};
+
+/* ---- Reading ---- */
+
+typedef struct word {
     const char *start;
-    const char *comma;
-    const char *end;
-} shift;
+    size_t size;
+} word;
 
-static const char *find(const char *from, const char *end, const char *text) {
-    return memmem(from, (size_t)(end - from), text, strlen(text));
+/* A line. Its opcode is empty unless it holds a plain instruction. */
+typedef struct instruction {
+    word opcode;
+    word operands[MOST_OPERANDS];
+    const char *end;  /* after the semicolon */
+    const char *next; /* the next line */
+} instruction;
+
+static bool is(word seen, const char *text) {
+    return seen.size == strlen(text) && memcmp(seen.start, text, seen.size) == 0;
 }
 
-static bool find_shift(const char *from, const char *end, shift *found) {
-    for (; (found->start = find(from, end, SHIFT)) != NULL; from = found->end) {
-        const char *const semicolon = find(found->start, end, ";");
-        if (semicolon == NULL) {
-            break;
-        }
-        found->end = semicolon + 1;
-        found->comma = find(found->start, found->end, ",");
-        if (find(found->start, found->end, AMOUNT) != NULL) {
-            return true;
+static bool is_separator(char letter) {
+    return letter == ' ' || letter == '\t' || letter == ',';
+}
+
+static word read_word(const char **at, const char *end) {
+    while (*at < end && is_separator(**at)) {
+        ++*at;
+    }
+    const char *const start = *at;
+    while (*at < end && !is_separator(**at)) {
+        ++*at;
+    }
+    return (word){start, (size_t)(*at - start)};
+}
+
+static instruction read_line(const char *at, const char *end) {
+    const char *const newline = memchr(at, '\n', (size_t)(end - at));
+    instruction line = {.next = newline ? newline + 1 : end};
+    const char *const semicolon = memchr(at, ';', (size_t)(line.next - at));
+    if (semicolon != NULL) {
+        line.end = semicolon + 1;
+        line.opcode = read_word(&at, semicolon);
+        for (int index = 0; index < MOST_OPERANDS; index++) {
+            line.operands[index] = read_word(&at, semicolon);
         }
     }
-    return false;
+    return line;
 }
 
-/* Gives the size of the mended text, and writes it unless `to` is null. */
-static size_t rewrite(const memory_block *ptx, char *to, size_t capacity) {
-    const char *from = ptx->data;
-    const char *const end = from + ptx->size;
-    size_t size = 0;
-    for (shift next;; from = next.end) {
-        const bool is_found = find_shift(from, end, &next);
-        const size_t kept = (size_t)((is_found ? next.start : end) - from);
-        if (to != NULL) {
-            memcpy(to + size, from, kept);
+static bool matches(const instruction *line, pattern form) {
+    return is(line->opcode, form.opcode) &&
+           (form.third == NULL || is(line->operands[2], form.third));
+}
+
+/* The mark of a 32-bit register, such as %r12. All other operands share one. */
+static size_t place_of(word operand) {
+    const bool is_register = operand.size > 2 && memcmp(operand.start, "%r", 2) == 0 &&
+                             operand.start[2] >= '0' && operand.start[2] <= '9';
+    return is_register ? strtoul(operand.start + 2, NULL, 10) % MARK_COUNT : MARK_COUNT;
+}
+
+static void mark_sources(const memory_block *ptx, uint8_t *marks) {
+    const char *const end = (const char *)ptx->data + ptx->size;
+    for (const char *at = ptx->data; at < end;) {
+        const instruction line = read_line(at, end);
+        const size_t result = place_of(line.operands[0]);
+        const bool is_copy = is(line.opcode, "mov.u32") || is(line.opcode, "mov.b32");
+        uint8_t mark = is_copy && result < MARK_COUNT ? marks[result] : 0;
+        for (size_t use = 0; use < LENGTH(uses); use++) {
+            mark |= matches(&line, uses[use].form) ? uses[use].mark : 0;
         }
-        size += kept;
-        if (!is_found) {
-            return size;
+        marks[place_of(line.operands[1])] |= mark;
+        marks[place_of(line.operands[2])] |= mark;
+        at = line.next;
+    }
+}
+
+/* ---- Writing ---- */
+
+/* Without a place to write to, it only counts. */
+typedef struct output {
+    char *to;
+    size_t size;
+    bool is_changed;
+} output;
+
+static void put(output *out, word text) {
+    if (out->to != NULL) {
+        memcpy(out->to + out->size, text.start, text.size);
+    }
+    out->size += text.size;
+}
+
+static const char *find_replacement(const instruction *line, const uint8_t *marks) {
+    for (size_t index = 0; index < LENGTH(mends); index++) {
+        if (matches(line, mends[index].form) &&
+            (marks[place_of(line->operands[0])] & mends[index].marks) == mends[index].marks) {
+            return mends[index].replacement;
         }
-        const char *const result = next.start + strlen(SHIFT);
-        size += (size_t)snprintf(to ? to + size : NULL, to ? capacity - size : 0, HALVES,
-                                 (int)(next.end - strlen(AMOUNT) - next.comma - 1), next.comma + 1,
-                                 (int)(next.comma - result), result);
+    }
+    return NULL;
+}
+
+static void rewrite(const memory_block *ptx, const uint8_t *marks, output *out) {
+    const char *const end = (const char *)ptx->data + ptx->size;
+    for (const char *at = ptx->data; at < end;) {
+        const instruction line = read_line(at, end);
+        const char *text = find_replacement(&line, marks);
+        if (text != NULL) {
+            for (; *text != '\0'; text++) {
+                put(out, *text == '$' ? line.operands[*++text - '0'] : (word){text, 1});
+            }
+            out->is_changed = true;
+            at = line.end;
+        }
+        put(out, (word){at, (size_t)(line.next - at)});
+        at = line.next;
     }
 }
 
 sk_status ptx_mend(memory_block *ptx, bool *is_changed) {
-    const size_t size = rewrite(ptx, NULL, 0);
-    *is_changed = size != ptx->size;
+    uint8_t marks[MARK_COUNT + 1] = {0};
+    for (int sweep = 0; sweep <= COPIES_FOLLOWED; sweep++) {
+        mark_sources(ptx, marks);
+    }
+    output counted = {0};
+    rewrite(ptx, marks, &counted);
+    *is_changed = counted.is_changed;
     if (*is_changed) {
         memory_block mended;
-        ERROR_TRY(memory_allocate_zeroed(&mended, size + 1, 1));
-        rewrite(ptx, mended.data, mended.size);
+        ERROR_TRY(memory_allocate_zeroed(&mended, counted.size + 1, 1));
+        rewrite(ptx, marks, &(output){.to = mended.data});
         memory_release(ptx);
         *ptx = mended;
     }
     return SK_OK;
+}
+
+/* ---- The version ---- */
+
+static const char *find(const char *from, const char *end, const char *text) {
+    return memmem(from, (size_t)(end - from), text, strlen(text));
 }
 
 bool ptx_lower_version(const memory_block *ptx) {

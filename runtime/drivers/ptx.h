@@ -5,11 +5,9 @@
 #include "core/memory.h"
 
 /* Part of the key of a cached image. It must change whenever the mending does. */
-#define PTX_MENDING "mending 1"
+#define PTX_MENDING "mending 2"
 
-/* The assembler of CUDA 13.0 sometimes makes a 64-bit shift left by 31 into a product with -2^31.
- * No form of the source rules such a shift out: the compiler finds one in a[2][1], and in a loop
- * that doubles. So each is replaced by shifts of the two halves. */
+/* Replaces each instruction that the assembler may get wrong by others of the same meaning. */
 sk_status ptx_mend(memory_block *ptx, bool *is_changed);
 
 /* Claims the minor version before, for a driver that is older than the compiler. Gives false if

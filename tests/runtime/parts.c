@@ -176,20 +176,43 @@ static memory_block block_of(const char *text) {
     return block;
 }
 
-START_TEST(only_wide_shifts_by_31_are_mended) {
-    memory_block ptx = block_of("shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
-                                "shl.b64 \t%rd14, %rd9, 31;\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64");
+/* A second mending must find nothing. */
+static void check_mending(const char *before, const char *after) {
+    memory_block ptx = block_of(before);
     for (int turn = 0; turn < 2; turn++) {
         bool is_changed = false;
         ck_assert_int_eq(ptx_mend(&ptx, &is_changed), SK_OK);
         ck_assert(is_changed == (turn == 0));
-        ck_assert_str_eq(ptx.data,
-                         "shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
-                         "{ .reg .b32 low, high; mov.b64 {low, high}, %rd9; "
-                         "shf.l.wrap.b32 high, low, high, 31; shl.b32 low, low, 31; "
-                         "mov.b64 \t%rd14, {low, high}; }\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64");
+        ck_assert_str_eq(ptx.data, after);
     }
     memory_release(&ptx);
+}
+
+START_TEST(only_wide_shifts_by_31_are_mended) {
+    check_mending("shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
+                  "\tshl.b64 \t%rd14, %rd9, 31;\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64",
+                  "shl.b64 \t%rd2, %rd1, 3;\nshl.b32 \t%r2, %r1, 31;\n"
+                  "{ .reg .b32 low, high; mov.b64 {low, high}, %rd9; "
+                  "shf.l.wrap.b32 high, low, high, 31; shl.b32 low, low, 31; "
+                  "mov.b64 %rd14, {low, high}; }\nshr.s64 \t%rd15, %rd14, 31;\nshl.b64");
+}
+END_TEST
+
+START_TEST(only_negations_that_reach_a_signed_min_or_max_are_mended) {
+    check_mending("neg.s32 %r2, %r1;\nneg.s32 %r20, %r1;\nneg.s32 %r3, %r1;\nmov.u32 %r4, %r3;\n"
+                  "max.s32 %r5, %r1, %r2;\nmin.s32 %r6, %r4, 7;\nmax.u32 %r7, %r20, %r6;\n",
+                  "{ not.b32 %r2, %r1; add.s32 %r2, %r2, 1; }\nneg.s32 %r20, %r1;\n"
+                  "{ not.b32 %r3, %r1; add.s32 %r3, %r3, 1; }\nmov.u32 %r4, %r3;\n"
+                  "max.s32 %r5, %r1, %r2;\nmin.s32 %r6, %r4, 7;\nmax.u32 %r7, %r20, %r6;\n");
+}
+END_TEST
+
+START_TEST(only_unions_of_bits_that_are_compared_with_zero_are_mended) {
+    check_mending("or.b32 %r3, %r1, %r2;\nor.b32 %r4, %r1, 8;\n"
+                  "setp.eq.s32 %p1, %r3, 0;\nsetp.eq.s32 %p2, %r4, 10;\n",
+                  "{ .reg .b32 odd; xor.b32 odd, %r1, %r2; or.b32 %r3, odd, %r1; }\n"
+                  "or.b32 %r4, %r1, 8;\n"
+                  "setp.eq.s32 %p1, %r3, 0;\nsetp.eq.s32 %p2, %r4, 10;\n");
 }
 END_TEST
 
@@ -208,6 +231,8 @@ int main(void) {
     tcase_add_test(tests, avx512_needs_each_of_its_parts);
     tcase_add_loop_test(tests, grids_cover_the_domain_within_the_limits, 0, COUNT_OF(domains));
     tcase_add_test(tests, only_wide_shifts_by_31_are_mended);
+    tcase_add_test(tests, only_negations_that_reach_a_signed_min_or_max_are_mended);
+    tcase_add_test(tests, only_unions_of_bits_that_are_compared_with_zero_are_mended);
     tcase_add_test(tests, a_version_is_lowered_within_its_major);
     return support_run("parts", tests, CK_FORK);
 }
