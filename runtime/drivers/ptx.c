@@ -8,12 +8,17 @@
 #define MOST_OPERANDS 3
 /* Registers whose numbers differ by a multiple of this share their marks, and are mended alike. */
 #define MARK_COUNT 16384
+#define NO_REGISTER MARK_COUNT
 #define COPIES_FOLLOWED 2
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* What becomes of a register's value. */
-enum { ORDERED = 1, TESTED = 2 };
+/* The marks of a register. */
+enum {
+    ORDERED = 1, /* it reaches a signed min or max */
+    TESTED = 2,  /* it reaches a comparison with zero */
+    COUNTED = 4  /* it may be a constant once the assembler has unrolled a loop */
+};
 
 /* An instruction with this opcode, and with this third operand unless that is null. */
 typedef struct pattern {
@@ -28,22 +33,32 @@ static const struct {
             {{"setp.eq.s32", "0"}, TESTED}, {{"setp.ne.s32", "0"}, TESTED},
             {{"setp.eq.b32", "0"}, TESTED}, {{"setp.ne.b32", "0"}, TESTED}};
 
+static const char *const counting[] = {"mov.u32", "mov.b32", "add.s32",
+                                       "sub.s32", "shl.b32", "mul.lo.s32"};
+
+#define HIDE_RESULT "prmt.b32 $0, $0, 0, 0x3210;"
+
 /* What the assembler of CUDA 13.0 gets wrong. No form of the source rules these out. */
 static const struct {
     pattern form;
-    uint8_t marks;           /* which its result must have */
+    uint8_t result_marks;
+    uint8_t source_marks;    /* which its sources must have between them */
     const char *replacement; /* in which $0 is the first operand */
 } mends[] = {
     /* This shift may become a product with -2^31. The compiler finds one in a[2][1], and in a loop
      * that doubles. */
     {{"shl.b64", "31"},
      0,
+     0,
      "{ .reg .b32 low, high; mov.b64 {low, high}, $1; shf.l.wrap.b32 high, low, high, 31; "
      "shl.b32 low, low, 31; mov.b64 $0, {low, high}; }"},
-    /* max(max(a, -b), c) loses its sign when it becomes one instruction, and so does min. */
-    {{"neg.s32", NULL}, ORDERED, "{ not.b32 $0, $1; add.s32 $0, $0, 1; }"},
+    /* max(max(a, -b), c) loses its sign when it becomes one instruction, and so does min. In an
+     * unrolled loop, i - b and i * b may become -b. */
+    {{"neg.s32", NULL}, ORDERED, 0, "{ not.b32 $0, $1; add.s32 $0, $0, 1; }"},
+    {{"sub.s32", NULL}, ORDERED, COUNTED, "{ sub.s32 $0, $1, $2; " HIDE_RESULT " }"},
+    {{"mul.lo.s32", NULL}, ORDERED, COUNTED, "{ mul.lo.s32 $0, $1, $2; " HIDE_RESULT " }"},
     /* ((p ? 2 : 0) | (q ? 1 : 0)) == 0 && r becomes p && q && r. */
-    {{"or.b32", NULL}, TESTED, "{ .reg .b32 odd; xor.b32 odd, $1, $2; or.b32 $0, odd, $1; }"}};
+    {{"or.b32", NULL}, TESTED, 0, "{ .reg .b32 odd; xor.b32 odd, $1, $2; or.b32 $0, odd, $1; }"}};
 
 /* ---- Reading ---- */
 
@@ -98,25 +113,40 @@ static bool matches(const instruction *line, pattern form) {
            (form.third == NULL || is(line->operands[2], form.third));
 }
 
-/* The mark of a 32-bit register, such as %r12. All other operands share one. */
+/* Where the marks of a 32-bit register, such as %r12, are kept. */
 static size_t place_of(word operand) {
     const bool is_register = operand.size > 2 && memcmp(operand.start, "%r", 2) == 0 &&
                              operand.start[2] >= '0' && operand.start[2] <= '9';
-    return is_register ? strtoul(operand.start + 2, NULL, 10) % MARK_COUNT : MARK_COUNT;
+    return is_register ? strtoul(operand.start + 2, NULL, 10) % MARK_COUNT : NO_REGISTER;
 }
 
-static void mark_sources(const memory_block *ptx, uint8_t *marks) {
+static bool is_counted(word operand, const uint8_t *marks) {
+    return operand.size == 0 || operand.start[0] != '%' || (marks[place_of(operand)] & COUNTED);
+}
+
+static bool counts(const instruction *line, const uint8_t *marks) {
+    for (size_t index = 0; index < LENGTH(counting); index++) {
+        if (is(line->opcode, counting[index])) {
+            return is_counted(line->operands[1], marks) && is_counted(line->operands[2], marks);
+        }
+    }
+    return false;
+}
+
+static void mark_registers(const memory_block *ptx, uint8_t *marks) {
     const char *const end = (const char *)ptx->data + ptx->size;
     for (const char *at = ptx->data; at < end;) {
         const instruction line = read_line(at, end);
         const size_t result = place_of(line.operands[0]);
         const bool is_copy = is(line.opcode, "mov.u32") || is(line.opcode, "mov.b32");
-        uint8_t mark = is_copy && result < MARK_COUNT ? marks[result] : 0;
+        uint8_t mark = is_copy ? marks[result] & (ORDERED | TESTED) : 0;
         for (size_t use = 0; use < LENGTH(uses); use++) {
             mark |= matches(&line, uses[use].form) ? uses[use].mark : 0;
         }
+        marks[result] |= counts(&line, marks) ? COUNTED : 0;
         marks[place_of(line.operands[1])] |= mark;
         marks[place_of(line.operands[2])] |= mark;
+        marks[NO_REGISTER] = 0;
         at = line.next;
     }
 }
@@ -138,9 +168,11 @@ static void put(output *out, word text) {
 }
 
 static const char *find_replacement(const instruction *line, const uint8_t *marks) {
+    const int result = marks[place_of(line->operands[0])];
+    const int sources = marks[place_of(line->operands[1])] | marks[place_of(line->operands[2])];
     for (size_t index = 0; index < LENGTH(mends); index++) {
-        if (matches(line, mends[index].form) &&
-            (marks[place_of(line->operands[0])] & mends[index].marks) == mends[index].marks) {
+        if ((mends[index].result_marks & ~result) == 0 &&
+            (mends[index].source_marks & ~sources) == 0 && matches(line, mends[index].form)) {
             return mends[index].replacement;
         }
     }
@@ -165,9 +197,9 @@ static void rewrite(const memory_block *ptx, const uint8_t *marks, output *out) 
 }
 
 sk_status ptx_mend(memory_block *ptx, bool *is_changed) {
-    uint8_t marks[MARK_COUNT + 1] = {0};
+    uint8_t marks[NO_REGISTER + 1] = {0};
     for (int sweep = 0; sweep <= COPIES_FOLLOWED; sweep++) {
-        mark_sources(ptx, marks);
+        mark_registers(ptx, marks);
     }
     output counted = {0};
     rewrite(ptx, marks, &counted);

@@ -207,6 +207,15 @@ START_TEST(only_negations_that_reach_a_signed_min_or_max_are_mended) {
 }
 END_TEST
 
+START_TEST(a_difference_from_a_counter_is_hidden_from_min_and_max) {
+    check_mending("mov.u32 %r1, -1;\nmov.u32 %r2, %tid.x;\nadd.s32 %r3, %r1, 1;\n"
+                  "sub.s32 %r4, %r3, %r9;\nsub.s32 %r5, %r2, %r9;\nmax.s32 %r6, %r4, %r5;\n",
+                  "mov.u32 %r1, -1;\nmov.u32 %r2, %tid.x;\nadd.s32 %r3, %r1, 1;\n"
+                  "{ sub.s32 %r4, %r3, %r9; prmt.b32 %r4, %r4, 0, 0x3210; }\n"
+                  "sub.s32 %r5, %r2, %r9;\nmax.s32 %r6, %r4, %r5;\n");
+}
+END_TEST
+
 START_TEST(only_unions_of_bits_that_are_compared_with_zero_are_mended) {
     check_mending("or.b32 %r3, %r1, %r2;\nor.b32 %r4, %r1, 8;\n"
                   "setp.eq.s32 %p1, %r3, 0;\nsetp.eq.s32 %p2, %r4, 10;\n",
@@ -232,6 +241,7 @@ int main(void) {
     tcase_add_loop_test(tests, grids_cover_the_domain_within_the_limits, 0, COUNT_OF(domains));
     tcase_add_test(tests, only_wide_shifts_by_31_are_mended);
     tcase_add_test(tests, only_negations_that_reach_a_signed_min_or_max_are_mended);
+    tcase_add_test(tests, a_difference_from_a_counter_is_hidden_from_min_and_max);
     tcase_add_test(tests, only_unions_of_bits_that_are_compared_with_zero_are_mended);
     tcase_add_test(tests, a_version_is_lowered_within_its_major);
     return support_run("parts", tests, CK_FORK);
