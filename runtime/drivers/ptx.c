@@ -36,29 +36,29 @@ static const struct {
 static const char *const counting[] = {"mov.u32", "mov.b32", "add.s32",
                                        "sub.s32", "shl.b32", "mul.lo.s32"};
 
-#define HIDE_RESULT "prmt.b32 $0, $0, 0, 0x3210;"
+/* The assembler does not see that this permutation changes nothing. */
+#define HIDDEN(opcode) "{ " opcode " $0, $1, $2; prmt.b32 $0, $0, 0, 0x3210; }"
 
 /* What the assembler of CUDA 13.0 gets wrong. No form of the source rules these out. */
 static const struct {
     pattern form;
-    uint8_t result_marks;
-    uint8_t source_marks;    /* which its sources must have between them */
-    const char *replacement; /* in which $0 is the first operand */
+    uint8_t marks[MOST_OPERANDS]; /* which its operands must have */
+    const char *replacement;      /* in which $0 is the first operand */
 } mends[] = {
     /* This shift may become a product with -2^31. The compiler finds one in a[2][1], and in a loop
      * that doubles. */
     {{"shl.b64", "31"},
-     0,
-     0,
+     {0},
      "{ .reg .b32 low, high; mov.b64 {low, high}, $1; shf.l.wrap.b32 high, low, high, 31; "
      "shl.b32 low, low, 31; mov.b64 $0, {low, high}; }"},
     /* max(max(a, -b), c) loses its sign when it becomes one instruction, and so does min. In an
      * unrolled loop, i - b and i * b may become -b. */
-    {{"neg.s32", NULL}, ORDERED, 0, "{ not.b32 $0, $1; add.s32 $0, $0, 1; }"},
-    {{"sub.s32", NULL}, ORDERED, COUNTED, "{ sub.s32 $0, $1, $2; " HIDE_RESULT " }"},
-    {{"mul.lo.s32", NULL}, ORDERED, COUNTED, "{ mul.lo.s32 $0, $1, $2; " HIDE_RESULT " }"},
+    {{"neg.s32", NULL}, {ORDERED}, "{ not.b32 $0, $1; add.s32 $0, $0, 1; }"},
+    {{"sub.s32", NULL}, {ORDERED, COUNTED}, HIDDEN("sub.s32")},
+    {{"mul.lo.s32", NULL}, {ORDERED, COUNTED}, HIDDEN("mul.lo.s32")},
+    {{"mul.lo.s32", NULL}, {ORDERED, 0, COUNTED}, HIDDEN("mul.lo.s32")},
     /* ((p ? 2 : 0) | (q ? 1 : 0)) == 0 && r becomes p && q && r. */
-    {{"or.b32", NULL}, TESTED, 0, "{ .reg .b32 odd; xor.b32 odd, $1, $2; or.b32 $0, odd, $1; }"}};
+    {{"or.b32", NULL}, {TESTED}, "{ .reg .b32 odd; xor.b32 odd, $1, $2; or.b32 $0, odd, $1; }"}};
 
 /* ---- Reading ---- */
 
@@ -168,11 +168,12 @@ static void put(output *out, word text) {
 }
 
 static const char *find_replacement(const instruction *line, const uint8_t *marks) {
-    const int result = marks[place_of(line->operands[0])];
-    const int sources = marks[place_of(line->operands[1])] | marks[place_of(line->operands[2])];
     for (size_t index = 0; index < LENGTH(mends); index++) {
-        if ((mends[index].result_marks & ~result) == 0 &&
-            (mends[index].source_marks & ~sources) == 0 && matches(line, mends[index].form)) {
+        bool fits = matches(line, mends[index].form);
+        for (int at = 0; fits && at < MOST_OPERANDS; at++) {
+            fits = (mends[index].marks[at] & ~marks[place_of(line->operands[at])]) == 0;
+        }
+        if (fits) {
             return mends[index].replacement;
         }
     }
