@@ -67,7 +67,7 @@ typedef struct word {
     size_t size;
 } word;
 
-/* A line. Its opcode is empty unless it holds a plain instruction. */
+/* The first instruction of a line. Without a semicolon, its words are empty. */
 typedef struct instruction {
     word opcode;
     word operands[MOST_OPERANDS];
@@ -98,12 +98,11 @@ static instruction read_line(const char *at, const char *end) {
     const char *const newline = memchr(at, '\n', (size_t)(end - at));
     instruction line = {.next = newline ? newline + 1 : end};
     const char *const semicolon = memchr(at, ';', (size_t)(line.next - at));
-    if (semicolon != NULL) {
-        line.end = semicolon + 1;
-        line.opcode = read_word(&at, semicolon);
-        for (int index = 0; index < MOST_OPERANDS; index++) {
-            line.operands[index] = read_word(&at, semicolon);
-        }
+    const char *const stop = semicolon ? semicolon : at;
+    line.end = stop + 1;
+    line.opcode = read_word(&at, stop);
+    for (int index = 0; index < MOST_OPERANDS; index++) {
+        line.operands[index] = read_word(&at, stop);
     }
     return line;
 }
